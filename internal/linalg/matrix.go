@@ -14,7 +14,18 @@ type Matrix struct {
 
 // New returns a zero matrix whose rows may be padded to suit the caches.
 func New(rows, cols int) Matrix {
-	return Wrap(rows, cols, make([]float64, rows*cols))
+	stride := paddedStride(cols)
+	return Matrix{Rows: rows, Cols: cols, Stride: stride, Data: make([]float64, rows*stride)}
+}
+
+// paddedStride makes long rows an odd number of cache lines, so that a column
+// spreads over all the sets of a cache even when cols is a power of two.
+func paddedStride(cols int) int {
+	const line = 8
+	if cols < 8*line {
+		return cols
+	}
+	return (ceilDiv(cols, line) | 1) * line
 }
 
 // Wrap views the start of data as a matrix with no gap between its rows.
@@ -87,4 +98,10 @@ func (m Matrix) Clone() Matrix {
 	c := New(m.Rows, m.Cols)
 	c.CopyFrom(m)
 	return c
+}
+
+func (m Matrix) clear() {
+	for i := range m.Rows {
+		clear(m.Row(i))
+	}
 }

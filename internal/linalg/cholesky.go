@@ -1,0 +1,87 @@
+package linalg
+
+import (
+	"context"
+	"fmt"
+	"math"
+)
+
+// PivotError reports the row at which a matrix proved not positive definite.
+type PivotError struct{ Row int }
+
+func (e *PivotError) Error() string {
+	return fmt.Sprintf("the matrix is not positive definite at row %d", e.Row)
+}
+
+// Cholesky replaces the lower triangle of A by L, where A = L·Lᵀ, in N³/3
+// operations. It returns a *PivotError for the first pivot that is NaN or not
+// above N·ε of its diagonal entry, since rounding alone could have made that one.
+func Cholesky(ctx context.Context, a Matrix) error {
+	const epsilon = 0x1p-52
+	n := a.Rows
+	floors := borrow(1, n, n)
+	defer floors.release()
+	for i := range n {
+		floors.Data[i] = float64(n) * epsilon * math.Abs(a.At(i, i))
+	}
+	for k, step := 0, blockSize(n); k < n; k += step {
+		size := min(step, n-k)
+		rest := n - k - size
+		diagonal, below := a.View(k, k, size, size), a.View(k+size, k, rest, size)
+		if good := factorBlock(diagonal, floors.Data[k:]); good < size {
+			return &PivotError{Row: k + good}
+		}
+		if err := solveByBlock(ctx, diagonal, below); err != nil {
+			return err
+		}
+		if err := updateLower(ctx, a.View(k+size, k+size, rest, rest), -1, below, rest); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// factorBlock factors a diagonal block, a strip of rows at a time, and returns
+// the number of rows before the first pivot that is not above its floor.
+func factorBlock(a Matrix, floors []float64) int {
+	for i := 0; i < a.Rows; i += tileCols {
+		rows := min(tileCols, a.Rows-i)
+		left, corner := a.View(i, 0, rows, i), a.View(i, i, rows, rows)
+		if i > 0 {
+			p := pack(left, Transposed)
+			p.solve(a.View(0, 0, i, i))
+			p.unpack(left, Transposed)
+			p.multiply(corner, -1, left)
+			p.release()
+		}
+		if good := factorCorner(corner, floors[i:]); good < rows {
+			return i + good
+		}
+	}
+	return a.Rows
+}
+
+// factorCorner is factorBlock for a few rows, entry by entry.
+func factorCorner(a Matrix, floors []float64) int {
+	for j := range a.Rows {
+		known := a.Row(j)[:j]
+		pivot := a.At(j, j)
+		for _, v := range known {
+			pivot -= v * v
+		}
+		if !(pivot > floors[j]) {
+			return j
+		}
+		root := math.Sqrt(pivot)
+		a.Set(j, j, root)
+		for i := j + 1; i < a.Rows; i++ {
+			row := a.Data[i*a.Stride:][:j+1]
+			entry := row[j]
+			for k, v := range known {
+				entry -= v * row[k]
+			}
+			row[j] = entry / root
+		}
+	}
+	return a.Rows
+}

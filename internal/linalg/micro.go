@@ -1,0 +1,109 @@
+package linalg
+
+// A tile's twelve vector registers leave four for its operands.
+const (
+	tileRows = 4
+	tileCols = 12
+)
+
+// multiplyTiles adds alpha·A·B to a row of whole tiles. C and A have the same
+// one to four rows; B is a strip for each tile, stripStride apart.
+func multiplyTiles(c Matrix, alpha float64, a Matrix, b []float64, stripStride int) {
+	strips := c.Cols / tileCols
+	if useAVX2 {
+		_ = b[(strips-1)*stripStride+a.Cols*tileCols-1]
+		multiplyAVX2(&c.Data[0], c.Stride, &a.Data[0], a.Stride, a.Rows, a.Cols, &b[0], stripStride, strips, alpha)
+		return
+	}
+	for s := range strips {
+		for i := 0; i < a.Rows; i += 2 {
+			next := min(i+1, a.Rows-1)
+			for j := 0; j < tileCols; j += 4 {
+				sums := twoByFour(a.Row(i), a.Row(next), b[s*stripStride+j:])
+				for r := i; r <= next; r++ {
+					row := c.Row(r)[s*tileCols+j:][:4]
+					for q, sum := range &sums[r-i] {
+						row[q] += alpha * sum
+					}
+				}
+			}
+		}
+	}
+}
+
+// twoByFour multiplies two rows by four columns of a strip: as many sums as the
+// compiler keeps in registers.
+func twoByFour(upper, lower, strip []float64) [2][4]float64 {
+	var u0, u1, u2, u3, l0, l1, l2, l3 float64
+	lower = lower[:len(upper)]
+	for k, u := range upper {
+		b := strip[k*tileCols : k*tileCols+4 : k*tileCols+4]
+		l := lower[k]
+		u0 += u * b[0]
+		l0 += l * b[0]
+		u1 += u * b[1]
+		l1 += l * b[1]
+		u2 += u * b[2]
+		l2 += l * b[2]
+		u3 += u * b[3]
+		l3 += l * b[3]
+	}
+	return [2][4]float64{{u0, u1, u2, u3}, {l0, l1, l2, l3}}
+}
+
+// substitute replaces a strip B, with as many rows as L, by L⁻¹B.
+func substitute(l Matrix, strip []float64) {
+	for i := 0; i < l.Rows; i += tileRows {
+		rows := min(tileRows, l.Rows-i)
+		tile := Wrap(rows, tileCols, strip[i*tileCols:])
+		if useAVX2 {
+			substituteAVX2(&l.Data[i*l.Stride], l.Stride, rows, i, &strip[0])
+			continue
+		}
+		if i > 0 {
+			multiplyTiles(tile, -1, l.View(i, 0, rows, i), strip, 0)
+		}
+		for r := range rows {
+			coefficients := l.Row(i + r)[i:]
+			for j, v := range tile.Row(r) {
+				for k, c := range coefficients[:r] {
+					v -= c * tile.At(k, j)
+				}
+				tile.Set(r, j, v/coefficients[r])
+			}
+		}
+	}
+}
+
+// transpose sets dst to srcᵀ.
+func transpose(dst, src Matrix) {
+	var rows, cols int // the part done in blocks of 4×4
+	if useAVX2 && src.Rows >= 4 && src.Cols >= 4 {
+		rows, cols = src.Rows&^3, src.Cols&^3
+		_ = dst.At(cols-1, rows-1)
+		transposeAVX2(&dst.Data[0], dst.Stride, &src.Data[0], src.Stride, rows, cols)
+	}
+	transposeByEntry(dst.View(cols, 0, src.Cols-cols, rows), src.View(0, cols, rows, src.Cols-cols))
+	transposeByEntry(dst.View(0, rows, src.Cols, src.Rows-rows), src.View(rows, 0, src.Rows-rows, src.Cols))
+}
+
+func transposeByEntry(dst, src Matrix) {
+	if src.Cols == 0 {
+		return
+	}
+	for i := range src.Rows {
+		for j, v := range src.Row(i) {
+			dst.Data[j*dst.Stride+i] = v
+		}
+	}
+}
+
+// copyStrip copies src, which has at most tileCols columns, to dst.
+func copyStrip(dst, src Matrix) {
+	if useAVX2 && src.Cols == tileCols && src.Rows > 0 {
+		_ = dst.At(src.Rows-1, tileCols-1)
+		copyStripAVX2(&dst.Data[0], dst.Stride, &src.Data[0], src.Stride, src.Rows)
+		return
+	}
+	dst.CopyFrom(src)
+}
