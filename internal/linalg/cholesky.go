@@ -24,21 +24,21 @@ func Cholesky(ctx context.Context, a Matrix) error {
 	for i := range n {
 		floors.Data[i] = float64(n) * epsilon * math.Abs(a.At(i, i))
 	}
+	p := newPlan(ctx, n, n, n/6)
 	for k, step := 0, blockSize(n); k < n; k += step {
 		size := min(step, n-k)
 		rest := n - k - size
 		diagonal, below := a.View(k, k, size, size), a.View(k+size, k, rest, size)
-		if good := factorBlock(diagonal, floors.Data[k:]); good < size {
-			return &PivotError{Row: k + good}
-		}
-		if err := solveByBlock(ctx, diagonal, below); err != nil {
-			return err
-		}
-		if err := updateLower(ctx, a.View(k+size, k+size, rest, rest), -1, below, rest); err != nil {
-			return err
-		}
+		p.single(func() error {
+			if good := factorBlock(diagonal, floors.Data[k:]); good < size {
+				return &PivotError{Row: k + good}
+			}
+			return nil
+		})
+		p.stripes(rest, maxWidth, func(i, rows int) { solveByBlock(diagonal, below.View(i, 0, rows, size)) })
+		p.updateLower(a.View(k+size, k+size, rest, rest), -1, below, rest)
 	}
-	return ctx.Err()
+	return p.run()
 }
 
 // factorBlock factors a diagonal block, a strip of rows at a time, and returns

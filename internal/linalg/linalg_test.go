@@ -158,7 +158,7 @@ func TestProductsMatchGonum(t *testing.T) {
 
 func TestCholeskyNamesTheFirstBadPivot(t *testing.T) {
 	onBothPaths(t, func(t *testing.T, rng *rand.Rand) {
-		for _, row := range []int{1, 12, 131, 249} {
+		for _, row := range []int{1, 12, 131, 309} {
 			spoilers := []func(a Matrix){
 				func(a Matrix) { a.Set(row, row, -1) },
 				func(a Matrix) { a.Set(row, 0, math.NaN()) },
@@ -169,7 +169,7 @@ func TestCholeskyNamesTheFirstBadPivot(t *testing.T) {
 				},
 			}
 			for _, spoil := range spoilers {
-				a := definite(t, rng, 250)
+				a := definite(t, rng, 310)
 				spoil(a)
 				require.Equal(t, &PivotError{Row: row}, Cholesky(t.Context(), a))
 			}

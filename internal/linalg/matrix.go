@@ -15,7 +15,9 @@ type Matrix struct {
 // New returns a zero matrix whose rows may be padded to suit the caches.
 func New(rows, cols int) Matrix {
 	stride := paddedStride(cols)
-	return Matrix{Rows: rows, Cols: cols, Stride: stride, Data: make([]float64, rows*stride)}
+	data := make([]float64, rows*stride)
+	preferHugePages(data)
+	return Matrix{Rows: rows, Cols: cols, Stride: stride, Data: data}
 }
 
 // paddedStride makes long rows an odd number of cache lines, so that a column

@@ -16,12 +16,13 @@ func multiplyTiles(c Matrix, alpha float64, a Matrix, b []float64, stripStride i
 		return
 	}
 	for s := range strips {
+		strip := b[s*stripStride:][:a.Cols*tileCols]
 		for i := 0; i < a.Rows; i += 2 {
 			next := min(i+1, a.Rows-1)
-			for j := 0; j < tileCols; j += 4 {
-				sums := twoByFour(a.Row(i), a.Row(next), b[s*stripStride+j:])
+			for j := 0; j < tileCols; j += 3 {
+				sums := twoByThree(a.Row(i), a.Row(next), strip[j:])
 				for r := i; r <= next; r++ {
-					row := c.Row(r)[s*tileCols+j:][:4]
+					row := c.Data[r*c.Stride+s*tileCols+j:][:3]
 					for q, sum := range &sums[r-i] {
 						row[q] += alpha * sum
 					}
@@ -31,13 +32,15 @@ func multiplyTiles(c Matrix, alpha float64, a Matrix, b []float64, stripStride i
 	}
 }
 
-// twoByFour multiplies two rows by four columns of a strip: as many sums as the
-// compiler keeps in registers.
-func twoByFour(upper, lower, strip []float64) [2][4]float64 {
-	var u0, u1, u2, u3, l0, l1, l2, l3 float64
+// twoByThree multiplies two rows by three columns of a strip: as many sums as
+// the compiler keeps in registers.
+func twoByThree(upper, lower, strip []float64) [2][3]float64 {
+	var u0, u1, u2, l0, l1, l2 float64
 	lower = lower[:len(upper)]
+	at := uint(0)
 	for k, u := range upper {
-		b := strip[k*tileCols : k*tileCols+4 : k*tileCols+4]
+		b := strip[at : at+3 : at+3]
+		at += tileCols
 		l := lower[k]
 		u0 += u * b[0]
 		l0 += l * b[0]
@@ -45,10 +48,8 @@ func twoByFour(upper, lower, strip []float64) [2][4]float64 {
 		l1 += l * b[1]
 		u2 += u * b[2]
 		l2 += l * b[2]
-		u3 += u * b[3]
-		l3 += l * b[3]
 	}
-	return [2][4]float64{{u0, u1, u2, u3}, {l0, l1, l2, l3}}
+	return [2][3]float64{{u0, u1, u2}, {l0, l1, l2}}
 }
 
 // substitute replaces a strip B, with as many rows as L, by L⁻¹B.

@@ -7,10 +7,15 @@ type panel struct {
 	strips       scratch // one row for each strip
 }
 
-// pack copies op(src) into a panel, which the caller releases.
+// newPanel returns a panel of undefined entries, which the caller releases.
+func newPanel(depth, width int) panel {
+	return panel{depth, width, borrow(ceilDiv(width, tileCols), depth*tileCols, depth*tileCols)}
+}
+
+// pack copies op(src) into a new panel.
 func pack(src Matrix, op Op) panel {
 	depth, width := src.dims(op)
-	p := panel{depth, width, borrow(ceilDiv(width, tileCols), depth*tileCols, depth*tileCols)}
+	p := newPanel(depth, width)
 	if width%tileCols != 0 {
 		clear(p.strips.Row(width / tileCols))
 	}

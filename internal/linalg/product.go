@@ -36,23 +36,49 @@ func MulAdd(ctx context.Context, c Matrix, alpha float64, a Matrix, opA Op, b Ma
 	if c.Rows < fewRows && opA == Plain {
 		return mulAddFewRows(ctx, c, alpha, a, b, opB)
 	}
-	return eachSlab(ctx, a, opA, func(k int, a Matrix) error {
-		work := c.Rows * c.Cols * a.Cols
-		if c.Cols <= maxWidth && c.Rows > c.Cols {
-			p := pack(b.block(opB, k, 0, a.Cols, c.Cols), opB)
-			defer p.release()
-			return stripes(ctx, c.Rows, 4*maxWidth, work, func(_ context.Context, i, rows int) error {
-				p.multiply(c.View(i, 0, rows, c.Cols), alpha, a.View(i, 0, rows, a.Cols))
-				return nil
-			})
-		}
-		return stripes(ctx, c.Cols, maxWidth, work, func(_ context.Context, j, cols int) error {
-			p := pack(b.block(opB, k, j, a.Cols, cols), opB)
-			defer p.release()
-			p.multiply(c.View(0, j, c.Rows, cols), alpha, a)
-			return nil
+	_, depth := a.dims(opA)
+	p := newPlan(ctx, c.Rows, c.Cols, depth)
+	p.mulAdd(c, alpha, a, opA, b, opB)
+	return p.run()
+}
+
+// mulAdd adds MulAdd as a stage, cut along the longer side of C.
+func (p *plan) mulAdd(c Matrix, alpha float64, a Matrix, opA Op, b Matrix, opB Op) {
+	_, depth := a.dims(opA)
+	if c.Rows > c.Cols {
+		p.stripes(c.Rows, 8*maxWidth, func(i, rows int) {
+			mulAddStripe(p.ctx, c.View(i, 0, rows, c.Cols), alpha, a.block(opA, i, 0, rows, depth), opA, b, opB)
 		})
-	})
+	} else {
+		p.stripes(c.Cols, 2*maxWidth, func(j, cols int) {
+			mulAddStripe(p.ctx, c.View(0, j, c.Rows, cols), alpha, a, opA, b.block(opB, 0, j, depth, cols), opB)
+		})
+	}
+}
+
+// mulAddStripe is MulAdd on one core.
+func mulAddStripe(ctx context.Context, c Matrix, alpha float64, a Matrix, opA Op, b Matrix, opB Op) {
+	_, depth := a.dims(opA)
+	step, width := evenPart(depth, maxDepth), evenPart(c.Cols, maxWidth)
+	var turned scratch
+	if opA == Transposed {
+		turned = borrowPadded(c.Rows, min(step, depth))
+		defer turned.release()
+	}
+	for k := 0; k < depth; k += step {
+		size := min(step, depth-k)
+		slab := a.block(opA, 0, k, c.Rows, size)
+		if opA == Transposed {
+			transposeLarge(turned.Matrix, slab)
+			slab = turned.View(0, 0, c.Rows, size)
+		}
+		for j := 0; j < c.Cols && ctx.Err() == nil; j += width {
+			cols := min(width, c.Cols-j)
+			right := pack(b.block(opB, k, j, size, cols), opB)
+			right.multiply(c.View(0, j, c.Rows, cols), alpha, slab)
+			right.release()
+		}
+	}
 }
 
 func mulAddFewRows(ctx context.Context, c Matrix, alpha float64, a, b Matrix, opB Op) error {
@@ -70,53 +96,39 @@ func mulAddFewRows(ctx context.Context, c Matrix, alpha float64, a, b Matrix, op
 
 // RankUpdate adds alpha·op(A)·op(A)ᵀ to the lower triangle of C.
 func RankUpdate(ctx context.Context, c Matrix, alpha float64, a Matrix, opA Op) error {
-	return eachSlab(ctx, a, opA, func(_ int, a Matrix) error {
-		return updateLower(ctx, c, alpha, a, a.Rows)
-	})
-}
-
-// updateLower is RankUpdate for at most maxDepth columns of A, whose rows from
-// slope on form an upper triangle.
-func updateLower(ctx context.Context, c Matrix, alpha float64, a Matrix, slope int) error {
-	n := c.Rows
-	work := n*n*a.Cols/2 - (n-slope)*(n-slope)*(n-slope)/3
-	if n <= maxDepth && slope == 0 {
-		work = 0
-	}
-	return stripes(ctx, n, maxWidth, work, func(_ context.Context, j, cols int) error {
-		zeros := max(0, j-slope)
-		below := a.View(j, zeros, n-j, a.Cols-zeros)
-		p := pack(below.View(0, 0, cols, below.Cols), Transposed)
-		defer p.release()
-		p.multiplyLower(c.View(j, j, n-j, cols), alpha, below, max(0, slope-j))
-		return nil
-	})
-}
-
-// eachSlab calls do with op(A) in slabs of at most maxDepth columns, each with
-// the index of its first.
-func eachSlab(ctx context.Context, a Matrix, op Op, do func(k int, slab Matrix) error) error {
-	rows, cols := a.dims(op)
-	if rows == 0 {
-		return ctx.Err()
-	}
-	step := evenPart(cols, maxDepth)
+	n, depth := a.dims(opA)
+	step := evenPart(depth, maxDepth)
 	var turned scratch
-	if op == Transposed {
-		turned = borrowPadded(rows, min(step, cols))
+	if opA == Transposed {
+		turned = borrowPadded(n, min(step, depth))
 		defer turned.release()
 	}
-	for k := 0; k < cols; k += step {
-		slab := a.block(op, 0, k, rows, min(step, cols-k))
-		if op == Transposed {
-			slab = turned.View(0, 0, rows, slab.Rows)
-			transposeLarge(slab, a.View(k, 0, slab.Cols, rows))
+	p := newPlan(ctx, n, n, depth/2)
+	for k := 0; k < depth; k += step {
+		size := min(step, depth-k)
+		slab := a.block(opA, 0, k, n, size)
+		if opA == Transposed {
+			slab = turned.View(0, 0, n, size)
+			p.stripes(n, maxWidth, func(i, rows int) {
+				transposeLarge(slab.View(i, 0, rows, size), a.View(k, i, size, rows))
+			})
 		}
-		if err := do(k, slab); err != nil {
-			return err
-		}
+		p.updateLower(c, alpha, slab, n)
 	}
-	return ctx.Err()
+	return p.run()
+}
+
+// updateLower adds a stage: RankUpdate for at most maxDepth columns of A, whose
+// rows from slope on form an upper triangle.
+func (p *plan) updateLower(c Matrix, alpha float64, a Matrix, slope int) {
+	n := c.Rows
+	p.stripes(n, maxWidth, func(j, cols int) {
+		zeros := max(0, j-slope)
+		below := a.View(j, zeros, n-j, a.Cols-zeros)
+		right := pack(below.View(0, 0, cols, below.Cols), Transposed)
+		defer right.release()
+		right.multiplyLower(c.View(j, j, n-j, cols), alpha, below, max(0, slope-j))
+	})
 }
 
 // transposeLarge is transpose in pieces that stay in the first-level cache.

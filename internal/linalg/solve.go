@@ -11,8 +11,7 @@ import (
 // operations a row.
 func SolveRows(ctx context.Context, l, b Matrix) error {
 	n := l.Rows
-	switch {
-	case b.Rows < fewRows || n == 0:
+	if b.Rows < fewRows || n == 0 {
 		for j := range n {
 			known, diagonal := l.Row(j)[:j], l.At(j, j)
 			for i := range b.Rows {
@@ -21,31 +20,32 @@ func SolveRows(ctx context.Context, l, b Matrix) error {
 			}
 		}
 		return ctx.Err()
-	case n <= maxDepth:
-		return solveByBlock(ctx, l, b)
 	}
-	return stripes(ctx, b.Rows, maxWidth, b.Rows*n*n/2, func(ctx context.Context, i, rows int) error {
-		return solveStripe(ctx, l, b.View(i, 0, rows, n))
+	p := newPlan(ctx, b.Rows, n, n/2)
+	p.stripes(b.Rows, maxWidth, func(i, rows int) {
+		if n <= maxDepth {
+			solveByBlock(l, b.View(i, 0, rows, n))
+		} else {
+			solveStripe(ctx, l, b.View(i, 0, rows, n))
+		}
 	})
+	return p.run()
 }
 
 // solveByBlock is SolveRows for an L of at most maxDepth rows.
-func solveByBlock(ctx context.Context, l, b Matrix) error {
-	return stripes(ctx, b.Rows, maxWidth, b.Rows*l.Rows*l.Rows, func(_ context.Context, from, size int) error {
-		for i := from; i < from+size; i += tileCols {
-			rows := b.View(i, 0, min(tileCols, from+size-i), b.Cols)
-			p := pack(rows, Transposed)
-			p.solve(l)
-			p.unpack(rows, Transposed)
-			p.release()
-		}
-		return nil
-	})
+func solveByBlock(l, b Matrix) {
+	for i := 0; i < b.Rows; i += tileCols {
+		rows := b.View(i, 0, min(tileCols, b.Rows-i), b.Cols)
+		p := pack(rows, Transposed)
+		p.solve(l)
+		p.unpack(rows, Transposed)
+		p.release()
+	}
 }
 
 // solveStripe is SolveRows for at most maxWidth rows. It works on Bᵀ, which
 // makes L the left operand of every product, so that L is never packed.
-func solveStripe(ctx context.Context, l, b Matrix) error {
+func solveStripe(ctx context.Context, l, b Matrix) {
 	n, width := l.Rows, ceilDiv(b.Rows, tileCols)*tileCols
 	work := borrow(n, width, width)
 	defer work.release()
@@ -62,7 +62,6 @@ func solveStripe(ctx context.Context, l, b Matrix) error {
 		p.multiply(work.View(k+size, 0, rest, width), -1, l.View(k+size, k, rest, size))
 		p.release()
 	}
-	return ctx.Err()
 }
 
 // SolveRowsTransposed replaces each row r of B by L⁻ᵀr, that is B by B·L⁻¹, in
@@ -79,37 +78,29 @@ func SolveRowsTransposed(ctx context.Context, l, b Matrix) error {
 		}
 		return ctx.Err()
 	}
-	for end, step := n, evenPart(n, maxDepth); end > 0; {
-		k := (end - 1) / step * step
-		solved := b.View(0, k, b.Rows, end-k)
-		if err := solveByTransposedBlock(ctx, l.View(k, k, end-k, end-k), solved); err != nil {
-			return err
-		}
-		if err := MulAdd(ctx, b.View(0, 0, b.Rows, k), -1, solved, Plain, l.View(k, 0, end-k, k), Plain); err != nil {
-			return err
-		}
-		end = k
-	}
-	return ctx.Err()
-}
-
-// solveByTransposedBlock numbers the unknowns backwards, which makes Lᵀ a lower
-// triangle.
-func solveByTransposedBlock(ctx context.Context, l, b Matrix) error {
-	n := l.Rows
-	flipped := borrowPadded(n, n)
+	step := evenPart(n, maxDepth)
+	flipped := borrowPadded(min(step, n), min(step, n))
 	defer flipped.release()
-	for i := range n {
-		for j, v := range l.Row(i)[:i+1] {
-			flipped.Set(n-1-j, n-1-i, v)
-		}
+	p := newPlan(ctx, b.Rows, n, n/2)
+	for k := (ceilDiv(n, step) - 1) * step; k >= 0; k -= step {
+		size := min(step, n-k)
+		p.stripes(size, maxWidth, func(from, rows int) {
+			// Numbering the unknowns backwards makes the block of Lᵀ a lower triangle.
+			for i := from; i < from+rows; i++ {
+				for j, v := range l.Row(k + i)[k : k+i+1] {
+					flipped.Set(size-1-j, size-1-i, v)
+				}
+			}
+		})
+		p.stripes(b.Rows, 4*maxWidth, func(i, rows int) {
+			solved := b.View(i, k, rows, size)
+			solved.reverseColumns()
+			solveByBlock(flipped.View(0, 0, size, size), solved)
+			solved.reverseColumns()
+		})
+		p.mulAdd(b.View(0, 0, b.Rows, k), -1, b.View(0, k, b.Rows, size), Plain, l.View(k, 0, size, k), Plain)
 	}
-	return stripes(ctx, b.Rows, maxWidth, b.Rows*n*n, func(ctx context.Context, from, size int) error {
-		rows := b.View(from, 0, size, n)
-		rows.reverseColumns()
-		defer rows.reverseColumns()
-		return solveByBlock(ctx, flipped.Matrix, rows)
-	})
+	return p.run()
 }
 
 func (m Matrix) reverseColumns() {

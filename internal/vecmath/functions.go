@@ -6,7 +6,7 @@ import "math"
 // short of the subnormal numbers spares later arithmetic their slow path.
 const expFloor = -691
 
-// Exp sets dst to exp(scale·x), within 2 ulp. Results below 1e-300 may be 0.
+// Exp sets dst to exp(scale·x), within 2 ulp. Results below about 1e-300 may be 0.
 func Exp(dst, x []float64, scale float64) {
 	x = x[:len(dst)]
 	if useAVX2 {
