@@ -1,5 +1,6 @@
 //go:build !noasm
 
+//nolint:unused // the linter does not read the assembly, which uses all of this
 package vecmath
 
 import "math"
@@ -24,8 +25,6 @@ const ln2High = 0x1.62e42fep-1
 const expShift = 26
 
 // The assembly's constants; nothing writes to them.
-//
-//nolint:unused // the linter does not read assembly
 var (
 	one      = splat(1)
 	half     = splat(0.5)
