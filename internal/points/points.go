@@ -116,3 +116,21 @@ func (s Set) Matrix() *mat.Dense {
 	}
 	return m
 }
+
+// Dims, At and T make a Set a mat.Matrix with one row per point, so that it
+// passes through public functions without a copy: see View.
+func (s Set) Dims() (rows, cols int) { return s.Len, s.Dim }
+
+// At returns coordinate d of point i.
+func (s Set) At(i, d int) float64 { return s.Data[d*s.Stride+i] }
+
+// T returns the transpose.
+func (s Set) T() mat.Matrix { return mat.Transpose{Matrix: s} }
+
+// View is FromMatrix, except that a Set is returned as it is.
+func View(m mat.Matrix) (Set, error) {
+	if s, ok := m.(Set); ok {
+		return s, nil
+	}
+	return FromMatrix(m)
+}

@@ -1,0 +1,102 @@
+package kernels
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/internal/points"
+	"example.com/covary/internal/tile"
+	"example.com/covary/internal/vecmath"
+)
+
+// foreign lifts a kernel from another package, using whichever optional
+// interfaces it has. It keeps the bounds and fixed flags on the kernel's behalf.
+type foreign struct {
+	Kernel
+	params []Param
+}
+
+func newForeign(k Kernel) foreign {
+	f := foreign{Kernel: k}
+	if tunable, ok := k.(Tunable); ok {
+		f.params = slices.Clone(tunable.Params())
+	}
+	return f
+}
+
+func (k foreign) size() int      { return len(k.params) }
+func (k foreign) String() string { return display(k) }
+
+func (k foreign) describe() Node {
+	return Node{Name: customName, Params: slices.Clone(k.params), Custom: k.Kernel}
+}
+
+func (k foreign) with(params []Param) term {
+	if tunable, ok := k.Kernel.(Tunable); ok {
+		return foreign{tunable.WithParams(valuesOf(params)), renamed(params, k.params)}
+	}
+	return k
+}
+
+func (k foreign) check(points.Set) error {
+	if k.Kernel == nil {
+		return fmt.Errorf("%w: a kernel is nil; for no signal at all, use Constant(0)", ErrModel)
+	}
+	if _, ok := k.Kernel.(Tunable); !ok && len(k.params) > 0 {
+		return fmt.Errorf("%w: WithParams returned a %T, which is not Tunable", ErrModel, k.Kernel)
+	}
+	for i, p := range k.params {
+		if p.Name == "" || slices.ContainsFunc(k.params[:i], func(q Param) bool { return q.Name == p.Name }) {
+			return fmt.Errorf("%w: parameter %d of a custom kernel needs a name of its own", ErrModel, i)
+		}
+		if err := p.check(customName, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func fillByEval(dst []float64, k Kernel, t tile.Tile) {
+	t.Each(func(pair int, x, y []float64) { dst[pair] = k.Eval(x, y) })
+}
+
+// matrices presents a tile, and a number per pair of it, as gonum matrices.
+func matrices(pairs []float64, t tile.Tile) (block, x, y *mat.Dense) {
+	return mat.NewDense(t.X.Len, t.Y.Len, pairs),
+		mat.NewDense(t.X.Len, t.X.Dim, t.Rows(t.X)),
+		mat.NewDense(t.Y.Len, t.Y.Dim, t.Rows(t.Y))
+}
+
+func (k foreign) Fill(dst []float64, t tile.Tile) {
+	if blocker, ok := k.Kernel.(Blocker); ok {
+		blocker.Block(matrices(dst, t))
+		return
+	}
+	fillByEval(dst, k.Kernel, t)
+}
+
+func (k foreign) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
+	k.Fill(dst, t)
+	if analytic, ok := k.Kernel.(Differentiable); ok {
+		weights, x, y := matrices(w, t)
+		analytic.AddGradient(grad, weights, x, y)
+		return
+	}
+	const step = 6e-6 // ε^⅓ balances truncation against rounding
+	above, below := t.Buffer(), t.Buffer()
+	for i, p := range k.params {
+		high, low := p.Value*(1+step), p.Value*(1-step)
+		k.moved(i, high).Fill(above, t)
+		k.moved(i, low).Fill(below, t)
+		vecmath.Axpy(above, below, -1)
+		grad[i] += vecmath.Dot(w, above) / (high - low)
+	}
+}
+
+func (k foreign) moved(i int, value float64) term {
+	params := slices.Clone(k.params)
+	params[i].Value = value
+	return k.with(params)
+}

@@ -1,0 +1,115 @@
+package kerneltest
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/kernels"
+)
+
+// rounding is how far two ways to the same value may differ, relative to the
+// largest value in play.
+const rounding = 1e-12
+
+func byEval(k kernels.Kernel, x, y *mat.Dense) *mat.Dense {
+	values := mat.NewDense(x.RawMatrix().Rows, y.RawMatrix().Rows, nil)
+	values.Apply(func(i, j int, _ float64) float64 { return k.Eval(x.RawRowView(i), y.RawRowView(j)) }, values)
+	return values
+}
+
+func largest(m mat.Matrix) float64 { return max(mat.Max(m), -mat.Min(m)) }
+
+// compare reports the first entry of got that is not finite or is not want's.
+func compare(complaint string, got, want mat.Matrix, scale float64, x, y *mat.Dense) error {
+	rows, cols := want.Dims()
+	for i := range rows {
+		for j := range cols {
+			a, b := got.At(i, j), want.At(i, j)
+			if math.IsNaN(b) || math.IsInf(b, 0) {
+				return fmt.Errorf("not finite: k(%v, %v) = %v", x.RawRowView(i), y.RawRowView(j), b)
+			}
+			if !(math.Abs(a-b) <= rounding*scale) {
+				return fmt.Errorf("%s: %v against %v at %v, %v", complaint, a, b, x.RawRowView(i), y.RawRowView(j))
+			}
+		}
+	}
+	return nil
+}
+
+func checkGram(k kernels.Kernel, x *mat.Dense) error {
+	gram, err := kernels.Gram(k, x)
+	if err != nil {
+		return err
+	}
+	diag, err := kernels.Diag(k, x)
+	if err != nil {
+		return err
+	}
+	want := byEval(k, x, x)
+	scale := largest(want)
+	if err := compare("not symmetric", want.T(), want, scale, x, x); err != nil {
+		return err
+	}
+	if err := compare("Gram differs from Eval", gram, want, scale, x, x); err != nil {
+		return err
+	}
+	for i, v := range diag {
+		if !(math.Abs(v-want.At(i, i)) <= rounding*scale) {
+			return fmt.Errorf("the diagonal differs from Eval: %v against %v at %v", v, want.At(i, i), x.RawRowView(i))
+		}
+	}
+	var eigen mat.EigenSym
+	if !eigen.Factorize(gram, false) {
+		return errors.New("the Gram matrix has no eigendecomposition")
+	}
+	if lowest := eigen.Values(nil)[0]; lowest < -rounding*scale*float64(len(diag)) {
+		return fmt.Errorf("not positive semi-definite: the Gram matrix of %d points has the eigenvalue %.3g", len(diag), lowest)
+	}
+	return nil
+}
+
+func checkCross(k kernels.Kernel, x, y *mat.Dense) error {
+	cross, err := kernels.Cross(k, x, y)
+	if err != nil {
+		return err
+	}
+	want := byEval(k, x, y)
+	return compare("Cross differs from Eval", cross, want, largest(want), x, y)
+}
+
+// checkGradient compares by the logarithm of each parameter, with a
+// fourth-order difference of Eval. A right gradient agrees at some step size,
+// however sharply the kernel depends on the parameter.
+func checkGradient(k kernels.Kernel, w, x, y *mat.Dense) error {
+	grad, err := kernels.Gradient(k, w, x, y)
+	if err != nil {
+		return err
+	}
+	params := kernels.Params(k)
+	scale := mat.Norm(w, 2) * largest(byEval(k, x, y))
+	for i, p := range params {
+		at := func(factor float64) float64 {
+			values := make([]float64, len(params))
+			for j := range params {
+				values[j] = params[j].Value
+			}
+			values[i] *= factor
+			moved, _ := kernels.WithParams(k, values) // the count is right
+			terms := byEval(moved, x, y)
+			terms.MulElem(terms, w)
+			return mat.Sum(terms)
+		}
+		got, want, agrees := grad[i]*p.Value, 0.0, false
+		for step := 1e-3; step > 1e-7 && !agrees; step /= 30 {
+			want = (8*(at(1+step)-at(1-step)) - (at(1+2*step) - at(1-2*step))) / (12 * step)
+			agrees = math.Abs(got-want) <= 1e-7*(scale+math.Abs(want))
+		}
+		if !agrees {
+			return fmt.Errorf("the gradient by ln %s is %v, but differences give %v", p.Name, got, want)
+		}
+	}
+	return nil
+}

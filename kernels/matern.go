@@ -1,0 +1,113 @@
+package kernels
+
+import (
+	"math"
+	"slices"
+
+	"example.com/covary/internal/tile"
+	"example.com/covary/internal/vecmath"
+)
+
+// Matern returns the kernel 2^(1−ν)/Γ(ν)·z^ν·K_ν(z), with z = √(2ν)·r, for any
+// smoothness ν from 0.001 up; ν is not fitted. Its absolute error is about
+// 1e-15. It costs up to a hundred exponentials a pair, so prefer [Matern12],
+// [Matern32] and [Matern52] for those values of ν.
+func Matern(nu float64, length ...float64) Kernel { return maternForm.new([]float64{nu}, length) }
+
+var maternForm = define(form{
+	name: "matern", formula: "2^(1−ν)/Γ(ν)·z^ν·K_ν(z), z = √(2ν)·r", use: "any smoothness ν, which is not fitted",
+	setting: &setting{name: "nu", initial: 2.5, valid: validNu, rule: "a finite number of at least 0.001"},
+	slots:   []slot{lengthSlot},
+	build:   func(nu, lengths []float64) formula { return radial{lengths, newMatern(nu[0])} },
+})
+
+func validNu(nu float64) bool { return nu >= 1e-3 && nu <= farthest }
+
+// matern is a mixture of squared exponentials, widest first.
+//
+// The Matérn profile is the mean of exp(−r²/2v) over v ~ Gamma(shape ν, rate ν).
+// In t = ln v the integrand is analytic and decays fast, so the trapezoid rule
+// reaches rounding error. Unlike z^ν·K_ν(z) the sum cannot overflow at large ν,
+// and, its weights being positive, it is itself exactly a valid kernel.
+type matern []bump
+
+type bump struct{ weight, precision float64 }
+
+func newMatern(nu float64) matern {
+	if !validNu(nu) {
+		return nil
+	}
+	if nu > 1e20 { // the profile is within 1/ν of rbf's
+		return matern{{1, 1}}
+	}
+	const negligible, lowest = 1e-19, -690
+	step := 0.6 / math.Sqrt(nu+8)
+	density := func(i int) float64 {
+		t := float64(i) * step
+		return math.Exp(nu * (t - math.Expm1(t)))
+	}
+	i := 0
+	for density(i+1) > negligible {
+		i++
+	}
+	var m matern
+	for ; density(i) > negligible && float64(i)*step > lowest; i-- {
+		m = append(m, bump{density(i), math.Exp(-float64(i) * step)})
+	}
+	// Bumps too narrow to represent still count at r = 0; their weights fall geometrically.
+	total := density(i) / -math.Expm1(-nu*step)
+	if density(i) <= negligible {
+		total = 0
+	}
+	for _, b := range slices.Backward(m) {
+		total += b.weight
+	}
+	for j := range m {
+		m[j].weight /= total
+	}
+	return m
+}
+
+// within returns the bumps that have not underflowed at r².
+func (m matern) within(r2 float64) matern {
+	const underflow = 2 * 746
+	if i := slices.IndexFunc(m, func(b bump) bool { return b.precision*r2 > underflow }); i >= 0 {
+		return m[:i]
+	}
+	return m
+}
+
+func (m matern) at(r2 float64) float64 {
+	if r2 == 0 {
+		return 1
+	}
+	var sum float64
+	for _, b := range m.within(r2) {
+		sum += b.weight * math.Exp(-b.precision/2*r2)
+	}
+	return min(sum, 1)
+}
+
+func (m matern) fill(value, slope, r2 []float64, t tile.Tile) {
+	nearest := farthest
+	for _, v := range r2 {
+		if v > 0 && v < nearest {
+			nearest = v
+		}
+	}
+	clear(value)
+	clear(slope)
+	one := t.Buffer()
+	for _, b := range m.within(nearest) {
+		vecmath.Exp(one, r2, -b.precision/2)
+		vecmath.Axpy(value, one, b.weight)
+		if slope != nil {
+			vecmath.Axpy(slope, one, b.weight*b.precision)
+		}
+	}
+	for i, v := range r2 {
+		if v == 0 || value[i] > 1 {
+			value[i] = 1
+		}
+	}
+}

@@ -1,0 +1,34 @@
+package kernels
+
+import (
+	"math"
+
+	"example.com/covary/internal/tile"
+	"example.com/covary/internal/vecmath"
+)
+
+// Matern32 returns the kernel (1 + √3r)·exp(−√3r), whose functions have one
+// derivative.
+func Matern32(length ...float64) Kernel { return matern32Form.new(nil, length) }
+
+var matern32Form = define(form{
+	name: "matern32", formula: "(1 + √3r)·exp(−√3r)", use: "functions with one derivative",
+	slots: []slot{lengthSlot}, build: radialOf(matern32{}),
+})
+
+type matern32 struct{}
+
+func (matern32) at(r2 float64) float64 {
+	z := math.Sqrt(3 * r2)
+	return (1 + z) * math.Exp(-z)
+}
+
+func (matern32) fill(value, slope, r2 []float64, t tile.Tile) {
+	z := t.Buffer()
+	vecmath.Sqrt(z, r2, 3)
+	vecmath.Exp(value, z, -1)
+	if slope != nil {
+		vecmath.Scale(slope, value, 3)
+	}
+	vecmath.MulAdd(value, value, z)
+}

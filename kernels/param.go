@@ -1,0 +1,212 @@
+package kernels
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Kind says in what units a parameter is, and so where to look for its value.
+type Kind int
+
+// The kinds of parameter.
+const (
+	Unitless Kind = iota // none of the others
+	Variance             // in squared units of the output
+	Length               // a distance, in units of the input
+	Period               // a repeat distance, in units of the input
+)
+
+// String returns the kind's name in lower case.
+func (k Kind) String() string {
+	switch k {
+	case Variance:
+		return "variance"
+	case Length:
+		return "length"
+	case Period:
+		return "period"
+	default:
+		return "unitless"
+	}
+}
+
+// Param is a parameter in the user's own units. Its value is positive, except
+// that a variance, offset or bias may be 0, and fitting then leaves it there.
+type Param struct {
+	Name  string
+	Value float64
+	Kind  Kind
+	// Min and Max limit fitting. 0 stands for no limit.
+	Min, Max float64
+	// Fixed keeps the value out of fitting.
+	Fixed bool
+}
+
+// Params returns the parameters of k, from left to right, fixed ones included.
+// Names are unique: "rbf.length", "rbf.length[1]" for one of several lengths,
+// "rbf#2.length" where a kernel occurs more than once, and "rbf.variance" for
+// the constant in front of a kernel.
+func Params(k Kernel) []Param {
+	leaves := leavesOf(Describe(k), nil)
+	counts, seen := map[string]int{}, map[string]int{}
+	for _, leaf := range leaves {
+		counts[leaf.Name]++
+	}
+	var params []Param
+	for _, leaf := range leaves {
+		label := leaf.Name
+		if seen[leaf.Name]++; counts[leaf.Name] > 1 {
+			label = fmt.Sprintf("%s#%d", label, seen[leaf.Name])
+		}
+		for _, p := range leaf.Params {
+			p.Name = label + "." + p.Name
+			params = append(params, p)
+		}
+	}
+	return params
+}
+
+// leavesOf appends the leaves under n, giving a constant factor's variance to
+// the leaf that it stands in front of.
+func leavesOf(n Node, leaves []Node) []Node {
+	if len(n.Parts) == 0 {
+		return append(leaves, n)
+	}
+	bare := false // whether the previous part is a constant factor
+	for _, part := range n.Parts {
+		at, node := len(leaves), Describe(part)
+		leaves = leavesOf(node, leaves)
+		if bare && len(leaves) == at+1 && !slices.ContainsFunc(leaves[at].Params, isNamedVariance) {
+			leaves[at-1] = Node{Name: leaves[at].Name, Params: slices.Concat(leaves[at-1].Params, leaves[at].Params)}
+			leaves = leaves[:at]
+		}
+		bare = n.Name == productName && node.Name == constantForm.name
+	}
+	return leaves
+}
+
+func isNamedVariance(p Param) bool { return p.Name == "variance" }
+
+// WithParams returns k with new parameter values, in the order of [Params].
+// Bounds and fixed flags stay. Whether the values are valid is for [Check] to say.
+func WithParams(k Kernel, values []float64) (Kernel, error) {
+	params := appendParams(nil, k)
+	if len(values) != len(params) {
+		return nil, fmt.Errorf("%w: %d values for a kernel with %d parameters", ErrModel, len(values), len(params))
+	}
+	for i, v := range values {
+		params[i].Value = v
+	}
+	return lift(k).with(params), nil
+}
+
+// appendParams is Params without the cost of naming.
+func appendParams(params []Param, k Kernel) []Param {
+	n := Describe(k)
+	params = append(params, n.Params...)
+	for _, part := range n.Parts {
+		params = appendParams(params, part)
+	}
+	return params
+}
+
+// Fix returns k with the named parameters fixed, or all of them if none is
+// named. A name is one that [Params] gives, or a short form that stands for all
+// that it matches: "length" and "rbf.length" both match "rbf#2.length[0]".
+func Fix(k Kernel, names ...string) (Kernel, error) {
+	return edit(k, names, func(p *Param) { p.Fixed = true })
+}
+
+// Bound returns k with limits on fitting the named parameter; 0 or +Inf stands
+// for no limit. Names are as for [Fix].
+func Bound(k Kernel, name string, low, high float64) (Kernel, error) {
+	bounded, err := edit(k, []string{name}, func(p *Param) { p.bound(low, high) })
+	if err == nil {
+		err = Check(bounded, nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return bounded, nil
+}
+
+func (p *Param) bound(low, high float64) {
+	p.Min, p.Max = low, high
+	if math.IsInf(high, 1) {
+		p.Max = 0
+	}
+}
+
+func edit(k Kernel, names []string, change func(*Param)) (Kernel, error) {
+	params := Params(k)
+	known := make([]string, len(params))
+	for i, p := range params {
+		known[i] = p.Name
+	}
+	if len(names) == 0 {
+		names = known
+	}
+	for _, name := range names {
+		found := false
+		for i := range params {
+			if matches(name, known[i]) {
+				change(&params[i])
+				found = true
+			}
+		}
+		if !found {
+			return nil, fmt.Errorf("%w: no parameter %q among %q", ErrModel, name, known)
+		}
+	}
+	return lift(k).with(params), nil
+}
+
+func matches(name, full string) bool {
+	label, own, _ := strings.Cut(full, ".")
+	kernel, _, _ := strings.Cut(label, "#")
+	plain, _, _ := strings.Cut(own, "[")
+	for _, prefix := range []string{"", kernel + ".", label + "."} {
+		if name == prefix+own || name == prefix+plain {
+			return true
+		}
+	}
+	return false
+}
+
+// renamed returns a copy of params under the names of like.
+func renamed(params, like []Param) []Param {
+	params = slices.Clone(params)
+	for i := range params {
+		params[i].Name = like[i].Name
+	}
+	return params
+}
+
+func valuesOf(params []Param) []float64 {
+	values := make([]float64, len(params))
+	for i, p := range params {
+		values[i] = p.Value
+	}
+	return values
+}
+
+// check validates p as a parameter of the named kernel.
+func (p Param) check(kernel string, mayBeZero bool) error {
+	const smallest, largest = 1e-300, 1e300 // so that reciprocals are finite
+	var problem string
+	switch {
+	case !(p.Value >= smallest && p.Value <= largest) && (!mayBeZero || p.Value != 0):
+		problem = "it must be a positive number between 1e-300 and 1e300"
+	case !(p.Min >= 0 && p.Max >= 0) || (p.Max > 0 && p.Min > p.Max):
+		problem = fmt.Sprintf("its bounds %v and %v must be in order and not negative", p.Min, p.Max)
+	case p.Value < p.Min:
+		problem = fmt.Sprintf("that is below its lower bound %v", p.Min)
+	case p.Max > 0 && p.Value > p.Max:
+		problem = fmt.Sprintf("that is above its upper bound %v", p.Max)
+	default:
+		return nil
+	}
+	return fmt.Errorf("%w: %s.%s is %v; %s", ErrModel, kernel, p.Name, p.Value, problem)
+}

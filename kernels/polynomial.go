@@ -1,0 +1,52 @@
+package kernels
+
+import (
+	"math"
+
+	"example.com/covary/internal/tile"
+	"example.com/covary/internal/vecmath"
+)
+
+// Polynomial returns the kernel (offset + x·y)^degree, whose functions are
+// polynomials. The degree, from 1 to 100, is not fitted. The offset is in
+// squared units of the inputs.
+func Polynomial(degree int, offset float64) Kernel {
+	return polynomialForm.new([]float64{float64(degree)}, []float64{offset})
+}
+
+var polynomialForm = define(form{
+	name: "polynomial", formula: "(offset + x·y)^degree", use: "polynomials",
+	setting: &setting{
+		name: "degree", initial: 2, rule: "a whole number from 1 to 100",
+		valid: func(degree float64) bool { return degree >= 1 && degree <= 100 && degree == math.Trunc(degree) },
+	},
+	slots: []slot{{name: "offset", mayBeZero: true}},
+	build: func(degree, values []float64) formula { return polynomial{int(degree[0]), values[0]} },
+})
+
+var dotProduct = linear{center: []float64{0}}
+
+type polynomial struct {
+	degree int
+	offset float64
+}
+
+func (k polynomial) Eval(x, y []float64) float64 {
+	return math.Pow(k.offset+dotProduct.Eval(x, y), float64(k.degree))
+}
+
+func (k polynomial) Fill(dst []float64, t tile.Tile) { k.Differentiate(dst, t, nil, nil) }
+
+func (k polynomial) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
+	base := t.Buffer()
+	dotProduct.Fill(base, t)
+	vecmath.Quadratic(base, base, k.offset, 1, 0)
+	vecmath.Fill(dst, 1)
+	for range k.degree - 1 {
+		vecmath.Mul(dst, dst, base)
+	}
+	if grad != nil {
+		grad[0] += float64(k.degree) * vecmath.Dot(w, dst)
+	}
+	vecmath.Mul(dst, dst, base)
+}

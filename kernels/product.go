@@ -1,0 +1,71 @@
+package kernels
+
+import (
+	"example.com/covary/internal/tile"
+	"example.com/covary/internal/vecmath"
+)
+
+// Product returns k₁·k₂·…, under which two points are alike only if they are
+// alike under every factor. The product of nothing is Constant(1).
+func Product(k ...Kernel) Kernel {
+	switch parts := flatten[product](k); len(parts) {
+	case 0:
+		return Constant(1)
+	case 1:
+		return parts[0]
+	default:
+		return product{parts}
+	}
+}
+
+// Scale returns variance·k. The variance, in squared units of the output, is
+// its first parameter.
+func Scale(variance float64, k Kernel) Kernel { return Product(Constant(variance), k) }
+
+type product struct{ operands }
+
+func (k product) with(params []Param) term { return product{k.rebuilt(params)} }
+func (k product) describe() Node           { return k.node(productName) }
+func (k product) String() string           { return display(k) }
+
+func (k product) Eval(x, y []float64) float64 {
+	value := 1.0
+	for _, part := range k.operands {
+		value *= part.Eval(x, y)
+	}
+	return value
+}
+
+func (k product) Fill(dst []float64, t tile.Tile) {
+	k.operands[0].Fill(dst, t)
+	one := t.Buffer()
+	for _, part := range k.operands[1:] {
+		part.Fill(one, t)
+		vecmath.Mul(dst, dst, one)
+	}
+}
+
+func (k product) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
+	differentiateFactors(k.operands, dst, t, w, grad)
+}
+
+// differentiateFactors applies the product rule to first·rest: each side takes
+// the weights times the other side's values. The last factor, usually the
+// dearest, is evaluated once and the others twice.
+func differentiateFactors(factors operands, dst []float64, t tile.Tile, w, grad []float64) {
+	first, rest := factors[0], factors[1:]
+	if len(rest) == 0 {
+		first.Differentiate(dst, t, w, grad)
+		return
+	}
+	values, weights := t.Buffer(), t.Buffer()
+	n := first.size()
+	first.Fill(values, t)
+	vecmath.Mul(weights, w, values)
+	differentiateFactors(rest, dst, t, weights, grad[n:])
+	if n > 0 {
+		vecmath.Mul(weights, w, dst)
+		first.Differentiate(values, t, weights, grad[:n])
+	}
+	vecmath.Mul(dst, dst, values)
+}

@@ -1,0 +1,26 @@
+package kernels
+
+import (
+	"math"
+
+	"example.com/covary/internal/tile"
+	"example.com/covary/internal/vecmath"
+)
+
+// RBF returns the squared-exponential kernel exp(−r²/2), whose functions are
+// infinitely smooth.
+func RBF(length ...float64) Kernel { return rbfForm.new(nil, length) }
+
+var rbfForm = define(form{
+	name: "rbf", formula: "exp(−r²/2)", use: "very smooth functions",
+	slots: []slot{lengthSlot}, build: radialOf(rbf{}),
+})
+
+type rbf struct{}
+
+func (rbf) at(r2 float64) float64 { return math.Exp(-r2 / 2) }
+
+func (rbf) fill(value, slope, r2 []float64, _ tile.Tile) {
+	vecmath.Exp(value, r2, -0.5)
+	copy(slope, value)
+}
