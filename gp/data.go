@@ -1,0 +1,154 @@
+package gp
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/points"
+)
+
+// Data are the observations. No rows at all give the prior.
+type Data struct {
+	// X has one row per observation.
+	X mat.Matrix
+	Y []float64
+	// NoiseVar holds a known variance for each row, and NoiseCov a known
+	// covariance of all rows, in squared units of y. Both are optional, and are
+	// added to the model's noise. Only [Dense] takes a NoiseCov.
+	NoiseVar []float64
+	NoiseCov mat.Symmetric
+	// Labels are optional. They name things in reports and plots, and are saved.
+	Labels Labels
+}
+
+// Series returns the data with the one input column x.
+func Series(x, y []float64) Data {
+	return Data{X: Points(x...), Y: y}
+}
+
+// Points returns a copy of x as a matrix of one column: inputs of one dimension.
+func Points(x ...float64) mat.Matrix {
+	if len(x) == 0 {
+		return &mat.Dense{}
+	}
+	return mat.NewDense(len(x), 1, slices.Clone(x))
+}
+
+// Labels describe the columns of some data. They change no result.
+type Labels struct {
+	// Inputs is empty, or has an entry for each column of X.
+	Inputs []Column `json:"inputs,omitempty"`
+	Output Column   `json:"output"`
+	// Notes is for the caller to keep anything else with a saved model.
+	Notes map[string]string `json:"notes,omitempty"`
+}
+
+// Column is the name and kind of a column.
+type Column struct {
+	Name string     `json:"name"`
+	Kind ColumnKind `json:"kind,omitempty"`
+}
+
+// ColumnKind says how to read the values of a column.
+type ColumnKind string
+
+// The kinds of column.
+const (
+	NumberColumn ColumnKind = ""     // plain numbers
+	DateColumn   ColumnKind = "date" // days since 1970-01-01 UTC
+)
+
+func (l Labels) clone() Labels {
+	return Labels{slices.Clone(l.Inputs), l.Output, maps.Clone(l.Notes)}
+}
+
+// Check reports values that are not finite, negative variances and sizes that
+// disagree. Everything that takes Data calls it.
+func (d Data) Check() error {
+	_, err := d.view()
+	return err
+}
+
+// Rows returns a copy of the rows with the given indices, in that order.
+func (d Data) Rows(indices []int) (Data, error) {
+	all, err := d.view()
+	if err != nil {
+		return Data{}, err
+	}
+	if at := slices.IndexFunc(indices, func(i int) bool { return i < 0 || i >= all.x.Len }); at >= 0 {
+		return Data{}, fmt.Errorf("%w: there is no row %d among %d rows", ErrData, indices[at], all.x.Len)
+	}
+	return all.pick(indices).export(), nil
+}
+
+// dataset is checked data.
+type dataset struct {
+	x, y     points.Growing
+	noiseVar points.Growing // empty, or a variance per row
+	noiseCov linalg.Matrix  // empty, or N×N
+	labels   Labels
+}
+
+// view checks d. The result may share Y and NoiseVar with it.
+func (d Data) view() (s dataset, err error) {
+	if s.x.Set, err = points.View(d.X); err != nil {
+		return s, err
+	}
+	n := s.x.Len
+	if len(d.Y) != n {
+		return s, fmt.Errorf("%w: x has %d rows and y has %d, so row %d (counted from 0) has no partner", ErrData, n, len(d.Y), min(n, len(d.Y)))
+	}
+	if i := points.FirstNotFinite(d.Y); i >= 0 {
+		return s, fmt.Errorf("%w: y is %v in row %d (counted from 0); drop the row", ErrData, d.Y[i], i)
+	}
+	if len(d.NoiseVar) > 0 && len(d.NoiseVar) != n {
+		return s, fmt.Errorf("%w: %d noise variances for %d rows", ErrData, len(d.NoiseVar), n)
+	}
+	if err := checkVariances(d.NoiseVar); err != nil {
+		return s, err
+	}
+	if names := len(d.Labels.Inputs); names > 0 && n > 0 && names != s.x.Dim {
+		return s, fmt.Errorf("%w: %d labels for %d input columns", ErrData, names, s.x.Dim)
+	}
+	s.y.Set, s.noiseVar.Set, s.labels = points.Values(d.Y), points.Values(d.NoiseVar), d.Labels.clone()
+	s.noiseCov, err = copyCovariance(d.NoiseCov, n)
+	return s, err
+}
+
+// own checks and copies d.
+func (d Data) own() (dataset, error) {
+	d.Y, d.NoiseVar = slices.Clone(d.Y), slices.Clone(d.NoiseVar)
+	return d.view()
+}
+
+func copyCovariance(cov mat.Symmetric, n int) (linalg.Matrix, error) {
+	if sym, ok := cov.(*mat.SymDense); cov == nil || (ok && sym == nil) {
+		return linalg.Matrix{}, nil
+	}
+	if size := cov.SymmetricDim(); size != n {
+		return linalg.Matrix{}, fmt.Errorf("%w: the noise covariance is %d×%d for %d rows", ErrData, size, size, n)
+	}
+	copied := linalg.New(n, n)
+	for i := range n {
+		for j := range n {
+			v := cov.At(i, j)
+			if math.IsNaN(v) || math.IsInf(v, 0) || (i == j && v < 0) {
+				return copied, fmt.Errorf("%w: the noise covariance is %v in row %d, column %d (counted from 0)", ErrData, v, i, j)
+			}
+			copied.Set(i, j, v)
+		}
+	}
+	return copied, nil
+}
+
+func checkVariances(variances []float64) error {
+	if i := slices.IndexFunc(variances, func(v float64) bool { return !isVariance(v) }); i >= 0 {
+		return fmt.Errorf("%w: the noise variance is %v in row %d (counted from 0); it must be finite and not negative", ErrData, variances[i], i)
+	}
+	return nil
+}

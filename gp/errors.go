@@ -1,0 +1,26 @@
+package gp
+
+import (
+	"errors"
+
+	"example.com/covary/internal/fault"
+)
+
+// The kinds of failure, for errors.Is. Each error's text names its cause and a
+// remedy. Package kernels uses the same values.
+var (
+	// ErrData marks values that are not finite, sizes that disagree, and too
+	// few rows for what was asked.
+	ErrData = fault.ErrData
+	// ErrModel marks a bad parameter or setting, or a model that does not fit the inputs.
+	ErrModel = fault.ErrModel
+	// ErrNotPositiveDefinite marks a covariance that cannot be factorised:
+	// repeated inputs without noise, or a kernel that is not a valid one.
+	ErrNotPositiveDefinite = fault.ErrNotPositiveDefinite
+	// ErrUnsupported marks what the chosen solver cannot do, or a file cannot hold.
+	ErrUnsupported = fault.ErrUnsupported
+	// ErrTooLarge marks a request above a limit, refused before it allocates.
+	ErrTooLarge = fault.ErrTooLarge
+	// ErrFile marks a model file that is truncated, edited or of a newer format.
+	ErrFile = errors.New("bad model file")
+)

@@ -1,0 +1,86 @@
+package gp
+
+import (
+	"context"
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/solver"
+	"example.com/covary/kernels"
+)
+
+// Weights returns the equivalent kernel: the M×N matrix that takes the targets
+// to the predictive mean at the rows of x. Without a trend it is k(x, X)·A⁻¹.
+// It does not depend on y, and if the trend holds a constant, each of its rows
+// sums to one. It applies on the model's scale, to the targets less any known
+// mean. It takes O(N²M) time.
+func (p *Posterior) Weights(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
+	set, err := p.inputs(x)
+	if err != nil {
+		return nil, err
+	}
+	if set.Len == 0 {
+		return &mat.Dense{}, nil
+	}
+	task := fmt.Sprintf("the weights of %d rows at %d points", p.Len(), set.Len)
+	if err := p.model.memory().Allow(float64(set.Len)*float64(p.Len()), task, "ask for fewer points"); err != nil {
+		return nil, err
+	}
+	weights, err := p.solution.Weights(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	if q := p.system.frame.size; q > 0 {
+		l, err := p.latentAt(ctx, solver.Query{X: set, Detail: solver.Means, Summand: solver.Whole})
+		if err != nil {
+			return nil, err
+		}
+		mixed, err := p.mixedSolved(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if err := linalg.MulAdd(ctx, weights, 1, l.loadings, linalg.Plain, mixed.View(1, 0, q, p.Len()), linalg.Plain); err != nil {
+			return nil, err
+		}
+	}
+	return weights.Dense(), nil
+}
+
+// Component is the Gaussian posterior of one additive part of the function, on
+// the model's scale.
+type Component struct {
+	// Kernel is a summand of the model's kernel, or nil for the mean and trend.
+	Kernel          kernels.Kernel
+	Mean, LatentVar []float64
+}
+
+// Components returns the posterior, at the rows of x, of each summand of the
+// kernel and then, if the model has either, of its mean and trend together.
+// The means add up to the whole function's. The variances do not, as the parts
+// are correlated. Each summand costs as much as [Posterior.Predict].
+func (p *Posterior) Components(ctx context.Context, x mat.Matrix) ([]Component, error) {
+	set, err := p.inputs(x)
+	if err != nil {
+		return nil, err
+	}
+	var components []Component
+	for i, summand := range kernels.Summands(p.model.Kernel) {
+		l, err := p.latentAt(ctx, solver.Query{X: set, Detail: solver.Variances, Summand: i})
+		if err != nil {
+			return nil, err
+		}
+		components = append(components, Component{summand, l.mean, l.variance})
+	}
+	if p.model.Trend == nil && p.model.Mean == nil {
+		return components, nil
+	}
+	l := latent{variance: make([]float64, set.Len)}
+	if set.Len > 0 {
+		if err := p.addTrend(&l, linalg.New(set.Len, 1+p.system.frame.size), set, true); err != nil {
+			return nil, err
+		}
+	}
+	return append(components, Component{nil, l.mean, l.variance}), nil
+}

@@ -1,0 +1,71 @@
+package gp
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/covary/internal/solver"
+	"example.com/covary/internal/solver/dense"
+)
+
+// Solver is the algorithm that conditions a model: [Dense], [StateSpace] or
+// [Inducing]. What a solver cannot do is an [ErrUnsupported]; it never hands
+// the work to another.
+type Solver interface {
+	// String returns "dense", "statespace" or "inducing".
+	String() string
+
+	// resolve checks that the solver can take p, and makes any open choices.
+	resolve(ctx context.Context, p solver.Problem) (Solver, error)
+	// algorithm is called on what resolve returned.
+	algorithm() solver.Solver
+	// clone returns a copy that shares nothing that a caller could change.
+	clone() Solver
+	record() solverRecord
+}
+
+// solverRecord is a solver in a model file.
+type solverRecord struct {
+	Name     string `json:"name"`
+	NoJitter bool   `json:"no_jitter,omitempty"`
+}
+
+func (r solverRecord) restore() (Solver, error) {
+	switch r.Name {
+	case Dense{}.String():
+		return Dense{NoJitter: r.NoJitter}, nil
+	default:
+		return nil, fmt.Errorf("%w: unknown solver %.40q", ErrModel, r.Name)
+	}
+}
+
+func resolve(ctx context.Context, s Solver, p solver.Problem) (Solver, error) {
+	switch {
+	case p.X.Len == 0: // the prior needs no algorithm
+		return Dense{}, nil
+	case s == nil:
+		return fastestExact(p), nil
+	default:
+		return s.resolve(ctx, p)
+	}
+}
+
+func fastestExact(solver.Problem) Solver { return Dense{} }
+
+// Dense is exact for every model, by Cholesky factorisation on all cores. It
+// takes O(N³) time and 8N² bytes.
+//
+// If a pivot falls below N·ε of its diagonal entry, the diagonal is raised by
+// 1e-10 of itself, then 1e-8, then 1e-6, and [Posterior.Jitter] says so.
+type Dense struct {
+	// NoJitter makes that an error instead.
+	NoJitter bool
+}
+
+// String returns "dense".
+func (Dense) String() string { return "dense" }
+
+func (d Dense) resolve(context.Context, solver.Problem) (Solver, error) { return d, nil }
+func (d Dense) algorithm() solver.Solver                                { return dense.Solver{NoJitter: d.NoJitter} }
+func (d Dense) clone() Solver                                           { return d }
+func (d Dense) record() solverRecord                                    { return solverRecord{Name: d.String(), NoJitter: d.NoJitter} }

@@ -1,0 +1,148 @@
+package gp
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/points"
+	"example.com/covary/internal/solver"
+	"example.com/covary/internal/vecmath"
+	"example.com/covary/kernels/basis"
+)
+
+// Trend is a set of functions whose weights have a flat prior and are
+// integrated out (universal kriging). Predictions include the uncertainty of
+// the weights, and fall back to the trend far from the data. The rows must
+// determine the weights, so a model with a trend has no prior to show.
+type Trend = basis.Basis
+
+// ConstantTrend returns the trend of an unknown level. With it, shifting y
+// shifts the predictions and changes nothing else.
+func ConstantTrend() Trend { return basis.Polynomial(0) }
+
+// LinearTrend returns the trend of an unknown level and a slope for each input.
+func LinearTrend() Trend { return basis.Polynomial(1) }
+
+// frame is a change of coordinates that alters no result but keeps the digits.
+// It makes the trend's functions orthonormal on the rows it was built from, and
+// takes their least-squares fit out of the targets. The zero frame is no trend.
+type frame struct {
+	trend Trend
+	size  int
+	// If a function is constant on the rows, its multiples shift[j] come off
+	// the others, and level off the targets, before any rounding can happen.
+	constant int
+	shift    []float64
+	level    float64
+	lower    linalg.Matrix // shifted functions = lower · orthonormal ones
+	fit      []float64     // of the targets, on the orthonormal functions
+}
+
+func newFrame(trend Trend, x points.Set, y []float64, memory solver.Memory) (frame, error) {
+	if trend == nil {
+		return frame{}, nil
+	}
+	q := trend.Len(max(x.Dim, 1))
+	if x.Len < q {
+		return frame{}, fmt.Errorf("%w: the trend has %d unknown weights and there are %d rows; add rows, or use a smaller trend or none",
+			ErrData, q, x.Len)
+	}
+	if err := memory.Allow(3*float64(q)*float64(x.Len), "the trend", "use a smaller trend"); err != nil {
+		return frame{}, err
+	}
+	f := frame{trend: trend, size: q, shift: make([]float64, q), lower: linalg.New(q, q), fit: make([]float64, q)}
+	h, err := f.functions(x)
+	if err != nil {
+		return f, err
+	}
+	for c := range q {
+		if first := h.At(0, c); first != 0 && slices.Min(h.Column(c)) == slices.Max(h.Column(c)) {
+			vecmath.Scale(f.shift, h.Point(f.shift, 0), 1/first)
+			f.constant, f.shift[c], f.level = c, 0, y[0]/first
+			break
+		}
+	}
+	residual := slices.Clone(y)
+	vecmath.Axpy(residual, h.Column(f.constant), -f.level)
+	f.applyShift(h)
+	for j := range q {
+		if !orthonormalise(h, j, f.lower.Row(j)) {
+			return f, fmt.Errorf("%w: on these rows, function %d of the trend (counted from 0) is a combination of the others; "+
+				"drop a constant or repeated input column, or use a smaller trend", ErrData, j)
+		}
+		f.fit[j] = vecmath.Dot(h.Column(j), residual)
+	}
+	return f, nil
+}
+
+// orthonormalise applies Gram–Schmidt, twice, to column j of h. It stores the
+// coefficients, and reports whether anything but rounding was left.
+func orthonormalise(h points.Set, j int, coefficients []float64) bool {
+	column := h.Column(j)
+	before := floats.Norm(column, 2)
+	for range 2 {
+		for i := range j {
+			overlap := vecmath.Dot(h.Column(i), column)
+			vecmath.Axpy(column, h.Column(i), -overlap)
+			coefficients[i] += overlap
+		}
+	}
+	coefficients[j] = floats.Norm(column, 2)
+	vecmath.Scale(column, column, 1/coefficients[j])
+	return coefficients[j] > 1e-12*before
+}
+
+func (f frame) functions(x points.Set) (points.Set, error) {
+	h := points.New(x.Len, f.size)
+	point, row := make([]float64, x.Dim), make([]float64, f.size)
+	for i := range x.Len {
+		f.trend.Eval(row, x.Point(point, i))
+		if j := points.FirstNotFinite(row); j >= 0 {
+			return h, fmt.Errorf("%w: function %d of the trend is %v in row %d (both counted from 0)", ErrModel, j, row[j], i)
+		}
+		for j, v := range row {
+			h.Data[j*h.Stride+i] = v
+		}
+	}
+	return h, nil
+}
+
+func (f frame) applyShift(h points.Set) {
+	for j, shift := range f.shift {
+		vecmath.Axpy(h.Column(j), h.Column(f.constant), -shift)
+	}
+}
+
+// at returns the frame's functions at x, and what it took off the targets
+// there: a large exact level, and a small fit. Without a trend all are empty.
+func (f frame) at(x points.Set) (h points.Set, level, fit []float64, err error) {
+	if f.size == 0 {
+		return h, nil, nil, nil
+	}
+	if h, err = f.functions(x); err != nil {
+		return h, nil, nil, err
+	}
+	level, fit = make([]float64, x.Len), make([]float64, x.Len)
+	vecmath.Scale(level, h.Column(f.constant), f.level)
+	f.applyShift(h)
+	for j := range f.size {
+		for i, overlap := range f.lower.Row(j)[:j] {
+			vecmath.Axpy(h.Column(j), h.Column(i), -overlap)
+		}
+		vecmath.Scale(h.Column(j), h.Column(j), 1/f.lower.At(j, j))
+		vecmath.Axpy(fit, h.Column(j), f.fit[j])
+	}
+	return h, level, fit, nil
+}
+
+// logDet is what the change of coordinates takes off ½·ln det HᵀA⁻¹H.
+func (f frame) logDet() (sum float64) {
+	for j := range f.size {
+		sum += math.Log(f.lower.At(j, j))
+	}
+	return sum
+}

@@ -1,0 +1,79 @@
+package gp
+
+import (
+	"context"
+	"fmt"
+)
+
+// Update returns the posterior given d as well. To rounding, it is the one that
+// conditioning on all the rows gives. The parameters stay as they are, and so do
+// any inducing points. The noise of d is independent of the earlier rows'.
+//
+// A row costs O(N²) under [Dense], and O(1) under [StateSpace] if it is later
+// than all before it. Both are amortised: each time the rows have doubled, the
+// model is conditioned afresh, and a solver that was left open is chosen again.
+func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
+	more, err := d.view()
+	if err != nil {
+		return nil, err
+	}
+	if more.x.Len == 0 {
+		return p, nil
+	}
+	if err := p.checkInputs(more.x.Set); err != nil {
+		return nil, err
+	}
+	if p.Len()+more.x.Len >= 2*p.system.framed {
+		return p.recondition(ctx, p.system.data.append(more))
+	}
+	system, err := p.system.append(p.model, more)
+	if err != nil {
+		return nil, err
+	}
+	problem := system.problem(p.model)
+	if p.model.Solver == nil && problem.NoiseCov.Rows > 0 && p.solver != (Dense{}) {
+		return p.recondition(ctx, system.data)
+	}
+	if err := checkRepeats(problem, p.Len()); err != nil {
+		return nil, err
+	}
+	solution, err := p.solution.Extend(ctx, problem)
+	if err != nil {
+		return nil, err
+	}
+	return newPosterior(ctx, p.model, p.solver, system, solution)
+}
+
+func (p *Posterior) recondition(ctx context.Context, data dataset) (*Posterior, error) {
+	if p.model.Solver == nil || p.Len() == 0 {
+		return p.model.condition(ctx, data, p.model.Solver)
+	}
+	return p.model.condition(ctx, data, p.solver)
+}
+
+// KeepLast returns the posterior given only the last n rows, conditioned afresh.
+// Calling it whenever a stream has reached 2n rows bounds its memory.
+func (p *Posterior) KeepLast(ctx context.Context, n int) (*Posterior, error) {
+	if n < 0 {
+		return nil, fmt.Errorf("%w: cannot keep %d rows", ErrData, n)
+	}
+	if n >= p.Len() {
+		return p, nil
+	}
+	last := make([]int, n)
+	for i := range last {
+		last[i] = p.Len() - n + i
+	}
+	return p.recondition(ctx, p.system.data.pick(last))
+}
+
+// Update is [Posterior.Update] for any predictor. In a mixture, each weight is
+// multiplied by how well its member predicted d.
+func Update(ctx context.Context, p Predictor, d Data) (Predictor, error) {
+	return rebuild(p, true, func(member *Posterior) (*Posterior, error) { return member.Update(ctx, d) })
+}
+
+// KeepLast is [Posterior.KeepLast] for any predictor. A mixture keeps its weights.
+func KeepLast(ctx context.Context, p Predictor, n int) (Predictor, error) {
+	return rebuild(p, false, func(member *Posterior) (*Posterior, error) { return member.KeepLast(ctx, n) })
+}

@@ -1,0 +1,110 @@
+// Package dense solves any problem exactly by Cholesky factorisation, in O(N³)
+// time and O(N²) memory (Rasmussen and Williams, algorithm 2.1).
+package dense
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"sync"
+
+	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/solver"
+	"example.com/covary/internal/vecmath"
+)
+
+// Solver is the dense algorithm.
+type Solver struct{ NoJitter bool }
+
+// Solve implements solver.Solver.
+func (s Solver) Solve(ctx context.Context, p solver.Problem) (solver.Solution, error) {
+	factor, err := allocate(p, 1)
+	if err != nil {
+		return nil, err
+	}
+	return s.solveIn(ctx, p, factor)
+}
+
+// allocate returns an N×N matrix, if the given number of them fit in memory.
+func allocate(p solver.Problem, matrices float64) (linalg.Matrix, error) {
+	n := p.X.Len
+	if numbers := matrices * float64(n) * float64(n); 8*numbers > float64(p.Memory) {
+		return linalg.Matrix{}, p.Memory.Allow(numbers, fmt.Sprintf("the dense solver on %d rows", n),
+			"use the inducing or state-space solver")
+	}
+	return linalg.New(n, n), nil
+}
+
+func (s Solver) solveIn(ctx context.Context, p solver.Problem, factor linalg.Matrix) (*solution, error) {
+	jitter, err := s.factorise(ctx, p, factor)
+	if err != nil {
+		return nil, err
+	}
+	return s.newSolution(ctx, p, factor, jitter)
+}
+
+type solution struct {
+	solver  Solver
+	problem solver.Problem
+	factor  linalg.Matrix // L, with LLᵀ = A
+	summary solver.Summary
+	solved  func() linalg.Matrix // A⁻¹Y, which the evidence alone does not need
+}
+
+func (s Solver) newSolution(ctx context.Context, p solver.Problem, factor linalg.Matrix, jitter float64) (*solution, error) {
+	whitened := linalg.New(p.Y.Dim, p.Y.Len) // L⁻¹Y
+	for c := range p.Y.Dim {
+		copy(whitened.Row(c), p.Y.Column(c))
+	}
+	if err := linalg.SolveRows(ctx, factor, whitened); err != nil {
+		return nil, err
+	}
+	summary := solver.Summary{Quadratic: linalg.New(p.Y.Dim, p.Y.Dim), Jitter: jitter}
+	for a := range p.Y.Dim {
+		for b := range p.Y.Dim {
+			summary.Quadratic.Set(a, b, vecmath.Dot(whitened.Row(a), whitened.Row(b)))
+		}
+	}
+	for i := range factor.Rows {
+		summary.LogDet += 2 * math.Log(factor.At(i, i))
+	}
+	lasting := context.WithoutCancel(ctx)
+	solved := sync.OnceValue(func() linalg.Matrix {
+		_ = linalg.SolveRowsTransposed(lasting, factor, whitened) // fails only by cancellation
+		return whitened
+	})
+	return &solution{s, p, factor, summary, solved}, nil
+}
+
+func (s *solution) Summary() solver.Summary { return s.summary }
+
+func (s *solution) Solved(context.Context) (linalg.Matrix, error) { return s.solved(), nil }
+
+// copyFactor returns a copy of L in the corner of a matrix for the problem p.
+func (s *solution) copyFactor(p solver.Problem) (linalg.Matrix, error) {
+	copied, err := allocate(p, 2)
+	if err != nil {
+		return copied, err
+	}
+	for i := range s.factor.Rows {
+		copy(copied.Row(i), s.factor.Row(i)[:i+1])
+	}
+	return copied, nil
+}
+
+// InverseDiagonal sums the squares in each column of L⁻¹.
+func (s *solution) InverseDiagonal(ctx context.Context) (diagonal, missing []float64, err error) {
+	inverse, err := s.copyFactor(s.problem)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := linalg.InvertLower(ctx, inverse); err != nil {
+		return nil, nil, err
+	}
+	diagonal = make([]float64, inverse.Rows)
+	for i := range inverse.Rows {
+		row := inverse.Row(i)[:i+1]
+		vecmath.MulAdd(diagonal[:i+1], row, row)
+	}
+	return diagonal, nil, nil
+}
