@@ -11,7 +11,12 @@ import (
 // Noise is independent Gaussian noise on each observation. Its variance is in
 // squared units of y, or of ln y under [LogTransform]. Known error bars of
 // particular rows go in [Data], and are added to it.
-type Noise interface{ isNoise() }
+type Noise interface {
+	// At returns the variance of an observation at x.
+	At(x []float64) float64
+
+	isNoise()
+}
 
 // NoiseVariance returns noise with one variance for all rows, which is a
 // parameter of the model and is fitted.
@@ -45,6 +50,9 @@ type (
 	sharedNoise kernels.Param
 	noiseFunc   func(x []float64) float64
 )
+
+func (n sharedNoise) At([]float64) float64 { return n.Value }
+func (f noiseFunc) At(x []float64) float64 { return f(x) }
 
 func (sharedNoise) isNoise() {}
 func (noiseFunc) isNoise()   {}
