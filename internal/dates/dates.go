@@ -1,0 +1,84 @@
+// Package dates reads, prints and steps through dates, which the rest of the
+// project holds as days since 1970-01-01 UTC.
+package dates
+
+import (
+	"math"
+	"strconv"
+	"time"
+)
+
+const (
+	secondsPerDay = 86400
+	// A float64 of days resolves about a microsecond, so finer digits are rounding.
+	resolution = 10 * time.Microsecond
+	// The days of the years 1 to 9999.
+	firstDay, lastDay = -719162, 2932897
+)
+
+// Days returns t in days since 1970-01-01 UTC.
+func Days(t time.Time) float64 {
+	return (float64(t.Unix()) + float64(t.Nanosecond())/1e9) / secondsPerDay
+}
+
+// Time is the inverse of Days, to ten microseconds.
+func Time(days float64) time.Time {
+	whole := math.Floor(days)
+	within := time.Duration((days - whole) * secondsPerDay * 1e9).Round(resolution)
+	return time.Unix(int64(whole)*secondsPerDay, 0).UTC().Add(within)
+}
+
+// InRange reports whether days lies in the years 1 to 9999.
+func InRange(days float64) bool { return days >= firstDay && days < lastDay }
+
+// Format prints days in ISO 8601, with the time unless it is midnight.
+func Format(days float64) string { return Formatter([]float64{days})(days) }
+
+// Formatter returns a function that prints all of column alike: with the time
+// of day if any of them has one. Values that are no dates print as numbers.
+func Formatter(column []float64) func(days float64) string {
+	layout := time.DateOnly
+	for _, days := range column {
+		if InRange(days) && days != math.Floor(days) {
+			layout = time.RFC3339Nano
+			break
+		}
+	}
+	return func(days float64) string {
+		if !InRange(days) {
+			return strconv.FormatFloat(days, 'g', -1, 64)
+		}
+		return Time(days).Format(layout)
+	}
+}
+
+// FromSerial converts a spreadsheet's day number to days, to the millisecond
+// that spreadsheets keep.
+func FromSerial(serial float64, from1904 bool) float64 {
+	switch {
+	case from1904:
+		serial += 1462
+	case serial < 60: // spreadsheets count a 29 February 1900
+		serial++
+	}
+	return Days(Time(serial - 25569).Round(time.Millisecond))
+}
+
+// FromDigits converts a number such as 20240131, in the years 1800 to 2199, to days.
+func FromDigits(v float64) (days float64, ok bool) {
+	if !(v >= 18000101 && v < 22000101) || v != math.Floor(v) {
+		return 0, false
+	}
+	n := int(v)
+	days = civil(n/10000, n/100%100, n%100, clock{})
+	return days, !math.IsNaN(days)
+}
+
+// civil returns the days of a calendar date and time, or NaN if there is no such date.
+func civil(year, month, day int, c clock) float64 {
+	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	if year < 1 || month < 1 || month > 12 || day < 1 || day > 31 || t.Day() != day {
+		return math.NaN()
+	}
+	return Days(t.Add(c.sinceMidnight - c.zone))
+}

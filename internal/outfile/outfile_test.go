@@ -1,0 +1,69 @@
+package outfile
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func writing(text string, then error) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return errors.Join(err, then)
+	}
+}
+
+func assertOnly(t *testing.T, path, want string) {
+	t.Helper()
+	got, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, want, string(got))
+	entries, err := os.ReadDir(filepath.Dir(path))
+	require.NoError(t, err)
+	assert.Len(t, entries, 1, "a temporary file is left")
+}
+
+func TestFailureKeepsTheOldFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "model.json")
+	require.NoError(t, Write(t.Context(), path, writing("old", nil)))
+	require.NoError(t, Check(path))
+
+	full := errors.New("disk full")
+	assert.ErrorIs(t, Write(t.Context(), path, writing("new", full)), full)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	assert.ErrorIs(t, Write(ctx, path, writing("new", nil)), context.Canceled)
+	assertOnly(t, path, "old")
+}
+
+func TestCheck(t *testing.T) {
+	dir := t.TempDir()
+	assert.ErrorContains(t, Check(filepath.Join(dir, "no", "file")), "does not exist")
+	assert.ErrorContains(t, Check(dir), "is a folder")
+	locked := filepath.Join(dir, "locked")
+	require.NoError(t, os.WriteFile(locked, nil, 0o400))
+	assert.ErrorContains(t, Check(locked), "read-only")
+}
+
+func TestLinksAndPermissionsSurvive(t *testing.T) {
+	path, link := filepath.Join(t.TempDir(), "file"), filepath.Join(t.TempDir(), "link")
+	require.NoError(t, os.WriteFile(path, []byte("old"), 0o600))
+	if err := os.Symlink(path, link); err != nil {
+		t.Skip("no links here:", err)
+	}
+	require.NoError(t, Write(t.Context(), link, writing("new", nil)))
+	assertOnly(t, path, "new")
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	assert.Equal(t, os.FileMode(0o600), info.Mode().Perm())
+
+	assert.True(t, Same(path, link))
+	assert.True(t, Same(path+"2", filepath.Dir(path)+"/./file2"))
+	assert.False(t, Same(path, path+"2"))
+}

@@ -1,0 +1,156 @@
+package table
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/covary/internal/fault"
+)
+
+func TestFaultsAreNamed(t *testing.T) {
+	packed := gzipped(t, clean+strings.Repeat(rows, 5000))
+	for name, c := range map[string]struct{ text, want string }{
+		"bad first row":         {"x,y\n1,abc 5\n2,6\n3,7\n", `line 2, column "y": "abc 5" is not a number`},
+		"bad last row":          {clean + "5,oops\n", `line 5, column "débit": "oops"`},
+		"bad last input":        {clean + "oops,5\n", `line 5, column "t": "oops"`},
+		"last row all bad":      {clean + "foo,bar\n", `line 5, column "t": "foo"`},
+		"bad row after a gap":   {clean + "\n5x,6\n", `line 6, column "t": "5x"`},
+		"last row cut short":    {clean + "5", "line 5 (\"5\") has only 1"},
+		"text among rows":       {clean + "Total,5\n6,7\n", `line 5, column "t": "Total"`},
+		"bad input of several":  {"a,b,y\n1,2,3\n5,x,4\n2,7,1\n", `line 3, column "b"`},
+		"mostly bad":            {"a,y\n1,<2\n5,<2\n2,7\n", `line 2, column "y"`},
+		"infinity":              {clean + "5,Inf\n", `"Inf" is not a number`},
+		"overflow":              {clean + "5,1e999\n", `"1e999" is not a number`},
+		"hexadecimal":           {clean + "5,0x1p3\n", `"0x1p3" is not a number`},
+		"spreadsheet error":     {clean + "#DIV/0!,5\n", `line 5, column "t": "#DIV/0!"`},
+		"impossible date":       {"d,y\n2023-02-28,1\n2023-02-30,2\n", `"2023-02-30" is not a date`},
+		"number among dates":    {"d,y\n2023-02-27,1\n2023-02-28,1\n5,2\n", `line 4, column "d": "5" is not a date`},
+		"comma or thousands":    {"x;y\n1;1,234\n2;2,345\n", "--decimal"},
+		"point or thousands":    {"x;y\n1;1.234\n2;2.345\n", "--decimal"},
+		"950 beside 1.050":      {"x,y\n1,950\n2,1.050\n", "--decimal"},
+		"day or month":          {"d,y\n01/02/2024,1\n01/03/2024,2\n", "--date-order"},
+		"year or day":           {"d,y\n24-01-15,1\n24-01-16,2\n", "--date-order"},
+		"both date orders":      {"d,y\n13/02/2024,1\n14/02/2024,1\n02/15/2024,2\n", `line 4, column "d": "02/15/2024" is not in the same notation`},
+		"both decimal marks":    {"x;y\n1;1.5\n2;2,5\n3;3.5\n", `line 3, column "y": "2,5"`},
+		"a sign on some":        {"x,y\n1,5%\n2,0.06\n3,7%\n", `line 3, column "y": "0.06" is not in the same unit`},
+		"bare decimal commas":   {"x,y\n1,5,2,5\n2,5,3,5\n", "has 2 names, but the rows have 4"},
+		"one bare comma":        {clean + "5,1,200\n", "line 5 (\"5 1 200\") has 3 fields"},
+		"half a header":         {"t,2020\n5,1\n7,2\n", "--header"},
+		"open quote":            {clean + "\"5,6\n7,8\n", "line 5 opens a quote"},
+		"two stray quotes":      {"n,x,y\n\"a,1,2\nb,2,3\n\"c,3,4\nd,4,5\n", "line 2 opens a quote"},
+		"empty":                 {"", "no rows"},
+		"header only":           {"x,y\n", "no rows"},
+		"one column":            {"x\n1\n2\n", "needs an input and a target"},
+		"empty target":          {"x,y\n1,\n2,\n", `column "y" has no values`},
+		"no complete row":       {"x,y\n1,\n,2\n", "no row has a value in each"},
+		"binary":                {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x02", "not text"},
+		"old workbook":          {"\xd0\xcf\x11\xe0\xa1\xb1", "old .xls"},
+		"truncated gzip":        {packed[:len(packed)-20], "cut short"},
+		"truncated gzip header": {packed[:5], "cut short"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := load(t, c.text, Options{}, Roles{})
+			require.ErrorIs(t, err, fault.ErrData)
+			assert.ErrorContains(t, err, c.want)
+			assert.ErrorContains(t, err, "f.csv")
+		})
+	}
+}
+
+func TestFaultBeyondTheSample(t *testing.T) {
+	_, err := load(t, clean+strings.Repeat(rows, 6000)+"1,x\n"+rows, Options{}, Roles{})
+	assert.ErrorContains(t, err, `line 18005, column "débit": "x"`)
+}
+
+func TestUnusedColumnsMayBeBad(t *testing.T) {
+	l, err := load(t, "a,b,c,y\n1,2,01/02/2024,3\n5,x,,4\n2,7,,1\n", Options{}, Roles{X: []string{" A "}, Y: "4"})
+	require.NoError(t, err)
+	assert.Equal(t, []float64{1, 5, 2}, l.values.X)
+	assert.Equal(t, []LeftOut{{"b", "not in --x"}, {"c", "not in --x"}}, l.LeftOut)
+}
+
+func TestMissingCellsSkipTheirRows(t *testing.T) {
+	l := mustLoad(t, "x,y\n1,NA\n2,5\n\n#N/A,6\n4,\n5,nan\n6,7\n", Options{})
+	assert.Equal(t, []float64{5, 7}, l.values.Y)
+	assert.Equal(t, []int{3, 8}, []int{l.values.Line(0), l.values.Line(1)})
+	assert.Equal(t, []string{"f.csv: skipped 4 of 6 rows for an empty or missing value (lines 2, 5, 6, 7)"}, l.values.Warnings)
+}
+
+func TestPlaceholdersArePointedOut(t *testing.T) {
+	assert.Contains(t, mustLoad(t, clean+"5,-999\n", Options{}).values.Warnings[0], `line 5, column "débit": -999`)
+}
+
+func TestRoles(t *testing.T) {
+	const text = "n,\"a, b\",k,site,c,C,remark\n1,5,2,u,1,3,dry\n2,3,2,v,4,9,wet\n"
+	l := mustLoad(t, text, Options{})
+	assert.Equal(t, []string{"a, b", "c", "C"}, Names(l.Used()))
+	assert.Equal(t, []LeftOut{{"n", "row index"}, {"k", "constant"}, {"site", "text"}, {"remark", "text"}}, l.LeftOut)
+	assert.Contains(t, l.Choice.Warnings[0], `"C" is predicted instead`)
+
+	l, err := load(t, text, Options{}, Roles{X: []string{"A, B", "k,1"}, Y: "c", NoiseSD: "C"})
+	require.NoError(t, err)
+	assert.Equal(t, []float64{5, 2, 1, 3, 2, 2}, l.values.X)
+	assert.Equal(t, []float64{3, 9}, l.values.NoiseSD)
+
+	assert.Equal(t, []string{"n", "y"}, Names(mustLoad(t, "n,y\n1,5\n2,7\n", Options{}).Used()), "the only input")
+	assert.Equal(t, []string{"d", "y"}, Names(mustLoad(t, "y,d\n5,2020-01\n7,2020-02\n", Options{}).Used()), "dates are inputs")
+
+	for want, r := range map[string]Roles{
+		`no column "z": its columns are "n", "a, b"`: {Y: "z"},
+		`no column "8"`:                 {Y: "8"},
+		"named twice":                   {X: []string{"k"}, Y: "K"},
+		`"u" is not a number or a date`: {X: []string{"site"}},
+	} {
+		_, err := load(t, text, Options{}, r)
+		assert.ErrorContains(t, err, want)
+	}
+	_, err = load(t, "a,a,y\n1,2,3\n", Options{}, Roles{X: []string{"a"}})
+	assert.ErrorContains(t, err, "columns 1 and 2 are both named")
+}
+
+func TestLimits(t *testing.T) {
+	for want, text := range map[string]string{
+		"line 5 is longer": clean + strings.Repeat("1", MaxLineBytes+10),
+		"10000 columns":    strings.Repeat("1,", MaxColumns) + "1\n",
+	} {
+		_, err := load(t, gzipped(t, text), Options{}, Roles{})
+		assert.ErrorIs(t, err, fault.ErrTooLarge)
+		assert.ErrorContains(t, err, want)
+	}
+	_, err := readText(t.Context(), &guard{ctx: t.Context(), r: strings.NewReader(clean), limit: 10}, Options{})
+	assert.ErrorIs(t, err, fault.ErrTooLarge)
+}
+
+func TestCancellation(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := Read(ctx, strings.NewReader(clean), "f", Options{})
+	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func TestWriterDefusesText(t *testing.T) {
+	var out strings.Builder
+	w := NewWriter(&out)
+	w.Text("=1+1", " @SUM(A1)", "-2+3", "＋cmd", "-2.5", "-", "\x1b[31mred", "a,b")
+	w.Number(0.1, 1e21, 1500000)
+	require.NoError(t, w.EndRow())
+	require.NoError(t, w.Flush())
+	assert.Equal(t, `'=1+1,' @SUM(A1),'-2+3,'＋cmd,-2.5,-,\x1b[31mred,"a,b",0.1,1e+21,1500000`+"\n", out.String())
+}
+
+func BenchmarkRead(b *testing.B) {
+	var text strings.Builder
+	for i := range 1_000_000 {
+		fmt.Fprintf(&text, "%v,%v\n", float64(i)/7, 1/float64(i+3))
+	}
+	b.SetBytes(int64(text.Len()))
+	for b.Loop() {
+		_, err := Read(b.Context(), strings.NewReader(text.String()), "f", Options{})
+		require.NoError(b, err)
+	}
+}

@@ -1,0 +1,150 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"example.com/covary/internal/dates"
+	"example.com/covary/internal/safetext"
+)
+
+// settle gives each column its kind, its fault if it has one, and its notation.
+func (f form) settle(t *Table) {
+	var shown [Text + 1][2]bool // the notations that sound columns show, by kind
+	for _, c := range t.Columns {
+		var counts [Text + 1]int
+		for kind, e := range c.kinds {
+			counts[kind] = e.count
+		}
+		c.Kind = majority(counts)
+		if c.findFault(); c.fault == nil {
+			for i, e := range c.only {
+				shown[c.Kind][i] = shown[c.Kind][i] || e.count > 0
+			}
+		}
+	}
+	for _, c := range t.Columns {
+		if c.fault == nil && c.ambiguous.count > 0 {
+			f.settleNotation(c, shown[c.Kind])
+		}
+		c.rivals = chunks[rival]{}
+		if c.fault != nil {
+			continue
+		}
+		if c.unit != "" {
+			c.note("dropped the sign %s and kept the numbers as written", c.unit)
+		} else if c.Kind == Number {
+			c.findNumberedDates()
+		}
+		if c.shortYears {
+			c.note("read two-digit years as %d to %d", dates.FirstShortYear, dates.FirstShortYear+99)
+		}
+	}
+}
+
+func (c *Column) note(format string, args ...any) {
+	c.Notes = append(c.Notes, c.label()+": "+fmt.Sprintf(format, args...))
+}
+
+func (c *Column) findFault() {
+	const remedy = "correct it, or empty the cell to skip the row"
+	stray, other := c.kinds[Text], c.kinds[Date]
+	if c.Kind == Date {
+		other = c.kinds[Number]
+	}
+	if other.count > 0 && (stray.count == 0 || other.row < stray.row) {
+		stray = other
+	}
+	switch {
+	case c.Kind == Empty:
+		c.fault = badData("%s has no values", c.label())
+	case c.Kind == Text:
+		c.failAt(c.kinds[Text], "is not a number or a date")
+	case stray.count > 0:
+		c.failAt(stray, "is not a", c.Kind.String()+":", remedy)
+	case c.needsOrder.count > 0:
+		c.failAt(c.needsOrder, "may start with the day, the month or the year: say which with --date-order dmy, mdy or ymd")
+	case c.only[0].count > 0 && c.only[1].count > 0:
+		c.failAsUnlike(c.only[0], c.only[1], "is not in the same notation as")
+	case c.unlikeUnit.count > 0:
+		c.failAsUnlike(c.withUnit, c.unlikeUnit, "is not in the same unit as")
+	}
+}
+
+// failAsUnlike blames the rarer of two sorts of cell.
+func (c *Column) failAsUnlike(common, rare example, problem string) {
+	if rare.count > common.count || rare.count == common.count && rare.row < common.row {
+		common, rare = rare, common
+	}
+	c.failAt(rare, problem, safetext.Quote(common.text), fmt.Sprintf("on line %d: write the whole column one way", c.table.Line(common.row)))
+}
+
+// settleNotation decides a column's ambiguous cells by its other cells, or else
+// by the notations shown in the rest of the file.
+func (f form) settleNotation(c *Column, shown [2]bool) {
+	if own := [2]bool{c.only[0].count > 0, c.only[1].count > 0}; own[0] || own[1] {
+		shown = own
+	}
+	// Points are decimal unless something hints otherwise: semicolons, which go
+	// with decimal commas, or 950 beside 1.050.
+	pointed := c.Kind == Number && strings.Contains(c.ambiguous.text, ".")
+	if pointed && !shown[decimalComma] && f.Delimiter != ';' && !c.hundreds {
+		return
+	}
+	switch {
+	case shown[0] == shown[1] && c.Kind == Date:
+		c.failAt(c.ambiguous, "may have the day or the month first: say which with --date-order dmy or --date-order mdy")
+	case shown[0] == shown[1]:
+		c.failAt(c.ambiguous, "may have a decimal mark or a thousands separator: name the decimal mark with --decimal point or --decimal comma")
+	case shown[1]:
+		for i := range c.rivals.n {
+			r := c.rivals.at(i)
+			*c.values.at(r.row) = r.value
+		}
+	}
+	if c.fault == nil && c.Kind == Number && pointed == shown[decimalComma] {
+		c.note("read %s as %v (--decimal overrides)", safetext.Quote(c.ambiguous.text), c.Value(c.ambiguous.row))
+	}
+}
+
+// findNumberedDates turns numbers into dates if they are all like 20240131, or
+// if they are a spreadsheet's day numbers under a name that says so.
+func (c *Column) findNumberedDates() {
+	words := strings.FieldsFunc(strings.ToLower(c.Name), func(r rune) bool { return !unicode.IsLetter(r) })
+	named := slices.ContainsFunc(words, func(w string) bool {
+		return w == "date" || w == "datetime" || w == "timestamp" || w == "datum"
+	})
+	fromSerial := func(v float64) (float64, bool) {
+		const from1970, to2100 = 25569, 73051
+		if v < from1970 || v >= to2100 {
+			return 0, false
+		}
+		return dates.FromSerial(v, false), true
+	}
+	// One number in 27 of the right size is a date by chance.
+	if (named || c.kinds[Number].count >= 5) && c.convert(dates.FromDigits) || named && c.convert(fromSerial) {
+		first := c.kinds[Number]
+		c.Kind = Date
+		c.note("read %s as the date %s", first.text, dates.Format(c.Value(first.row)))
+	}
+}
+
+// convert replaces the values if all of them can be converted.
+func (c *Column) convert(to func(float64) (float64, bool)) bool {
+	for row := range c.values.n {
+		if v := c.Value(row); !math.IsNaN(v) {
+			if _, ok := to(v); !ok {
+				return false
+			}
+		}
+	}
+	for row := range c.values.n {
+		if v := c.values.at(row); !math.IsNaN(*v) {
+			*v, _ = to(*v)
+		}
+	}
+	return true
+}

@@ -1,0 +1,67 @@
+package table
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/xuri/excelize/v2"
+
+	"example.com/covary/internal/fault"
+)
+
+// workbook has a cover sheet, and then a table at B3 below a title.
+func workbook(t testing.TB, from1904 bool) string {
+	book := excelize.NewFile()
+	require.NoError(t, book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}))
+	require.NoError(t, book.SetCellValue("Sheet1", "A1", "Cover"))
+	_, err := book.NewSheet("Flow")
+	require.NoError(t, err)
+	day := func(d, h int) time.Time { return time.Date(1970, 1, d, h, 0, 0, 0, time.UTC) }
+	for cell, row := range map[string][]any{
+		"B1": {"Gauge 7"},
+		"B3": {"day", "flow"},
+		"B4": {day(2, 0), 1.234},
+		"B5": {day(3, 6), 0.1 + 0.7/3},
+		"B6": {day(4, 0)},
+		"B8": {day(5, 0), 1200},
+		"B9": {"Total", 1201.5},
+	} {
+		require.NoError(t, book.SetSheetRow("Flow", cell, &row))
+	}
+	for cell, format := range map[string]string{"B4": "d mmm", "C4": `0.0 "days"`, "C5": "[Red]0%"} {
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+		require.NoError(t, err)
+		require.NoError(t, book.SetCellStyle("Flow", cell, cell, style))
+	}
+	packed, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	return packed.String()
+}
+
+func TestWorkbook(t *testing.T) {
+	for sheet, from1904 := range map[string]bool{"": false, " flow": true, "2": false} {
+		l := mustLoad(t, workbook(t, from1904), Options{Sheet: sheet})
+		assert.Equal(t, []string{"day", "flow"}, Names(l.Columns))
+		assert.Equal(t, Date, l.X[0].Kind)
+		assert.Equal(t, []float64{1, 2.25, 4}, l.values.X)
+		assert.Equal(t, []float64{1.234, 0.1 + 0.7/3, 1200}, l.values.Y)
+		assert.Contains(t, l.values.Warnings[0], "line 6")
+		assert.Contains(t, l.Notes[1], "line 9 below")
+	}
+}
+
+func TestWorkbookFaults(t *testing.T) {
+	packed := workbook(t, false)
+	for want, c := range map[string]struct{ text, sheet string }{
+		`one of "Sheet1", "Flow"`: {packed, "Level"},
+		"no rows":                 {packed, "1"},
+		"not a readable xlsx":     {packed[:len(packed)/2], ""},
+		"--sheet is for xlsx":     {clean, "1"},
+	} {
+		_, err := load(t, c.text, Options{Sheet: c.sheet}, Roles{})
+		assert.ErrorIs(t, err, fault.ErrData)
+		assert.ErrorContains(t, err, want)
+	}
+}

@@ -1,0 +1,104 @@
+package table
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// How much of a file's start decides its form.
+const (
+	sampleRecords = 1000
+	sampleBytes   = 2 << 20
+)
+
+func readText(ctx context.Context, r io.Reader, o Options) (*Table, error) {
+	l := newLines(r)
+	for o.Skip != nil && l.number < *o.Skip {
+		if _, err := l.next(); errors.Is(err, io.EOF) {
+			return nil, badData("--skip %d passes over all of its %d lines", *o.Skip, l.number)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if err := l.hold(); err != nil {
+		return nil, err
+	}
+	if declared, ok := declaredDelimiter(l.held); ok {
+		l.held[0] = ""
+		if o.Delimiter == 0 {
+			o.Delimiter = declared
+		}
+	}
+	if o.Delimiter == 0 {
+		var err error
+		if o.Delimiter, err = sniffDelimiter(ctx, l, o); err != nil {
+			return nil, err
+		}
+	}
+	s := splitter{lines: l, delimiter: o.Delimiter}
+	return build(s.next, form{Options: o})
+}
+
+// declaredDelimiter reads Excel's "sep=;" line.
+func declaredDelimiter(held []string) (rune, bool) {
+	if len(held) == 0 {
+		return 0, false
+	}
+	rest, ok := strings.CutPrefix(strings.ToLower(strings.ReplaceAll(held[0], `"`, "")), "sep=")
+	delimiter, size := utf8.DecodeRuneInString(rest)
+	return delimiter, ok && size > 0 && strings.Trim(rest[size:], " ,;\t") == ""
+}
+
+// sniffDelimiter returns the delimiter under which most of the text reads as
+// values in rows of one width. A header of that width counts in its favour.
+func sniffDelimiter(ctx context.Context, l *lines, o Options) (rune, error) {
+	best, bestScore := ',', 0
+	for _, o.Delimiter = range []rune{'\t', ';', '|', ',', spaces, wideSpaces, undivided} {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		if o.Delimiter > 0 && o.Delimiter != spaces &&
+			!slices.ContainsFunc(l.held, func(line string) bool { return strings.ContainsRune(line, o.Delimiter) }) {
+			continue
+		}
+		s := splitter{lines: &lines{held: l.held, number: l.number}, delimiter: o.Delimiter}
+		// A fault ends the sample here, and is reported by the real pass.
+		rows, err := takeSample(s.next)
+		p := survey(rows, form{Options: o})
+		score := 2 * p.valueBytes
+		if found, err := p.layout(); err == nil && found.header != nil && !found.guessed {
+			score += p.valueBytes
+		}
+		if err != nil && p.valueBytes == 0 && bestScore == 0 && o.Delimiter > 0 {
+			best = o.Delimiter
+		}
+		if score > bestScore {
+			best, bestScore = o.Delimiter, score
+		}
+	}
+	return best, nil
+}
+
+// takeSample copies the first records.
+func takeSample(next records) ([]record, error) {
+	var sample []record
+	for size, filled := 0, 0; filled < sampleRecords && size < sampleBytes; {
+		r, err := next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return sample, err
+		}
+		r.fields = slices.Clone(r.fields)
+		sample = append(sample, r)
+		size += len(r.text()) + len(r.fields) + 16
+		if r.filled() > 0 {
+			filled++
+		}
+	}
+	return sample, nil
+}

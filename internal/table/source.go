@@ -1,0 +1,133 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+)
+
+const headBytes = 4096
+
+// ReadFile reads the table in a file.
+func ReadFile(ctx context.Context, path string, o Options) (*Table, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.IsDir() {
+		return nil, badData("%s is a folder: name a data file", path)
+	} else if err == nil && info.Size() > MaxBytes {
+		return nil, fmt.Errorf("%s: %w", path, overLimit(MaxBytes))
+	}
+	return Read(ctx, f, path, o)
+}
+
+// Read reads a table of text or a workbook, either of them perhaps gzipped.
+// The content decides the format; source names it in messages.
+func Read(ctx context.Context, r io.Reader, source string, o Options) (*Table, error) {
+	t, err := read(ctx, r, o)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", source, err)
+	}
+	t.Source = source
+	return t, nil
+}
+
+func read(ctx context.Context, r io.Reader, o Options) (*Table, error) {
+	head, r, err := peek(r)
+	if err == nil && bytes.HasPrefix(head, []byte("\x1f\x8b")) {
+		if r, err = gzip.NewReader(r); err == nil {
+			head, r, err = peek(r)
+		}
+	}
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	switch {
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+		return readWorkbook(ctx, &guard{ctx: ctx, r: r, limit: MaxWorkbookBytes}, o)
+	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
+		return nil, badData("this is an old .xls workbook, or one with a password: save it as .xlsx or CSV, with no password")
+	case o.Sheet != "":
+		return nil, badData("--sheet is for xlsx workbooks, and this is not one")
+	}
+	text, err := decode(head, &guard{ctx: ctx, r: r, limit: MaxBytes})
+	if err != nil {
+		return nil, err
+	}
+	return readText(ctx, text, o)
+}
+
+// peek returns the first bytes of r, and a reader that still has them.
+func peek(r io.Reader) ([]byte, io.Reader, error) {
+	buffered := bufio.NewReaderSize(r, headBytes)
+	head, err := buffered.Peek(headBytes)
+	if errors.Is(err, io.EOF) {
+		return head, bytes.NewReader(head), nil // a terminal would wait for more
+	}
+	return head, buffered, err
+}
+
+// decode turns UTF-16 and UTF-32 into UTF-8, and refuses what is not text.
+func decode(head []byte, r io.Reader) (io.Reader, error) {
+	var zeros [2]int
+	controls := 0
+	for i, c := range head {
+		if c == 0 {
+			zeros[i%2]++
+		}
+		if c < '\t' || c > '\r' && c < 0x1a {
+			controls++
+		}
+	}
+	starts := func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }
+	switch {
+	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
+		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewDecoder().Reader(r), nil
+	case starts("\xff\xfe"), zeros[1] > len(head)/3 && zeros[0] < len(head)/20+1:
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(r), nil
+	case starts("\xfe\xff"), zeros[0] > len(head)/3 && zeros[1] < len(head)/20+1:
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(r), nil
+	case controls > 2+len(head)/25:
+		return nil, badData("this is not text or an xlsx workbook: export the data as CSV")
+	}
+	return r, nil
+}
+
+// guard ends reading at cancellation, or past a number of bytes.
+type guard struct {
+	ctx         context.Context
+	r           io.Reader
+	limit, read int64
+}
+
+func (g *guard) Read(p []byte) (int, error) {
+	if err := g.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := g.r.Read(p)
+	if g.read += int64(n); g.read > g.limit {
+		return 0, overLimit(g.limit)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = unreadable(err)
+	}
+	return n, err
+}
+
+func overLimit(limit int64) error {
+	return tooLarge("the data exceed the limit of %d MiB: save only the rows and columns that you need, as CSV", limit>>20)
+}
+
+func unreadable(err error) error {
+	return badData("the file is cut short or damaged (%v): copy or export it again", err)
+}

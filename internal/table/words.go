@@ -1,0 +1,61 @@
+package table
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var (
+	unitNames = strings.Fields(`- s ms sec seconds min minutes h hr hours d day days yr year years utc m mm cm km nm ft in
+		g mg kg t lb l ml k c f degc degf deg degrees rad pa hpa kpa mpa bar mbar psi n kn j kj w kw mw kwh mwh v mv a ma hz khz
+		rpm db ppm ppb ppt mol usd eur gbp count counts unit units percent thousands millions`)
+	summaryNames = strings.Fields(`total totals subtotal sum summe gesamt totaal totale mean average avg median
+		min max minimum maximum count std stdev sd`)
+	noteNames = strings.Fields(`source sources note notes copyright generated exported created downloaded end`)
+)
+
+// looksLikeUnits reports whether most of a row's fields are units.
+func looksLikeUnits(fields []string) bool {
+	score, filled := 0, 0
+	for _, field := range fields {
+		if field == "" {
+			continue
+		}
+		filled++
+		field = strings.ToLower(field)
+		if strings.ContainsAny(field[:1], "([") || strings.Contains(field, "yy") ||
+			!strings.Contains(field, " ") && strings.ContainsAny(field, "/%°^²³µμ$€£") {
+			score += 3
+		} else if slices.Contains(unitNames, field) { // t or year may as well be a name
+			score += 2
+		}
+	}
+	return score > filled
+}
+
+// isSummaryLabel reports whether a field is "Total" or the like, and no more.
+func isSummaryLabel(field string) bool {
+	return len(field) < 16 && slices.Contains(summaryNames, strings.TrimPrefix(strings.ToLower(strings.TrimRight(field, ": ")), "grand "))
+}
+
+// startsFooter reports whether a field's first word announces a summary or a note.
+func startsFooter(field string) bool {
+	if i := strings.IndexFunc(field, func(r rune) bool { return !unicode.IsLetter(r) }); i >= 0 {
+		field = field[:i]
+	}
+	field = strings.ToLower(field)
+	return slices.Contains(summaryNames, field) || slices.Contains(noteNames, field)
+}
+
+// isRule reports whether a record only draws a line, as below a Markdown header.
+func isRule(r record) bool {
+	drawn := false
+	for _, field := range r.fields {
+		if strings.Trim(field, "-=+:_| ") != "" {
+			return false
+		}
+		drawn = drawn || len(field) >= 3
+	}
+	return drawn
+}
