@@ -1,0 +1,115 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/internal/safetext"
+	"example.com/covary/internal/table"
+)
+
+// dataFlags pick the inputs and the target from a data file.
+type dataFlags struct {
+	fileFlags
+	roles table.Roles
+}
+
+func (f *dataFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&f.roles.X, "x", nil, "input `COLUMNS`, by name or position: A,B (default: the other numbers and dates)")
+	flags.StringVar(&f.roles.Y, "y", "", "the `COLUMN` to predict (default: the last)")
+	f.fileFlags.register(cmd)
+}
+
+// dataset is the usable rows of a data file.
+type dataset struct {
+	source   string
+	inputs   []column
+	target   column
+	x        *mat.Dense
+	y        []float64
+	noiseSD  []float64 // nil without error bars
+	sdColumn string
+
+	line     func(row int) int // in the file
+	leftOut  []table.LeftOut
+	notes    []string // how the file was read
+	warnings []string
+}
+
+// column is a column's name, and whether it holds dates.
+type column struct {
+	name   string
+	isDate bool
+}
+
+func columnOf(c *table.Column) column { return column{c.Name, c.Kind == table.Date} }
+
+func (f *dataFlags) load(cmd *cobra.Command, path string) (*dataset, error) {
+	t, err := f.read(cmd, path, false)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := t.Choose(f.roles)
+	if err != nil {
+		return nil, err
+	}
+	return newDataset(t, chosen)
+}
+
+func newDataset(t *table.Table, chosen *table.Choice) (*dataset, error) {
+	values, err := t.Gather(chosen)
+	if err != nil {
+		return nil, err
+	}
+	d := &dataset{
+		source:   t.Source,
+		target:   columnOf(chosen.Y),
+		x:        mat.NewDense(len(values.Y), len(chosen.X), values.X),
+		y:        values.Y,
+		noiseSD:  values.NoiseSD,
+		line:     values.Line,
+		leftOut:  chosen.LeftOut,
+		notes:    t.NotesOn(chosen),
+		warnings: slices.Concat(chosen.Warnings, values.Warnings),
+	}
+	for _, c := range chosen.X {
+		d.inputs = append(d.inputs, columnOf(c))
+	}
+	if chosen.NoiseSD != nil {
+		d.sdColumn = chosen.NoiseSD.Name
+	}
+	return d, nil
+}
+
+// describe starts a report with what was read and what was not.
+func (d *dataset) describe(r *report) {
+	r.field("Data", "%s, %s", d.source, count(len(d.y), "row"))
+	var inputs []string
+	for _, c := range d.inputs {
+		if c.isDate {
+			c.name += " (dates, in days)"
+		}
+		inputs = append(inputs, c.name)
+	}
+	r.field("Inputs", "%s", strings.Join(inputs, ", "))
+	r.field("Target", "%s", d.target.name)
+	if d.sdColumn != "" {
+		r.field("Error bars", "%s", d.sdColumn)
+	}
+	var leftOut []string
+	for _, c := range d.leftOut {
+		leftOut = append(leftOut, fmt.Sprintf("%s (%s)", safetext.Shorten(c.Name, 40), c.Reason))
+	}
+	if len(leftOut) > 0 {
+		r.field("Left out", "%s", strings.Join(leftOut, ", "))
+	}
+	for _, note := range d.notes {
+		r.field("Reading", "%s", note)
+	}
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"example.com/covary/internal/dates"
+	"example.com/covary/internal/table"
+)
+
+// fileFlags settle how a table is read.
+type fileFlags struct {
+	sheet, header, delimiter, decimal, dateOrder string
+	skip                                         int
+}
+
+func (f *fileFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.sheet, "sheet", "", "the workbook's sheet, by `NAME` or position (default: the first with a table)")
+	flags.IntVar(&f.skip, "skip", 0, "the table starts after `N` lines (default: found from the file)")
+	choiceFlag(cmd, &f.header, "header", "whether the table starts with column names", "yes", "no")
+	flags.StringVar(&f.delimiter, "delimiter", "", "the `CHARACTER` between fields, or tab or space")
+	completeWith(cmd, "delimiter", "comma", "semicolon", "tab", "pipe", "space")
+	choiceFlag(cmd, &f.decimal, "decimal", "the decimal mark, where 1,234 could mean two things", "point", "comma")
+	choiceFlag(cmd, &f.dateOrder, "date-order", "the order in dates such as 01/02/03", "dmy", "mdy", "ymd")
+}
+
+func (f *fileFlags) options(cmd *cobra.Command) (table.Options, error) {
+	o := table.Options{
+		Sheet:     f.sheet,
+		Decimal:   map[string]rune{"point": '.', "comma": ','}[f.decimal],
+		DateOrder: dates.Order(f.dateOrder),
+		Delimiter: map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t', `\t`: '\t', "pipe": '|', "space": ' '}[f.delimiter],
+	}
+	if o.Delimiter == 0 && f.delimiter != "" {
+		if utf8.RuneCountInString(f.delimiter) != 1 || f.delimiter == `"` {
+			return o, usagef("--delimiter takes one character other than a quote, or tab or space")
+		}
+		o.Delimiter, _ = utf8.DecodeRuneInString(f.delimiter)
+	}
+	if f.skip < 0 {
+		return o, usagef("--skip cannot be negative")
+	}
+	if cmd.Flags().Changed("skip") {
+		o.Skip = &f.skip
+	}
+	if named := f.header == "yes"; f.header != "" {
+		o.Header = &named
+	}
+	return o, nil
+}
+
+// read reads the table at path, or standard input for "-".
+func (f *fileFlags) read(cmd *cobra.Command, path string, keepText bool) (*table.Table, error) {
+	o, err := f.options(cmd)
+	if err != nil {
+		return nil, err
+	}
+	o.KeepText = keepText
+	if path == "-" {
+		return table.Read(cmd.Context(), cmd.InOrStdin(), "standard input", o)
+	}
+	t, err := table.ReadFile(cmd.Context(), path, o)
+	return t, explainOpen(err)
+}
+
+// explainOpen words a failure to open a file without the system call's name.
+func explainOpen(err error) error {
+	var onFile *fs.PathError
+	if errors.As(err, &onFile) {
+		return fmt.Errorf("cannot read %s: %w", onFile.Path, onFile.Err)
+	}
+	return err
+}

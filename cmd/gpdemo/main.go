@@ -1,0 +1,103 @@
+// Command gpdemo fits Gaussian processes to data files, and predicts from them.
+//
+// It turns flags and tables into calls of the library, and the results into
+// reports; the mathematics is all in the library. Each command has a file of
+// its name. Run "gpdemo demo" to see it work, or "gpdemo --help".
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/covary/internal/safetext"
+)
+
+// Exit codes.
+const (
+	exitOK = iota
+	exitFailure
+	exitUsage
+)
+
+func main() {
+	os.Exit(run(interruptible(os.Stderr), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "gpdemo",
+		Short: "Gaussian-process regression on data files",
+		Long: `gpdemo fits Gaussian processes to data files, and predicts with error bars.
+
+Results go to standard output, and warnings to standard error. A file named -
+is standard input. The exit code is 0, or 1 for a failure, or 2 for wrong usage.`,
+		Example: `  gpdemo demo
+  gpdemo fit sales.csv -o model.json --plot fit.png
+  gpdemo predict model.json --ahead 12`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand()
+	return root
+}
+
+// run carries out a command line and returns the exit code.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRoot()
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	parsed := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return exitOK
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, interrupted)
+		return exitFailure
+	}
+	fmt.Fprintln(stderr, "gpdemo:", safetext.Block(strings.TrimSpace(err.Error())))
+	if !parsed || errors.As(err, new(usageError)) {
+		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return exitUsage
+	}
+	return exitFailure
+}
+
+// usageError is a fault in the command line itself.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// arguments accepts the arguments named, of which those in brackets are optional.
+func arguments(names ...string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) > len(names) {
+			return fmt.Errorf("unexpected argument %s: put quotes around values that contain spaces", safetext.Quote(args[len(names)]))
+		}
+		if len(args) < len(names) && !strings.HasPrefix(names[len(args)], "[") {
+			return fmt.Errorf("the argument %s is missing", names[len(args)])
+		}
+		return nil
+	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"example.com/covary/internal/outfile"
+	"example.com/covary/internal/safetext"
+)
+
+// checkOutputs makes sure, before any long work, that each output can be written
+// and would overwrite neither an input nor another output. Empty paths are
+// outputs that were not asked for.
+func checkOutputs(cmd *cobra.Command, inputs []string, outputs ...string) error {
+	outputs = slices.DeleteFunc(slices.Clone(outputs), func(path string) bool { return path == "" })
+	for i, path := range outputs {
+		if path == "-" {
+			return usagef("an output file cannot be -, since the results go to standard output: name a file")
+		}
+		for _, input := range inputs {
+			if outfile.Same(path, input) || input == "-" && isRedirectedFrom(cmd.InOrStdin(), path) {
+				return usagef("%s is an input, and would be overwritten: choose another name for the output", path)
+			}
+		}
+		if slices.ContainsFunc(outputs[:i], func(other string) bool { return outfile.Same(path, other) }) {
+			return usagef("%s is named for two outputs: give each its own file", path)
+		}
+		if err := outfile.Check(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isRedirectedFrom(stdin io.Reader, path string) bool {
+	f, ok := stdin.(*os.File)
+	if !ok {
+		return false
+	}
+	open, errOpen := f.Stat()
+	named, errNamed := os.Stat(path)
+	return errOpen == nil && errNamed == nil && named.Mode().IsRegular() && os.SameFile(open, named)
+}
+
+// warn prints warnings to standard error.
+func warn(cmd *cobra.Command, warnings ...string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", safetext.Line(warning))
+	}
+}
+
+// printJSON prints one object to standard output.
+func printJSON(cmd *cobra.Command, object any) error {
+	text, err := json.MarshalIndent(object, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), safetext.JSON(string(text)))
+	}
+	return err
+}
+
+// number is a float64 that is null in JSON where it is not finite.
+type number float64
+
+func (n number) MarshalJSON() ([]byte, error) {
+	if math.IsNaN(float64(n)) || math.IsInf(float64(n), 0) {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(n))
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"example.com/covary/internal/safetext"
+)
+
+// report is text for a terminal. Whatever is put into it is made harmless.
+type report struct{ text strings.Builder }
+
+// field adds a labelled line.
+func (r *report) field(label, format string, args ...any) {
+	r.line("%-15s%s", label, fmt.Sprintf(format, args...))
+}
+
+func (r *report) line(format string, args ...any) {
+	r.text.WriteString(strings.TrimRight(safetext.Line(fmt.Sprintf(format, args...)), " ") + "\n")
+}
+
+// gap ends a paragraph.
+func (r *report) gap() {
+	if r.text.Len() > 0 && !strings.HasSuffix(r.text.String(), "\n\n") {
+		r.text.WriteString("\n")
+	}
+}
+
+// table adds a paragraph of aligned columns.
+func (r *report) table(rows [][]string) {
+	var aligned strings.Builder
+	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for _, cell := range row {
+			fmt.Fprint(w, safetext.Line(cell), "\t")
+		}
+		fmt.Fprintln(w)
+	}
+	_ = w.Flush() // a Builder cannot fail
+	r.gap()
+	for line := range strings.Lines(aligned.String()) {
+		r.line("  %s", line)
+	}
+	r.gap()
+}
+
+func (r *report) print(cmd *cobra.Command) error {
+	_, err := io.WriteString(cmd.OutOrStdout(), strings.TrimRight(r.text.String(), "\n")+"\n")
+	return err
+}
+
+// short prints v to four significant digits, or whole if it has a few more.
+func short(v float64) string {
+	if size := math.Abs(v); size >= 1e4-0.5 && size < 1e9 {
+		return strconv.FormatFloat(v, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(v, 'g', 4, 64)
+}
+
+// count prints "1 row" or "2 rows".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
