@@ -1,0 +1,110 @@
+package equivalence_test
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/equivalence"
+	"example.com/covary/gp"
+	"example.com/covary/kernels/basis"
+)
+
+type referenceCase struct {
+	Name, Basis             string
+	Alpha, Noise, Tolerance float64
+	X, Query                [][]float64
+	Y                       []float64
+	PriorMean               []float64       `json:"prior_mean"`
+	PriorCov                [][]float64     `json:"prior_covariance"`
+	KnownNoise              json.RawMessage `json:"known_noise"`
+	FlatBias                bool            `json:"flat_bias"`
+	Want                    map[string]any
+}
+
+func dense(rows [][]float64) *mat.Dense {
+	return mat.NewDense(len(rows), len(rows[0]), slices.Concat(rows...))
+}
+
+func symmetric(rows [][]float64) *mat.SymDense {
+	return mat.NewSymDense(len(rows), slices.Concat(rows...))
+}
+
+func flatten(value any) []float64 {
+	if number, ok := value.(float64); ok {
+		return []float64{number}
+	}
+	var all []float64
+	for _, item := range value.([]any) {
+		all = append(all, flatten(item)...)
+	}
+	return all
+}
+
+func (c referenceCase) problem(t *testing.T) (equivalence.Regression, gp.Data) {
+	r := equivalence.Regression{
+		Basis: must(basis.Parse(c.Basis)), Prior: equivalence.Prior{Alpha: c.Alpha, Mean: c.PriorMean}, Noise: gp.NoiseVariance(c.Noise),
+	}
+	if c.PriorCov != nil {
+		r.Prior.Cov = symmetric(c.PriorCov)
+	}
+	if c.FlatBias {
+		r.Prior.Flat = []int{0}
+	}
+	d := gp.Data{X: dense(c.X), Y: c.Y}
+	if c.KnownNoise != nil {
+		var known [][]float64
+		require.NoError(t, json.Unmarshal(c.KnownNoise, &known))
+		d.NoiseCov = symmetric(known)
+	}
+	return r, d
+}
+
+func (c referenceCase) match(t *testing.T, field string, got ...float64) {
+	want := flatten(c.Want[field])
+	require.Len(t, got, len(want), field)
+	assert.InDeltaSlice(t, want, got, c.Tolerance*floats.Norm(want, math.Inf(1)), field)
+}
+
+func (c referenceCase) matchSide(t *testing.T, p interface {
+	Evidence() gp.Evidence
+	Joint(context.Context, mat.Matrix) (*gp.Joint, error)
+	Weights(context.Context, mat.Matrix) (*mat.Dense, error)
+}) {
+	joint, weights := must(p.Joint(t.Context(), dense(c.Query))), must(p.Weights(t.Context(), dense(c.Query)))
+	c.match(t, "log_evidence", p.Evidence().Log)
+	c.match(t, "mean", joint.Mean...)
+	c.match(t, "covariance", entries(joint.LatentCov)...)
+	c.match(t, "equivalent_kernel", entries(weights)...)
+	c.match(t, "weight_sums", entries(product(weights, column(ones(len(c.Y))...)))...)
+}
+
+func TestReferenceValuesOnBothSides(t *testing.T) {
+	var cases []referenceCase
+	require.NoError(t, json.Unmarshal(must(os.ReadFile("../testdata/reference/weightspace.json")), &cases))
+	require.NotEmpty(t, cases)
+	for _, c := range cases {
+		t.Run(c.Name, func(t *testing.T) {
+			r, d := c.problem(t)
+			post := must(r.Condition(t.Context(), d))
+			c.match(t, "weight_mean", post.WeightMean()...)
+			c.match(t, "weight_covariance", entries(post.WeightCov())...)
+			c.match(t, "effective_parameters", post.EffectiveParameters())
+			c.match(t, "weight_sums", must(post.WeightSums(t.Context(), dense(c.Query)))...)
+			c.matchSide(t, post)
+			c.matchSide(t, must(r.Model().Condition(t.Context(), d)))
+
+			report := must(equivalence.Verify(t.Context(), r, d, dense(c.Query)))
+			assert.True(t, report.Passed, "%v", report)
+			c.match(t, "weight_sums", report.ClosedForm...)
+		})
+	}
+}
