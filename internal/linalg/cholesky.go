@@ -20,7 +20,7 @@ func Cholesky(ctx context.Context, a Matrix) error {
 	const epsilon = 0x1p-52
 	n := a.Rows
 	floors := borrow(1, n, n)
-	defer floors.release()
+	defer floors.Release()
 	for i := range n {
 		floors.Data[i] = float64(n) * epsilon * math.Abs(a.At(i, i))
 	}

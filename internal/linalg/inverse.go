@@ -10,8 +10,8 @@ func Inverse(ctx context.Context, l Matrix) error {
 		invertBlock(l)
 		return ctx.Err()
 	}
-	aside := borrowPadded(n, blockSize(n))
-	defer aside.release()
+	aside := Borrow(n, blockSize(n))
+	defer aside.Release()
 	p := newPlan(ctx, n, n, n/3)
 	p.invertLower(l, aside.Matrix)
 	p.gramOfLower(l, aside.Matrix)
@@ -21,8 +21,8 @@ func Inverse(ctx context.Context, l Matrix) error {
 // InvertLower replaces L by L⁻¹, in N³/3 operations.
 func InvertLower(ctx context.Context, l Matrix) error {
 	n := l.Rows
-	aside := borrowPadded(n, blockSize(n))
-	defer aside.release()
+	aside := Borrow(n, blockSize(n))
+	defer aside.Release()
 	p := newPlan(ctx, n, n, n/6)
 	p.invertLower(l, aside.Matrix)
 	return p.run()
@@ -32,9 +32,9 @@ func InvertLower(ctx context.Context, l Matrix) error {
 // a good part of the arithmetic: X = L⁻¹ is born packed, and stays so for XᵀX.
 func invertBlock(l Matrix) {
 	n := l.Rows
-	x, turned := newPanel(n, n), borrowPadded(n, n)
+	x, turned := newPanel(n, n), Borrow(n, n)
 	defer x.release()
-	defer turned.release()
+	defer turned.Release()
 	for j := 0; j < n; j += tileCols {
 		strip := x.strip(j)
 		strip = strip.View(j, 0, n-j, strip.Cols)

@@ -216,3 +216,11 @@ func TestEmptyMatricesAndCancellation(t *testing.T) {
 		assert.ErrorIs(t, routine(cancelled, definite(t, rng, 250), New(20, 250)), context.Canceled)
 	}
 }
+
+func TestCopyLowerFillsOnlyTheCorner(t *testing.T) {
+	src, dst := definite(t, rand.New(rand.NewPCG(1, 2)), 150), New(151, 151)
+	require.NoError(t, CopyLower(t.Context(), dst, src))
+	requireClose(t, src, dst, true)
+	assert.Zero(t, dst.At(0, 1))
+	assert.Zero(t, dst.At(150, 0))
+}

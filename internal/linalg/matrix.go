@@ -1,6 +1,8 @@
 package linalg
 
 import (
+	"context"
+
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/mat"
 )
@@ -15,9 +17,7 @@ type Matrix struct {
 // New returns a zero matrix whose rows may be padded to suit the caches.
 func New(rows, cols int) Matrix {
 	stride := paddedStride(cols)
-	data := make([]float64, rows*stride)
-	preferHugePages(data)
-	return Matrix{Rows: rows, Cols: cols, Stride: stride, Data: data}
+	return Matrix{Rows: rows, Cols: cols, Stride: stride, Data: allocate(rows * stride)}
 }
 
 // paddedStride makes long rows an odd number of cache lines, so that a column
@@ -93,6 +93,18 @@ func (m Matrix) CopyFrom(src Matrix) {
 	for i := range m.Rows {
 		copy(m.Row(i), src.Row(i))
 	}
+}
+
+// CopyLower copies the lower triangle of src into the corner of dst. The cores
+// share the work, most of which is the first touch of new pages.
+func CopyLower(ctx context.Context, dst, src Matrix) error {
+	p := newPlan(ctx, src.Rows, src.Rows, 4)
+	p.stripes(src.Rows, maxWidth, func(from, rows int) {
+		for i := from; i < from+rows; i++ {
+			copy(dst.Row(i), src.Row(i)[:i+1])
+		}
+	})
+	return p.run()
 }
 
 // Clone returns a copy with storage of its own.

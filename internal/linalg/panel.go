@@ -4,7 +4,7 @@ package linalg
 // tileCols columns. Each strip is contiguous, and the last is padded with zeros.
 type panel struct {
 	depth, width int
-	strips       scratch // one row for each strip
+	strips       Scratch // one row for each strip
 }
 
 // newPanel returns a panel of undefined entries, which the caller releases.
@@ -40,7 +40,7 @@ func (p panel) unpack(dst Matrix, op Op) {
 	}
 }
 
-func (p panel) release() { p.strips.release() }
+func (p panel) release() { p.strips.Release() }
 
 // strip views the strip that starts at column j.
 func (p panel) strip(j int) Matrix {

@@ -60,10 +60,10 @@ func (p *plan) mulAdd(c Matrix, alpha float64, a Matrix, opA Op, b Matrix, opB O
 func mulAddStripe(ctx context.Context, c Matrix, alpha float64, a Matrix, opA Op, b Matrix, opB Op) {
 	_, depth := a.dims(opA)
 	step, width := evenPart(depth, maxDepth), evenPart(c.Cols, maxWidth)
-	var turned scratch
+	var turned Scratch
 	if opA == Transposed {
-		turned = borrowPadded(c.Rows, min(step, depth))
-		defer turned.release()
+		turned = Borrow(c.Rows, min(step, depth))
+		defer turned.Release()
 	}
 	for k := 0; k < depth; k += step {
 		size := min(step, depth-k)
@@ -98,10 +98,10 @@ func mulAddFewRows(ctx context.Context, c Matrix, alpha float64, a, b Matrix, op
 func RankUpdate(ctx context.Context, c Matrix, alpha float64, a Matrix, opA Op) error {
 	n, depth := a.dims(opA)
 	step := evenPart(depth, maxDepth)
-	var turned scratch
+	var turned Scratch
 	if opA == Transposed {
-		turned = borrowPadded(n, min(step, depth))
-		defer turned.release()
+		turned = Borrow(n, min(step, depth))
+		defer turned.Release()
 	}
 	p := newPlan(ctx, n, n, depth/2)
 	for k := 0; k < depth; k += step {

@@ -5,25 +5,45 @@ import (
 	"sync"
 )
 
-// pools[n] holds spare buffers of 2ⁿ numbers, which the allocator aligns well.
-var pools [bits.UintSize]sync.Pool
+// Buffers of up to 2^largestClass numbers (16 MB) are kept for reuse. Clearing a
+// larger one costs little beside the work done in it.
+const largestClass = 21
 
-// scratch is a borrowed matrix whose entries start undefined.
-type scratch struct {
+// pools[n] holds spare buffers of 2ⁿ numbers, which the allocator aligns well.
+var pools [largestClass + 1]sync.Pool
+
+// Scratch is a borrowed matrix.
+type Scratch struct {
 	Matrix
 	buffer *[]float64
 }
 
-func borrow(rows, cols, stride int) scratch {
-	class := bits.Len(uint(max(rows*stride, 1) - 1))
+// Borrow is New for a short use, with entries that start undefined.
+func Borrow(rows, cols int) Scratch { return borrow(rows, cols, paddedStride(cols)) }
+
+func borrow(rows, cols, stride int) Scratch {
+	size := rows * stride
+	class := bits.Len(uint(max(size, 1) - 1))
+	if class > largestClass {
+		return Scratch{Matrix: Matrix{Rows: rows, Cols: cols, Stride: stride, Data: allocate(size)}}
+	}
 	buffer, _ := pools[class].Get().(*[]float64)
 	if buffer == nil {
-		data := make([]float64, 1<<class)
+		data := allocate(1 << class)
 		buffer = &data
 	}
-	return scratch{Matrix{Rows: rows, Cols: cols, Stride: stride, Data: (*buffer)[:rows*stride]}, buffer}
+	return Scratch{Matrix{Rows: rows, Cols: cols, Stride: stride, Data: (*buffer)[:size]}, buffer}
 }
 
-func borrowPadded(rows, cols int) scratch { return borrow(rows, cols, paddedStride(cols)) }
+// Release gives the matrix back. It must not be used again.
+func (s Scratch) Release() {
+	if s.buffer != nil {
+		pools[bits.Len(uint(len(*s.buffer)-1))].Put(s.buffer)
+	}
+}
 
-func (s scratch) release() { pools[bits.Len(uint(len(*s.buffer)-1))].Put(s.buffer) }
+func allocate(size int) []float64 {
+	data := make([]float64, size)
+	preferHugePages(data)
+	return data
+}

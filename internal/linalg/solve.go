@@ -7,6 +7,9 @@ import (
 	"example.com/covary/internal/vecmath"
 )
 
+// StripeRows is how many rows SolveRows takes through L in one pass.
+const StripeRows = maxWidth
+
 // SolveRows replaces each row r of B by L⁻¹r, that is B by B·L⁻ᵀ, in N²
 // operations a row.
 func SolveRows(ctx context.Context, l, b Matrix) error {
@@ -48,7 +51,7 @@ func solveByBlock(l, b Matrix) {
 func solveStripe(ctx context.Context, l, b Matrix) {
 	n, width := l.Rows, ceilDiv(b.Rows, tileCols)*tileCols
 	work := borrow(n, width, width)
-	defer work.release()
+	defer work.Release()
 	if width > b.Rows {
 		work.View(0, b.Rows, n, width-b.Rows).clear()
 	}
@@ -79,8 +82,8 @@ func SolveRowsTransposed(ctx context.Context, l, b Matrix) error {
 		return ctx.Err()
 	}
 	step := evenPart(n, maxDepth)
-	flipped := borrowPadded(min(step, n), min(step, n))
-	defer flipped.release()
+	flipped := Borrow(min(step, n), min(step, n))
+	defer flipped.Release()
 	p := newPlan(ctx, b.Rows, n, n/2)
 	for k := (ceilDiv(n, step) - 1) * step; k >= 0; k -= step {
 		size := min(step, n-k)
