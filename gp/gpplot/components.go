@@ -1,0 +1,165 @@
+package gpplot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/chart"
+	"example.com/covary/kernels"
+)
+
+// maxComponents is how many panels still make a picture.
+const maxComponents = 24
+
+// Components draws the posterior of each summand of the kernel, one under
+// another, on the model's scale. With one input, the whole prediction and the
+// data come first. With several, each summand is drawn along the first input that
+// it depends on, with the others at their medians. Of a mixture it shows the
+// heaviest member's summands. Each panel predicts at 1,200 points.
+func Components(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, error) {
+	sc, err := newScene(p, s)
+	if err != nil {
+		return nil, err
+	}
+	parts, err := sc.parts(ctx, p.Members()[0].Posterior)
+	if err != nil {
+		return nil, err
+	}
+	whole := &Picture{func() chart.Sheet { return chart.Sheet{} }}
+	if len(sc.inputs) == 1 {
+		if whole, err = sc.curve(ctx, p); err != nil {
+			return nil, err
+		}
+	}
+	return &Picture{func() chart.Sheet {
+		sheet := whole.sheet()
+		sheet.Title, sheet.Cell = cmp.Or(sc.title, sc.target+" and its parts"), vg.Point{X: 820, Y: 190}
+		for _, part := range parts {
+			panel := chart.NewPanel(part.caption, sc.inputs[part.input].Name, part.scale)
+			panel.Title.TextStyle.Font = chart.Sans(12)
+			panel.Area("", part.x, part.low, part.high, chart.Pale(chart.Blue))
+			panel.Line("", part.x, part.mean, chart.Solid(chart.Blue, chart.Thin))
+			sc.calendar(&panel.X, part.input)
+			pad(&panel.Y)
+			sheet.Rows = append(sheet.Rows, []*chart.Panel{panel})
+		}
+		alignLeft(sheet.Rows)
+		return sheet
+	}}, nil
+}
+
+// part is one summand along one input.
+type part struct {
+	band
+	caption, scale string
+	input          int
+	x, mean        []float64
+}
+
+func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
+	summands := kernels.Summands(p.Model().Kernel)
+	if len(summands) > maxComponents {
+		return nil, fmt.Errorf("%w: a picture holds %d summands, not %d; draw the prediction instead", gp.ErrTooLarge, maxComponents, len(summands))
+	}
+	scale := s.target
+	if p.Model().Transform == gp.LogTransform {
+		scale = "ln " + scale
+	}
+	along := map[int][]gp.Component{}
+	var parts []part
+	for i, k := range summands {
+		j := firstInput(k)
+		x := s.grid(j, curvePoints)
+		if along[j] == nil {
+			var err error
+			if along[j], err = p.Components(ctx, s.transect(j, x)); err != nil {
+				return nil, err
+			}
+		}
+		c := along[j][i]
+		m := gp.Marginals{Mean: c.Mean, LatentVar: c.LatentVar, ObservedVar: c.LatentVar}
+		next := part{s.band(len(x), m.LatentInterval), shape(k), scale, j, x, c.Mean}
+		if i < len(s.captions) {
+			next.caption = s.captions[i]
+		}
+		if err := drawable(x, next.low, next.high); err != nil {
+			return nil, err
+		}
+		parts = append(parts, next)
+	}
+	return parts, nil
+}
+
+// transect returns points at which input j is x, and the others their medians.
+func (s *scene) transect(j int, x []float64) *mat.Dense {
+	at := mat.NewDense(len(x), len(s.inputs), nil)
+	for other := range s.inputs {
+		values := slices.Clone(columnOf(s.x, other))
+		if len(values) == 0 {
+			values = s.grid(other, 3)
+		}
+		slices.Sort(values)
+		at.SetCol(other, slices.Repeat([]float64{values[len(values)/2]}, len(x)))
+	}
+	at.SetCol(j, x)
+	return at
+}
+
+// firstInput returns the first column that k selects, or 0.
+func firstInput(k kernels.Kernel) int {
+	node := kernels.Describe(k)
+	if columns := node.Settings["columns"]; len(columns) > 0 {
+		return int(columns[firstInput(node.Parts[0])])
+	}
+	for _, part := range node.Parts {
+		if j := firstInput(part); j > 0 {
+			return j
+		}
+	}
+	return 0
+}
+
+// shape names a kernel without its numbers: "rbf × periodic".
+func shape(k kernels.Kernel) string {
+	node := kernels.Describe(k)
+	var names []string
+	for _, part := range node.Parts {
+		if name := shape(part); name != "constant" || node.Name != "product" {
+			names = append(names, name)
+		}
+	}
+	switch {
+	case len(names) == 0 && node.Name == "product":
+		return "constant"
+	case len(names) == 0:
+		return node.Name
+	case node.Name == "sum":
+		return "(" + strings.Join(names, " + ") + ")"
+	}
+	return strings.Join(names, " × ")
+}
+
+// alignLeft pads the panels' vertical axes to one width, so that they line up.
+func alignLeft(rows [][]*chart.Panel) {
+	width := func(axis plot.Axis) (widest vg.Length) {
+		for _, tick := range axis.Tick.Marker.Ticks(axis.Min, axis.Max) {
+			widest = max(widest, axis.Tick.Label.Width(tick.Label))
+		}
+		return widest
+	}
+	var widest vg.Length
+	for _, row := range rows {
+		widest = max(widest, width(row[0].Y))
+	}
+	for _, row := range rows {
+		row[0].Y.Label.Padding += widest - width(row[0].Y)
+	}
+}

@@ -1,0 +1,116 @@
+package gpplot
+
+import (
+	"cmp"
+	"context"
+	"image/color"
+
+	"gonum.org/v1/plot/vg"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/chart"
+)
+
+// curvePoints is how many points a curve has: about one a pixel.
+const curvePoints = 1200
+
+// Prediction draws p with its data.
+//
+//   - One input: the mean, with bands for the function and for new observations.
+//     It predicts at 1,200 points.
+//   - Two: maps of the mean and of the latent standard deviation, with the data's
+//     places. It predicts at 6,400 points.
+//   - More: each row's leave-one-out prediction against its observed value.
+func Prediction(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, error) {
+	sc, err := newScene(p, s)
+	if err != nil {
+		return nil, err
+	}
+	switch len(sc.inputs) {
+	case 1:
+		return sc.curve(ctx, p)
+	case 2:
+		return sc.maps(ctx, p)
+	}
+	return sc.agreement(ctx, p)
+}
+
+// band is the two edges of an interval along a curve.
+type band struct{ low, high []float64 }
+
+func (s *scene) band(n int, interval func(i int, level float64) (float64, float64)) band {
+	b := band{make([]float64, n), make([]float64, n)}
+	for i := range n {
+		b.low[i], b.high[i] = interval(i, s.level)
+	}
+	return b
+}
+
+func (s *scene) curve(ctx context.Context, p gp.Predictor) (*Picture, error) {
+	x := s.grid(0, curvePoints)
+	m, err := p.Predict(ctx, gp.Points(x...))
+	if err != nil {
+		return nil, err
+	}
+	observed, latent := s.band(len(x), m.Interval), s.band(len(x), m.LatentInterval)
+	if err := drawable(x, s.y, s.unseenY, m.Mean, observed.low, observed.high, latent.low, latent.high); err != nil {
+		return nil, err
+	}
+	data, unseen := thin(columnOf(s.x, 0), s.y), thin(columnOf(s.unseenX, 0), s.unseenY)
+	title, name := cmp.Or(s.title, s.target+" against "+s.inputs[0].Name), s.inputs[0].Name
+	return &Picture{func() chart.Sheet {
+		panel := chart.NewPanel("", name, s.target)
+		crowded := len(data.x) > 3000 // the dots would hide the bands
+		if crowded {
+			panel.Dots("data", data.x, data.y, color.Gray{0xaa})
+		}
+		panel.Area(s.percent()+" of observations", x, observed.low, observed.high, color.NRGBA{0x56, 0xb4, 0xe9, 0x48})
+		panel.Area(s.percent()+" for the function", x, latent.low, latent.high, chart.Pale(chart.Blue))
+		panel.Line("mean", x, m.Mean, chart.Solid(chart.Blue, chart.Thin))
+		if !crowded {
+			panel.Dots("data", data.x, data.y, chart.Black)
+		}
+		panel.Dots("not used in the fit", unseen.x, unseen.y, chart.Vermilion)
+		s.calendar(&panel.X, 0)
+		pad(&panel.Y)
+		return chart.Sheet{Title: title, Rows: [][]*chart.Panel{{panel}}, Cell: vg.Point{X: 820, Y: 400}}
+	}}, nil
+}
+
+func (s *scene) agreement(ctx context.Context, p gp.Predictor) (*Picture, error) {
+	m, err := p.LeaveOneOut(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var predicted []float64
+	if s.unseenX.Len > 0 {
+		if predicted, err = p.Mean(ctx, s.unseenX); err != nil {
+			return nil, err
+		}
+	}
+	if err := drawable(s.y, m.Mean, s.unseenY, predicted); err != nil {
+		return nil, err
+	}
+	var inside, outside cloud
+	for i, y := range s.y {
+		c := &inside
+		if low, high := m.Interval(i, s.level); y < low || y > high {
+			c = &outside
+		}
+		c.x, c.y = append(c.x, y), append(c.y, m.Mean[i])
+	}
+	inside, outside = thin(inside.x, inside.y), thin(outside.x, outside.y)
+	unseen := thin(s.unseenY, predicted)
+	low, high := extent(s.y, m.Mean, s.unseenY, predicted)
+	return &Picture{func() chart.Sheet {
+		panel := chart.NewPanel("", "observed "+s.target, "predicted "+s.target)
+		panel.Line("", []float64{low, high}, []float64{low, high}, chart.Dashed(chart.Grey, chart.Thin))
+		panel.Dots("inside its "+s.percent()+" interval", inside.x, inside.y, chart.Blue)
+		panel.Marks("outside it", outside.x, outside.y, ring(chart.Black))
+		panel.Dots("not used in the fit", unseen.x, unseen.y, chart.Vermilion)
+		pad(&panel.X)
+		pad(&panel.Y)
+		title := cmp.Or(s.title, "Each row predicted from the others")
+		return chart.Sheet{Title: title, Rows: [][]*chart.Panel{{panel}}, Cell: vg.Point{X: 560, Y: 520}}
+	}}, nil
+}

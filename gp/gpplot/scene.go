@@ -1,0 +1,155 @@
+package gpplot
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/chart"
+	"example.com/covary/internal/points"
+)
+
+// scene is the data and the checked settings of a picture.
+type scene struct {
+	title    string
+	level    float64
+	captions []string
+	inputs   []gp.Column
+	target   string
+
+	x, unseenX, reach points.Set
+	y, unseenY        []float64
+}
+
+func newScene(p gp.Predictor, s *Settings) (*scene, error) {
+	if p == nil {
+		return nil, fmt.Errorf("%w: there is no model to draw", gp.ErrModel)
+	}
+	s = cmp.Or(s, &Settings{})
+	d := p.Data()
+	sc := &scene{
+		title: s.Title, level: cmp.Or(s.Level, 0.95), captions: slices.Clone(s.Captions),
+		inputs: d.Labels.Inputs, target: cmp.Or(d.Labels.Output.Name, "y"), y: d.Y, unseenY: s.Unseen.Y,
+	}
+	if !(sc.level > 0 && sc.level < 1) {
+		return nil, fmt.Errorf("%w: the level is %v; give a probability between 0 and 1", gp.ErrModel, sc.level)
+	}
+	if err := s.Unseen.Check(); err != nil {
+		return nil, err
+	}
+	columns := 0
+	sets := []*points.Set{&sc.x, &sc.unseenX, &sc.reach}
+	for i, x := range []mat.Matrix{d.X, s.Unseen.X, s.Reach} {
+		set, err := points.View(x)
+		if err != nil {
+			return nil, err
+		}
+		if set.Len == 0 {
+			continue
+		}
+		if columns = cmp.Or(columns, set.Dim); set.Dim != columns {
+			return nil, fmt.Errorf("%w: the picture is asked to show inputs of %d and of %d columns", gp.ErrData, columns, set.Dim)
+		}
+		*sets[i] = set
+	}
+	if columns == 0 {
+		return nil, fmt.Errorf("%w: with no data, Settings.Reach must say where to draw the prior", gp.ErrData)
+	}
+	for j := len(sc.inputs); j < columns; j++ {
+		name := "x"
+		if columns > 1 {
+			name += strconv.Itoa(j + 1)
+		}
+		sc.inputs = append(sc.inputs, gp.Column{Name: name})
+	}
+	return sc, nil
+}
+
+func columnOf(set points.Set, j int) []float64 {
+	if set.Len == 0 {
+		return nil
+	}
+	return set.Column(j)
+}
+
+// grid returns n evenly spaced values over all that is shown of input j.
+func (s *scene) grid(j, n int) []float64 {
+	low, high := extent(columnOf(s.x, j), columnOf(s.unseenX, j), columnOf(s.reach, j))
+	if low == high {
+		high += max(1, math.Abs(low)*1e-6) // not downwards, where brownian is undefined
+	}
+	return floats.Span(make([]float64, n), low, high)
+}
+
+func extent(columns ...[]float64) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, column := range columns {
+		for _, v := range column {
+			low, high = min(low, v), max(high, v)
+		}
+	}
+	return low, high
+}
+
+// drawable refuses values that no axis can hold.
+func drawable(columns ...[]float64) error {
+	if low, high := extent(columns...); !(low > -1e300 && high < 1e300) {
+		return fmt.Errorf("%w: the values to draw run from %v to %v; stay nearer the data, or rescale them", gp.ErrData, low, high)
+	}
+	return nil
+}
+
+// calendar gives axis dates, if input j has them.
+func (s *scene) calendar(axis *plot.Axis, j int) {
+	if s.inputs[j].Kind == gp.DateColumn {
+		axis.Tick.Marker = chart.DateTicks{}
+	}
+}
+
+// pad leaves a margin at both ends of a finished axis.
+func pad(axis *plot.Axis) {
+	margin := max((axis.Max-axis.Min)/40, max(-axis.Min, axis.Max)*1e-10, 1e-300)
+	if axis.Min == 0 && axis.Max == 0 {
+		margin = 1
+	}
+	axis.Min, axis.Max = axis.Min-margin, axis.Max+margin
+}
+
+func (s *scene) percent() string { return strconv.FormatFloat(100*s.level, 'g', 6, 64) + "%" }
+
+// cloud is points to draw.
+type cloud struct{ x, y []float64 }
+
+// thin keeps all of a few thousand points, and of more the first in each cell
+// of a grid about as fine as the dots.
+func thin(x, y []float64) (c cloud) {
+	const across, up = 400, 200
+	if len(x) <= 5000 {
+		return cloud{slices.Clone(x), slices.Clone(y)}
+	}
+	cellOf := func(values []float64, cells int) func(int) int {
+		low, high := extent(values)
+		return func(i int) int {
+			if place := (values[i] - low) / (high - low); place > 0 {
+				return int(place * float64(cells-1))
+			}
+			return 0
+		}
+	}
+	column, row := cellOf(x, across), cellOf(y, up)
+	taken := make([]bool, across*up)
+	for i := range x {
+		if cell := row(i)*across + column(i); !taken[cell] {
+			taken[cell] = true
+			c.x, c.y = append(c.x, x[i]), append(c.y, y[i])
+		}
+	}
+	return c
+}
