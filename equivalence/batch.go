@@ -1,7 +1,6 @@
 package equivalence
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -27,7 +26,7 @@ type batch struct {
 	earlier *batch
 }
 
-func newBatch(ctx context.Context, noise gp.Noise, d gp.Data) (*batch, error) {
+func newBatch(noise gp.Noise, d gp.Data) (*batch, error) {
 	if err := d.Check(); err != nil {
 		return nil, err
 	}
@@ -36,7 +35,7 @@ func newBatch(ctx context.Context, noise gp.Noise, d gp.Data) (*batch, error) {
 		return nil, err
 	}
 	b := &batch{x: x, y: slices.Clone(d.Y), known: len(d.NoiseVar) > 0 || given(d.NoiseCov)}
-	variance, err := noiseVariances(ctx, noise, x)
+	variance, err := noiseVariances(noise, x)
 	if err != nil {
 		return nil, err
 	}

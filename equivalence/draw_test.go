@@ -29,13 +29,12 @@ func TestMain(m *testing.M) {
 // problem is a drawn regression with its data and points to predict at.
 type problem struct {
 	equivalence.Regression
-	data     gp.Data
-	query    *mat.Dense
-	m        int
-	beta     float64                   // if all rows share it
-	variance func(x []float64) float64 // of Noise
-	random   *rand.Rand
-	columns  int
+	data    gp.Data
+	query   *mat.Dense
+	m       int
+	beta    float64 // if all rows share it
+	random  *rand.Rand
+	columns int
 }
 
 // limits narrows what drawProblem draws to the conditions of a result.
@@ -98,14 +97,12 @@ func (p *problem) drawPrior(t *rapid.T, l limits) {
 func (p *problem) drawNoise(t *rapid.T, l limits) {
 	beta, n := math.Pow(10, rapid.Float64Range(-l.decades, 2+l.decades).Draw(t, "log beta")), len(p.data.Y)
 	p.beta, p.Noise = beta, gp.NoiseVariance(1/beta)
-	p.variance = func([]float64) float64 { return 1 / beta }
 	if l.sharedNoise {
 		return
 	}
 	switch kind := rapid.SampledFrom([]string{"shared", "function", "per row", "correlated"}).Draw(t, "noise"); {
 	case kind == "function":
-		p.variance = func(x []float64) float64 { return (0.2 + x[0]*x[0]) / beta }
-		p.Noise = gp.NoiseFunc(p.variance)
+		p.Noise = gp.NoiseFunc(func(x []float64) float64 { return (0.2 + x[0]*x[0]) / beta })
 	case kind == "per row":
 		for range n {
 			p.data.NoiseVar = append(p.data.NoiseVar, 3*p.random.Float64()/beta)

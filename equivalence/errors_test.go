@@ -57,7 +57,7 @@ func TestBadInputIsExplained(t *testing.T) {
 		{failure(with(nil, good.Noise, 0).Model().Condition(ctx, d)), gp.ErrModel, "basis is nil"},
 		{failure(with(line, nil).Condition(ctx, d)), gp.ErrModel, "has no noise"},
 		{failure(with(line, negative).Condition(ctx, d)), gp.ErrModel, "-1"},
-		{failure(with(line, gp.NoiseVariance(-1)).Condition(ctx, gp.Data{})), gp.ErrModel, "-1"},
+		{failure(with(line, gp.NoiseVariance(-1)).Condition(ctx, d)), gp.ErrModel, "-1"},
 		{failure(with(line, nil).Condition(ctx, indefinite)), gp.ErrNotPositiveDefinite, "NoiseCov"},
 		{failure(with(line, good.Noise, 0).Condition(ctx, gp.Data{})), gp.ErrData, "0 rows cannot determine 1"},
 		{failure(with(line, good.Noise, 0, 1).Condition(ctx, gp.Data{X: column(3, 3), Y: ones(2)})), gp.ErrData, "function 1 is zero or a combination"},

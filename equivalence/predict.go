@@ -21,7 +21,7 @@ func (p *Posterior) Predict(ctx context.Context, x mat.Matrix) (*gp.Marginals, e
 	if err != nil {
 		return nil, err
 	}
-	observed, err := noiseVariances(ctx, p.noise, q.x)
+	observed, err := noiseVariances(p.noise, q.x)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ func (r Regression) Condition(ctx context.Context, d gp.Data) (*Posterior, error
 // in any order and any batch sizes. It takes O(nM² + M³) time for n new rows,
 // however many came before.
 func (p *Posterior) Update(ctx context.Context, d gp.Data) (*Posterior, error) {
-	b, err := newBatch(ctx, p.noise, d)
+	b, err := newBatch(p.noise, d)
 	if err != nil {
 		return nil, err
 	}

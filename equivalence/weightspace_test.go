@@ -35,7 +35,7 @@ func (p *problem) textbook() (m0 *mat.Dense, s0, c *mat.SymDense) {
 		return m0, s0, c
 	}
 	for i := range n {
-		c.SetSym(i, i, p.variance(mat.Row(nil, i, p.data.X)))
+		c.SetSym(i, i, p.Noise.At(mat.Row(nil, i, p.data.X)))
 		if p.data.NoiseVar != nil {
 			c.SetSym(i, i, c.At(i, i)+p.data.NoiseVar[i])
 		}
