@@ -1,13 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/covary/gp"
 	"example.com/covary/internal/safetext"
 	"example.com/covary/internal/table"
 )
@@ -112,4 +116,40 @@ func (d *dataset) describe(r *report) {
 	for _, note := range d.notes {
 		r.field("Reading", "%s", note)
 	}
+}
+
+// data returns the rows for the library.
+func (d *dataset) data() gp.Data {
+	labels := gp.Labels{Output: gp.Column{Name: d.target.name}}
+	for _, c := range d.inputs {
+		input := gp.Column{Name: c.name}
+		if c.isDate {
+			input.Kind = gp.DateColumn
+		}
+		labels.Inputs = append(labels.Inputs, input)
+	}
+	if d.sdColumn != "" {
+		labels.Notes = map[string]string{sdColumnNote: d.sdColumn}
+	}
+	return gp.Data{X: d.x, Y: d.y, NoiseVar: variances(d.noiseSD), Labels: labels}
+}
+
+var rowMention = regexp.MustCompile(`rows? (\d+)(?: and (\d+))? \(counted from 0\)`)
+
+// locate rewords an error about these rows in terms of the file's lines.
+func (d *dataset) locate(err error) error {
+	if err == nil {
+		return nil
+	}
+	found := rowMention.FindStringSubmatch(err.Error())
+	if found == nil {
+		return err
+	}
+	var lines []string
+	for _, digits := range found[1:] {
+		if row, err := strconv.Atoi(digits); err == nil && row < len(d.y) {
+			lines = append(lines, "line "+strconv.Itoa(d.line(row)))
+		}
+	}
+	return fmt.Errorf("%s: %s", d.source, strings.Replace(err.Error(), found[0], cmp.Or(strings.Join(lines, " and "), found[0]), 1))
 }

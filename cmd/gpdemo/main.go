@@ -45,7 +45,7 @@ is standard input. The exit code is 0, or 1 for a failure, or 2 for wrong usage.
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand()
+	root.AddCommand(newPredictCommand(), newKernelsCommand())
 	return root
 }
 

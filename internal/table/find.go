@@ -51,10 +51,11 @@ func (t *Table) Find(nameOrPosition string) (*Column, error) {
 	if n, err := strconv.Atoi(strings.TrimSpace(nameOrPosition)); err == nil && n >= 1 && n <= len(t.Columns) {
 		return t.Columns[n-1], nil
 	}
-	return nil, t.noColumn(nameOrPosition)
+	return nil, t.NoColumn(nameOrPosition)
 }
 
-func (t *Table) noColumn(name string) error {
+// NoColumn returns the error for an unknown name, which lists the known ones.
+func (t *Table) NoColumn(name string) error {
 	text := fmt.Sprintf("%s has no column %s: its columns are %s", t.Source, safetext.Quote(name), quoteAll(Names(t.Columns)))
 	if len(t.Notes) > 0 {
 		text += " (" + t.Notes[0] + "; --skip N says where the table starts)"

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/outfile"
+)
+
+// sdColumnNote is the key under which a model remembers its column of error bars.
+const sdColumnNote = "noise_sd_column"
+
+// byteSize is a flag such as 512MB or 8GiB.
+type byteSize int64
+
+func (b *byteSize) register(cmd *cobra.Command) {
+	*b = byteSize(gp.DefaultMaxMemory)
+	cmd.Flags().Var(b, "max-memory", "refuse a solve or a covariance that needs more than this")
+}
+
+func (b *byteSize) String() string { return fmt.Sprintf("%gGiB", float64(*b)/(1<<30)) }
+func (b *byteSize) Type() string   { return "SIZE" }
+
+func (b *byteSize) Set(text string) error {
+	digits := strings.TrimRightFunc(text, unicode.IsLetter)
+	size, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	size *= map[string]float64{
+		"": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12,
+		"k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40,
+	}[strings.ToLower(text[len(digits):])]
+	if err != nil || size < 1 || size > 1<<60 {
+		return errors.New("write a size such as 500MB or 8GiB")
+	}
+	*b = byteSize(size)
+	return nil
+}
+
+// savedModel is a model from a file, with the columns that it knows.
+type savedModel struct {
+	gp.Predictor
+	data     gp.Data
+	inputs   []column
+	target   column
+	sdColumn string
+	named    bool // the names came from a header
+}
+
+func loadModel(cmd *cobra.Command, path string, limit byteSize) (*savedModel, error) {
+	r := cmd.InOrStdin()
+	if path != "-" {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, explainOpen(err)
+		}
+		defer f.Close()
+		if info, err := f.Stat(); err == nil && info.Size() > gp.MaxFileSize {
+			return nil, fmt.Errorf("%s is above the limit of %d GiB for a model file: check that it is one", path, gp.MaxFileSize>>30)
+		}
+		r = f
+	}
+	p, err := gp.Load(cmd.Context(), r, &gp.LoadSettings{MaxMemory: int64(limit)})
+	if err != nil {
+		return nil, explainOpen(fmt.Errorf("%s: %w", path, err))
+	}
+	d := p.Data()
+	m := &savedModel{Predictor: p, data: d, target: column{name: cmp.Or(d.Labels.Output.Name, "y")}, sdColumn: d.Labels.Notes[sdColumnNote]}
+	for _, c := range d.Labels.Inputs {
+		m.inputs = append(m.inputs, column{c.Name, c.Kind == gp.DateColumn})
+		m.named = m.named || strings.TrimRight(c.Name, "0123456789") != "column"
+	}
+	if len(m.inputs) == 0 { // a program saved it without labels
+		m.inputs = unlabelled(d)
+	}
+	return m, nil
+}
+
+func unlabelled(d gp.Data) []column {
+	inputs := []column{{name: "x"}}
+	if len(d.Y) == 0 {
+		return inputs
+	}
+	if _, n := d.X.Dims(); n > 1 {
+		inputs = make([]column, n)
+		for j := range inputs {
+			inputs[j].name = "x" + strconv.Itoa(j+1)
+		}
+	}
+	return inputs
+}
+
+// saveModel writes p to path, unless that is empty.
+func saveModel(cmd *cobra.Command, path string, p gp.Predictor) error {
+	if path == "" {
+		return nil
+	}
+	return outfile.Write(cmd.Context(), path, func(w io.Writer) error { return gp.Save(w, p) })
+}

@@ -1,0 +1,161 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/gp"
+	"example.com/covary/gp/gpplot"
+	"example.com/covary/internal/outfile"
+	"example.com/covary/internal/table"
+)
+
+type predictCommand struct {
+	pointFlags
+	level            float64
+	samples          int
+	seed             uint64
+	covariance, plot string
+	maxMemory        byteSize
+}
+
+func newPredictCommand() *cobra.Command {
+	var c predictCommand
+	cmd := &cobra.Command{
+		Use:   "predict MODEL [POINTS]",
+		Short: "Predict from a saved model, as CSV",
+		Long: `Predict from a saved model: at the rows of a file, on a grid, or steps ahead.
+
+The output has the inputs, the file's other columns, and then mean, latent_sd (of
+the function), observed_sd (of a new observation), and lower and upper (which
+hold --level of new observations). If the file has the target, z and log_density
+say how surprising each value is.`,
+		Example: `  gpdemo predict model.json --ahead 12 --plot forecast.png
+  gpdemo predict model.json --grid x=0:10:101 --grid depth=5:5:1
+  gpdemo predict model.json new.csv > scored.csv`,
+		Args: arguments("MODEL", "[POINTS]"),
+		RunE: c.run,
+	}
+	c.pointFlags.register(cmd)
+	flags := cmd.Flags()
+	flags.Float64Var(&c.level, "level", 0.95, "the `PROBABILITY` between lower and upper")
+	flags.IntVar(&c.samples, "samples", 0, "add `K` joint draws of the function as the last columns")
+	flags.Uint64Var(&c.seed, "seed", 0, "the `SEED` of the draws")
+	flags.StringVar(&c.covariance, "covariance", "", "write the latent covariance of the points to `FILE`, as bare CSV")
+	plotFlag(cmd, &c.plot, "the prediction")
+	c.maxMemory.register(cmd)
+	c.fileFlags.register(cmd)
+	return cmd
+}
+
+func (c *predictCommand) check(cmd *cobra.Command, args []string) error {
+	switch {
+	case !(c.level > 0 && c.level < 1):
+		return usagef("--level is a probability between 0 and 1, such as 0.95")
+	case c.samples < 0 || c.samples > table.MaxColumns:
+		return usagef("--samples takes a count up to %d", table.MaxColumns)
+	case len(args) == 2 && args[0] == "-" && args[1] == "-":
+		return usagef("only one of the model and the points can come from standard input")
+	}
+	if err := c.pointFlags.check(cmd, len(args) == 2); err != nil {
+		return err
+	}
+	return checkOutputs(cmd, args, c.covariance, c.plot)
+}
+
+func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
+	if err := c.check(cmd, args); err != nil {
+		return err
+	}
+	ctx := cmd.Context()
+	m, err := loadModel(cmd, args[0], c.maxMemory)
+	if err != nil {
+		return err
+	}
+	at, err := c.points(cmd, append(args, "")[1], m)
+	if err != nil {
+		return err
+	}
+	// The joint results go first, as it is they that may be refused as too large.
+	out := predictions{points: at, inputs: m.inputs, level: c.level}
+	if c.samples > 0 {
+		if out.samples, err = m.Sample(ctx, at.x, c.samples, c.seed); err != nil {
+			return err
+		}
+	}
+	if err := c.writeCovariance(ctx, m, at.x); err != nil {
+		return err
+	}
+	if out.Marginals, err = predictAt(ctx, m, at.x, variances(at.noiseSD)); err != nil {
+		return err
+	}
+	if at.noiseSD == nil && m.sdColumn != "" {
+		warn(cmd, fmt.Sprintf("the data had error bars, but these points have no column %s, so observed_sd, lower and upper leave them out", m.sdColumn))
+	}
+	warnIfFar(cmd, out.Marginals)
+	if err := savePlot(ctx, c.plot, gpplot.Prediction, m.Predictor, &gpplot.Settings{Level: c.level, Reach: at.x, Unseen: at.observed()}); err != nil {
+		return err
+	}
+	return out.write(cmd, cmd.OutOrStdout())
+}
+
+// predictAt predicts observations that may have known error bars.
+func predictAt(ctx context.Context, p gp.Predictor, x mat.Matrix, noiseVar []float64) (*gp.Marginals, error) {
+	m, err := p.Predict(ctx, x)
+	if err != nil || noiseVar == nil {
+		return m, err
+	}
+	return m.WithNoise(noiseVar)
+}
+
+func warnIfFar(cmd *cobra.Command, m *gp.Marginals) {
+	far := 0
+	for _, informed := range m.Informed {
+		if informed < 0.05 {
+			far++
+		}
+	}
+	if far > 0 {
+		warn(cmd, fmt.Sprintf("at %d of %s the data are so far away that the model has fallen back to its trend; "+
+			"to extrapolate, fit a kernel with periodic or linear parts, or --kernel auto", far, count(len(m.Informed), "point")))
+	}
+}
+
+func (c *predictCommand) writeCovariance(ctx context.Context, p gp.Predictor, x mat.Matrix) error {
+	if c.covariance == "" {
+		return nil
+	}
+	joint, err := p.Joint(ctx, x)
+	if err != nil {
+		return err
+	}
+	return outfile.Write(ctx, c.covariance, func(file io.Writer) error {
+		w, row := table.NewWriter(file), make([]float64, len(joint.Mean))
+		for i := range row {
+			w.Number(mat.Row(row, i, joint.LatentCov)...)
+			if err := w.EndRow(); err != nil {
+				return err
+			}
+		}
+		return w.Flush()
+	})
+}
+
+// observed returns the points at which the target is known.
+func (p *points) observed() gp.Data {
+	var x, y []float64
+	for i, v := range p.y {
+		if !math.IsNaN(v) {
+			x, y = append(x, p.x.RawRowView(i)...), append(y, v)
+		}
+	}
+	if len(y) == 0 {
+		return gp.Data{}
+	}
+	return gp.Data{X: mat.NewDense(len(y), len(x)/len(y), x), Y: y}
+}

@@ -1,0 +1,135 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/dates"
+	"example.com/covary/internal/table"
+)
+
+// predictions is the table that predict and fit --residuals write.
+type predictions struct {
+	*gp.Marginals
+	*points
+	inputs  []column
+	level   float64
+	samples *mat.Dense // nil if there are none
+	extra   []givenColumn
+}
+
+// givenColumn is a column that precedes the results. It writes its cell in a row,
+// which holds the given point, or none (-1) where an input is missing.
+type givenColumn struct {
+	name  string
+	write func(w *table.Writer, row, point int)
+}
+
+func (p predictions) given() []givenColumn {
+	var columns []givenColumn
+	for j, input := range p.inputs {
+		var format func(float64) string
+		if input.isDate {
+			format = dates.Formatter(mat.Col(nil, j, p.x))
+		}
+		columns = append(columns, givenColumn{input.name, func(w *table.Writer, row, point int) {
+			switch {
+			case point < 0:
+				w.Text(p.chosen.X[j].Text(row))
+			case input.isDate:
+				w.Text(format(p.x.At(point, j)))
+			default:
+				w.Number(p.x.At(point, j))
+			}
+		}})
+	}
+	if p.file == nil {
+		return append(columns, p.extra...)
+	}
+	for _, c := range p.file.Columns {
+		if !slices.Contains(p.chosen.X, c) {
+			columns = append(columns, givenColumn{c.Name, func(w *table.Writer, row, _ int) {
+				if (c == p.chosen.Y || c == p.chosen.NoiseSD) && !math.IsNaN(c.Value(row)) {
+					w.Number(c.Value(row))
+				} else {
+					w.Text(c.Text(row))
+				}
+			}})
+		}
+	}
+	return columns
+}
+
+func (p predictions) resultNames() []string {
+	names := []string{"mean", "latent_sd", "observed_sd", "lower", "upper"}
+	if p.y != nil {
+		names = append(names, "z", "log_density")
+	}
+	if p.samples != nil {
+		for k := range p.samples.RawMatrix().Cols {
+			names = append(names, fmt.Sprintf("sample_%d", k+1))
+		}
+	}
+	return names
+}
+
+func (p predictions) writeResults(w *table.Writer, i int) {
+	lower, upper := p.Interval(i, p.level)
+	w.Number(p.Mean[i], math.Sqrt(p.LatentVar[i]), math.Sqrt(p.ObservedVar[i]), lower, upper)
+	switch {
+	case p.y == nil:
+	case math.IsNaN(p.y[i]):
+		w.Text("", "")
+	default:
+		w.Number(p.Z(i, p.y[i]), p.LogDensity(i, p.y[i]))
+	}
+	if p.samples != nil {
+		w.Number(p.samples.RawRowView(i)...)
+	}
+}
+
+func (p predictions) write(cmd *cobra.Command, out io.Writer) error {
+	w, given, results := table.NewWriter(out), p.given(), p.resultNames()
+	for _, c := range given {
+		if slices.Contains(results, c.name) {
+			warn(cmd, fmt.Sprintf("a result is named %s too, so the data's column is written as given_%[1]s", c.name))
+			c.name = "given_" + c.name
+		}
+		w.Text(c.name)
+	}
+	w.Text(results...)
+	err := w.EndRow()
+
+	rows := len(p.Mean)
+	if p.file != nil {
+		rows = p.file.Rows
+	}
+	for row, next := 0, 0; row < rows && err == nil; row++ {
+		point := -1
+		if p.file == nil || next < len(p.rows) && int(p.rows[next]) == row {
+			point = next
+			next++
+		}
+		for _, c := range given {
+			c.write(w, row, point)
+		}
+		if point >= 0 {
+			p.writeResults(w, point)
+		} else {
+			w.Text(make([]string, len(results))...)
+		}
+		if err = w.EndRow(); err == nil {
+			err = cmd.Context().Err()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return w.Flush()
+}
