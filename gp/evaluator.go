@@ -34,7 +34,7 @@ func (m Model) Evaluator(ctx context.Context, d Data) (*Evaluator, error) {
 		return nil, err
 	}
 	problem := e.system.problem(m)
-	if e.solver, err = resolve(ctx, m.Solver, problem); err != nil {
+	if e.solver, err = resolve(ctx, m.Solver, problem, true); err != nil {
 		return nil, err
 	}
 	problem.Noise = 0

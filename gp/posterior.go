@@ -42,7 +42,7 @@ func (m Model) condition(ctx context.Context, data dataset, s Solver) (*Posterio
 	if err := checkRepeats(problem, 0); err != nil {
 		return nil, err
 	}
-	if s, err = resolve(ctx, s, problem); err != nil {
+	if s, err = resolve(ctx, s, problem, false); err != nil {
 		return nil, err
 	}
 	if m.Solver != nil {

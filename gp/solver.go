@@ -17,6 +17,8 @@ type Solver interface {
 
 	// resolve checks that the solver can take p, and makes any open choices.
 	resolve(ctx context.Context, p solver.Problem) (Solver, error)
+	// cost is [Model.Cost], for a problem with rows whose Y holds no values.
+	cost(p solver.Problem) (float64, error)
 	// algorithm is called on what resolve returned.
 	algorithm() solver.Solver
 	// clone returns a copy that shares nothing that a caller could change.
@@ -34,23 +36,25 @@ func (r solverRecord) restore() (Solver, error) {
 	switch r.Name {
 	case Dense{}.String():
 		return Dense{NoJitter: r.NoJitter}, nil
+	case StateSpace{}.String():
+		return StateSpace{}, nil
 	default:
 		return nil, fmt.Errorf("%w: unknown solver %.40q", ErrModel, r.Name)
 	}
 }
 
-func resolve(ctx context.Context, s Solver, p solver.Problem) (Solver, error) {
+// resolve settles on a solver for p. If fitting, the choice has to serve for
+// other parameter values too.
+func resolve(ctx context.Context, s Solver, p solver.Problem, fitting bool) (Solver, error) {
 	switch {
 	case p.X.Len == 0: // the prior needs no algorithm
 		return Dense{}, nil
 	case s == nil:
-		return fastestExact(p), nil
+		return fastestExact(p, fitting), nil
 	default:
 		return s.resolve(ctx, p)
 	}
 }
-
-func fastestExact(solver.Problem) Solver { return Dense{} }
 
 // Dense is exact for every model, by Cholesky factorisation on all cores. It
 // takes O(N³) time and 8N² bytes.
@@ -66,6 +70,7 @@ type Dense struct {
 func (Dense) String() string { return "dense" }
 
 func (d Dense) resolve(context.Context, solver.Problem) (Solver, error) { return d, nil }
+func (Dense) cost(p solver.Problem) (float64, error)                    { return dense.Cost(p) }
 func (d Dense) algorithm() solver.Solver                                { return dense.Solver{NoJitter: d.NoJitter} }
 func (d Dense) clone() Solver                                           { return d }
 func (d Dense) record() solverRecord                                    { return solverRecord{Name: d.String(), NoJitter: d.NoJitter} }

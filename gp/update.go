@@ -31,14 +31,13 @@ func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 		return nil, err
 	}
 	problem := system.problem(p.model)
-	if p.model.Solver == nil && problem.NoiseCov.Rows > 0 && p.solver != (Dense{}) {
-		return p.recondition(ctx, system.data)
-	}
 	if err := checkRepeats(problem, p.Len()); err != nil {
 		return nil, err
 	}
 	solution, err := p.solution.Extend(ctx, problem)
-	if err != nil {
+	if err != nil && p.model.Solver == nil && p.solver != (Dense{}) { // the new rows may call for another choice
+		return p.recondition(ctx, system.data)
+	} else if err != nil {
 		return nil, err
 	}
 	return newPosterior(ctx, p.model, p.solver, system, solution)

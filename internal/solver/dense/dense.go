@@ -27,12 +27,25 @@ func (s Solver) Solve(ctx context.Context, p solver.Problem) (solver.Solution, e
 
 // allocate returns an N×N matrix, if the given number of them fit in memory.
 func allocate(p solver.Problem, matrices float64) (linalg.Matrix, error) {
-	n := p.X.Len
-	if numbers := matrices * float64(n) * float64(n); 8*numbers > float64(p.Memory) {
-		return linalg.Matrix{}, p.Memory.Allow(numbers, fmt.Sprintf("the dense solver on %d rows", n),
-			"use the inducing or state-space solver")
+	if err := allow(p, matrices); err != nil {
+		return linalg.Matrix{}, err
 	}
-	return linalg.New(n, n), nil
+	return linalg.New(p.X.Len, p.X.Len), nil
+}
+
+func allow(p solver.Problem, matrices float64) error {
+	n := float64(p.X.Len)
+	if numbers := matrices * n * n; 8*numbers > float64(p.Memory) {
+		return p.Memory.Allow(numbers, fmt.Sprintf("the dense solver on %d rows", p.X.Len), "use the inducing or state-space solver")
+	}
+	return nil
+}
+
+// Cost estimates the core-seconds of one evidence with its gradient, or says
+// that the matrix would not fit.
+func Cost(p solver.Problem) (float64, error) {
+	n := float64(p.X.Len)
+	return solver.SetupCost + n*n*n*solver.FlopCost + n*n/2*solver.PairCost(p.Kernel, p.X.Dim), allow(p, 1)
 }
 
 func (s Solver) solveIn(ctx context.Context, p solver.Problem, factor linalg.Matrix) (*solution, error) {

@@ -1,0 +1,81 @@
+package gp
+
+import (
+	"slices"
+
+	"example.com/covary/internal/points"
+	"example.com/covary/internal/solver"
+	"example.com/covary/internal/solver/statespace"
+	"example.com/covary/kernels"
+)
+
+// Cost estimates the time, in seconds on one core, that the evidence of d and
+// its gradient take under m's solver, or under the fastest exact one if that is
+// nil. It times nothing, so it is the same on every machine, and it is usually
+// within a factor of two on one with AVX2. It takes O(N) time.
+//
+// If the solver cannot take m and d, the error is an [ErrUnsupported] or an [ErrTooLarge].
+func (m Model) Cost(d Data) (float64, error) {
+	data, err := d.view()
+	if err == nil {
+		err = m.check(data.x.Set)
+	}
+	if err != nil || data.x.Len == 0 {
+		return 0, err
+	}
+	s, _, err := scaled(m, data)
+	if err != nil {
+		return 0, err
+	}
+	p := s.problem(m)
+	p.Y = points.Set{Len: p.X.Len, Dim: 1}
+	if m.Trend != nil {
+		p.Y.Dim += m.Trend.Len(p.X.Dim)
+	}
+	if m.Solver == nil {
+		m.Solver = fastestExact(p, false)
+	}
+	cost, err := m.Solver.cost(p)
+	if err != nil {
+		return 0, err
+	}
+	return cost, nil
+}
+
+// fastestExact chooses between Dense and StateSpace. Where Dense is possible, it
+// keeps the problems that may need its jitter, and the fits in which a shrinking
+// periodic length would make StateSpace slower or impossible.
+func fastestExact(p solver.Problem, fitting bool) Solver {
+	linear, err := StateSpace{}.cost(p)
+	if err != nil {
+		return Dense{}
+	}
+	cubic, err := Dense{}.cost(p)
+	if err != nil {
+		return StateSpace{}
+	}
+	if fitting {
+		const shortPeriodicLength, tolerableSlowdown = 0.25, 100
+		if worst, err := statespace.Cost(p, shortPeriodicLength); err == nil {
+			linear = worst
+		} else {
+			linear *= tolerableSlowdown
+		}
+	}
+	if linear < cubic && wellConditioned(p) {
+		return StateSpace{}
+	}
+	return Dense{}
+}
+
+// wellConditioned reports whether the noise of every row is far above the
+// rounding in its prior variance. With a state-space form, that variance is
+// largest at the first or the last time, or nearly so.
+func wellConditioned(p solver.Problem) bool {
+	times, noise := p.X.Column(0), p.Noise
+	if p.NoiseVar != nil {
+		noise += slices.Min(p.NoiseVar)
+	}
+	priors, err := kernels.Diag(p.Kernel, points.Values([]float64{slices.Min(times), slices.Max(times)}))
+	return err == nil && noise > 1e-11*slices.Max(priors)
+}

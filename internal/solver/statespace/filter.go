@@ -1,0 +1,173 @@
+package statespace
+
+import (
+	"math"
+
+	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/vecmath"
+)
+
+// innovations are the errors of predicting each row of a segment from the rows before it.
+type innovations struct {
+	precisions []float64
+	errors     linalg.Matrix // a row for each column of Y
+	weighted   []float64
+}
+
+func (v *innovations) resize(rows, columns int) {
+	v.precisions, v.weighted = sized(v.precisions, rows), sized(v.weighted, rows)
+	v.errors = linalg.Wrap(columns, rows, sized(v.errors.Data, columns*rows))
+}
+
+// addTo adds the segment's share to YᵀA⁻¹Y, and returns its share of ln det A.
+func (v *innovations) addTo(quadratic linalg.Matrix) (logDet float64) {
+	for a := range v.errors.Rows {
+		vecmath.Mul(v.weighted, v.errors.Row(a), v.precisions)
+		for b := range a + 1 {
+			sum := quadratic.At(a, b) + vecmath.Dot(v.weighted, v.errors.Row(b))
+			quadratic.Set(a, b, sum)
+			quadratic.Set(b, a, sum)
+		}
+	}
+	// One logarithm serves the segment: the exponents add, and the mantissas,
+	// each below 2, multiply without overflow.
+	const mantissaBits, bias = 52, 1023
+	product, exponent := 1.0, 0
+	for _, precision := range v.precisions {
+		bits := math.Float64bits(precision)
+		exponent += int(bits>>mantissaBits) - bias
+		product *= math.Float64frombits(bits&(1<<mantissaBits-1) | bias<<mantissaBits)
+	}
+	fraction, more := math.Frexp(product)
+	return -math.Log(fraction) - float64(exponent+more)*math.Ln2
+}
+
+// resolvable reports whether the variance of an innovation is more than the
+// rounding in the states could have made it, and has an ordinary reciprocal.
+func resolvable(variance, prior float64, states int) bool {
+	return variance > 0x1p-50*float64(states)*prior+0x1p-1000 && variance < 0x1p1000
+}
+
+// engine runs the two passes that an optimiser repeats.
+type engine interface {
+	// filter moves x through the segment. It returns the innovations, and the
+	// index of the first that is not resolvable, or -1.
+	filter(x moments, g *segment) (v *innovations, failed int)
+	// differentiate moves x forward through the segment, and later backward,
+	// and adds the segment's share to sums.
+	differentiate(x, later moments, g *segment, sums *sensitivities)
+}
+
+func (m *model) newEngine() engine {
+	if !m.single() {
+		return m.newKalman()
+	}
+	switch t := &m.terms[0]; t.order {
+	case 1:
+		return &single[[1]float64]{matern: t.materns[0], variance: t.variances[0]}
+	case 2:
+		return &single[[2]float64]{matern: t.materns[0], variance: t.variances[0]}
+	default:
+		return &single[[3]float64]{matern: t.materns[0], variance: t.variances[0]}
+	}
+}
+
+// kalman is the engine for any model.
+type kalman struct {
+	*course
+	innovations
+	tape       []frame
+	work, pull []float64 // S numbers each
+	solved     []float64 // a row's entries of A⁻¹Y
+}
+
+// frame is what the backward pass needs to know of a row.
+type frame struct {
+	step
+	gain      []float64 // P·h over the innovation's variance
+	predicted moments   // kept only for the gradient
+}
+
+func (m *model) newKalman() *kalman {
+	return &kalman{course: m.newCourse(), work: make([]float64, m.states), pull: make([]float64, m.states)}
+}
+
+func (k *kalman) frame(i int) *frame {
+	for len(k.tape) <= i {
+		k.tape = append(k.tape, frame{step: k.newStep(), gain: make([]float64, k.states)})
+	}
+	return &k.tape[i]
+}
+
+// recording says how much of a segment goes on the tape.
+type recording int
+
+const (
+	nothing recording = iota
+	gains
+	everything
+)
+
+func (k *kalman) filter(x moments, g *segment) (*innovations, int) {
+	return &k.innovations, k.replay(x, g, nothing)
+}
+
+// replay is filter, with a tape.
+func (k *kalman) replay(x moments, g *segment, keep recording) (failed int) {
+	k.plan(g.before, g.times)
+	k.resize(len(g.times), g.y.Dim)
+	failed = -1
+	for i := range g.times {
+		f := k.frame(i * min(int(keep), 1))
+		k.fill(&f.step, i)
+		k.advance(x, &f.step)
+		if keep == everything {
+			f.predicted = append(f.predicted[:0], x...)
+		}
+		if variance := k.observe(x, f, g, i); failed < 0 && !resolvable(variance, f.prior, k.states) {
+			failed = i
+		}
+	}
+	return failed
+}
+
+// advance moves x across the gap of s.
+func (m *model) advance(x moments, s *step) {
+	m.transport(x, s, forward)
+	for k := range m.terms {
+		t := &m.terms[k]
+		for i := range t.order {
+			for j, q := range s.q[t.matrixAt+i*t.order:][:t.order] {
+				if q == 0 {
+					continue
+				}
+				at := (t.first+i*t.channels)*m.states + t.first + j*t.channels
+				for b, variance := range t.variances {
+					x[at+b*(m.states+1)] += variance * q
+				}
+			}
+		}
+	}
+}
+
+// observe conditions x on row i of g, and returns the variance of its innovation.
+func (k *kalman) observe(x moments, f *frame, g *segment, i int) float64 {
+	n := k.states
+	covariance, means := k.split(x)
+	multiply(f.gain, covariance, f.load)
+	variance := dot(f.load, f.gain) + g.noise[i]
+	precision := 1 / variance
+	root := math.Sqrt(precision)
+	for j, v := range f.gain {
+		k.work[j], f.gain[j] = v*root, v*precision
+	}
+	subtractSquare(covariance, k.work)
+	k.precisions[i] = precision
+	for c := range g.y.Dim {
+		mean := means[c*n:][:n]
+		miss := g.y.At(i, c) - dot(f.load, mean)
+		axpy(mean, f.gain, miss)
+		k.errors.Set(c, i, miss)
+	}
+	return variance
+}

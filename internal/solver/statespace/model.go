@@ -1,0 +1,125 @@
+package statespace
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/covary/internal/fault"
+	"example.com/covary/internal/solver"
+	"example.com/covary/kernels"
+)
+
+// term is a product of kernels. State i of channel b has the index
+// first + i·channels + b, so that the transition works on whole slabs of rows.
+type term struct {
+	summand int
+	materns []matern
+	walks   bool      // it has a brownian factor
+	centers []float64 // of its linear factors
+	cycles  []cycle
+	waves   []wave
+	order   int // states per channel
+
+	first, channels int
+	variances       []float64 // of each channel
+	matrixAt        int       // where its order×order matrices start in a step
+	// prefixes[f] is the stationary covariance of the Matérn factors before f.
+	prefixes [][]float64
+}
+
+func (t *term) size() int { return t.order * t.channels }
+
+// model is a kernel in state-space form.
+type model struct {
+	terms    []term
+	states   int
+	matrices int // the numbers in one order×order matrix for each term
+	params   int
+}
+
+// newModel returns the form of p's kernel, or says why the solver cannot take p.
+func newModel(p solver.Problem, e expander) (*model, error) {
+	if p.X.Dim != 1 {
+		return nil, fmt.Errorf("%w: the state-space solver takes one input column, not %d; %s", fault.ErrUnsupported, p.X.Dim, otherSolvers)
+	}
+	m := new(model)
+	for i, summand := range kernels.Summands(p.Kernel) {
+		terms, err := e.multiply([]term{{summand: i, order: 1, waves: []wave{{share: 1, variance: 1}}}}, summand)
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range terms {
+			m.add(t)
+		}
+		if m.states > MaxStates {
+			return nil, errTooManyStates
+		}
+	}
+	m.params = e.params
+	return m, m.admit(p)
+}
+
+// admit checks what new rows can change.
+func (m *model) admit(p solver.Problem) error {
+	if p.NoiseCov.Rows > 0 {
+		return fmt.Errorf("%w: the state-space solver takes no noise covariance; give a variance per row, or use the dense solver",
+			fault.ErrUnsupported)
+	}
+	if numbers := m.footprint(p.X.Len, p.Y.Dim); 8*numbers > float64(p.Memory) {
+		return p.Memory.Allow(numbers, fmt.Sprintf("the state-space solver with %d states on %d rows", m.states, p.X.Len),
+			"use a kernel with fewer states, or the inducing solver")
+	}
+	return nil
+}
+
+func (m *model) add(t term) {
+	t.waves, t.variances = fold(t.waves)
+	t.first, t.channels, t.matrixAt = m.states, len(t.variances), m.matrices
+	covariance, order := []float64{1}, 1
+	for _, factor := range t.materns {
+		t.prefixes = append(t.prefixes, covariance)
+		covariance = kronecker(covariance, order, stationary[factor.order], factor.order)
+		order *= factor.order
+	}
+	m.terms = append(m.terms, t)
+	m.states += t.size()
+	m.matrices += t.order * t.order
+}
+
+// footprint returns the numbers in the checkpoints of both passes, a tape, and
+// the results for each row.
+func (m *model) footprint(rows, columns int) float64 {
+	state := float64(m.states * (m.states + columns))
+	tape := float64(min(rows, segmentRows)) * (state + float64(2*m.matrices))
+	return 2*float64(1+rows/segmentRows)*state + tape + float64(rows)*float64(columns+1)
+}
+
+// single reports whether the kernel is a multiple of one Matérn.
+func (m *model) single() bool {
+	t := &m.terms[0]
+	return len(m.terms) == 1 && len(t.materns) == 1 && len(t.cycles) == 0 && len(t.centers) == 0
+}
+
+// kronecker returns a⊗b, for matrices of the orders n and k.
+func kronecker(a []float64, n int, b []float64, k int) []float64 {
+	product := slices.Grow(slices.Clone(a), n*n*k*k)[:n*n*k*k]
+	kroneckerInPlace(product, n, b, k)
+	return product
+}
+
+// kroneckerInPlace replaces the n×n matrix at the start of a by a⊗b. Going
+// backwards, it overwrites no entry before its last use.
+func kroneckerInPlace(a []float64, n int, b []float64, k int) {
+	at := n*n*k*k - 1
+	for i := n - 1; i >= 0; i-- {
+		for r := k - 1; r >= 0; r-- {
+			for j := n - 1; j >= 0; j-- {
+				entry := a[i*n+j]
+				for c := k - 1; c >= 0; c-- {
+					a[at] = entry * b[r*k+c]
+					at--
+				}
+			}
+		}
+	}
+}

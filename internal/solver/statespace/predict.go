@@ -1,0 +1,177 @@
+package statespace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sort"
+
+	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/parallel"
+	"example.com/covary/internal/solver"
+)
+
+const (
+	// queriesPerSweep keeps the probes in cache.
+	queriesPerSweep = 256
+	// longestSweep limits how far a sweep is lengthened for accuracy.
+	longestSweep = 16 * segmentRows
+)
+
+// request is a query with its points in order of time.
+type request struct {
+	*solution
+	solver.Query
+	out     solver.Prediction
+	order   []int // the caller's index of each
+	queries []float64
+}
+
+func (s *solution) Predict(ctx context.Context, q solver.Query) (solver.Prediction, error) {
+	m, asked := q.X.Len, q.X.Column(0)
+	r := request{solution: s, Query: q, order: make([]int, m), queries: make([]float64, m)}
+	for i := range r.order {
+		r.order[i] = i
+	}
+	slices.SortFunc(r.order, func(i, j int) int { return cmp.Or(cmp.Compare(asked[i], asked[j]), i-j) })
+	for i, index := range r.order {
+		r.queries[i] = asked[index]
+	}
+	r.out.Means = linalg.New(m, s.y.Dim)
+	if q.Detail >= solver.Variances {
+		r.out.Variances = make([]float64, m)
+	}
+	answer := r.marginals
+	if q.Detail == solver.Covariance {
+		answer = r.joint
+	}
+	err := answer(ctx)
+	return r.out, err
+}
+
+// entry returns the last checkpoint before query i.
+func (r *request) entry(i int) int {
+	rows := len(r.times)
+	if r.queries[i] >= r.times[rows-1] {
+		return rows
+	}
+	return sort.Search(rows, func(row int) bool { return r.times[row] > r.queries[i] }) / segmentRows * segmentRows
+}
+
+// reached returns how many queries come before a checkpoint. The last has all.
+func (r *request) reached(checkpoint int) int {
+	if checkpoint >= len(r.times) {
+		return len(r.queries)
+	}
+	return sort.SearchFloat64s(r.queries, r.times[checkpoint-1])
+}
+
+// answer stores the means and variances of the queries from first on, up to
+// limit, that one sweep reaches. It returns the sweep and its last checkpoint.
+func (r *request) answer(ctx context.Context, first, limit int) (w *sweep, to int, err error) {
+	from := r.entry(first)
+	for length, accurate := segmentRows, false; !accurate && length <= longestSweep; length *= 2 {
+		to = min(from+length, len(r.times))
+		queries := r.queries[first:min(limit, r.reached(to))]
+		if w, err = r.sweep(ctx, from, to, queries, r.Summand, r.Detail == solver.Covariance); err != nil {
+			return nil, 0, err
+		}
+		if to == len(r.times) {
+			break
+		}
+		smoothed, err := r.smoothed(ctx)
+		if err == nil {
+			accurate, err = w.finish(ctx, smoothed.later[to/segmentRows])
+		}
+		if err != nil {
+			return nil, 0, err
+		}
+	}
+	for j, index := range r.order[first:][:w.placed] {
+		for c := range w.means.Rows {
+			r.out.Means.Set(index, c, w.means.At(c, w.lead+j))
+		}
+		if r.out.Variances != nil {
+			r.out.Variances[index] = w.variances[w.lead+j]
+		}
+	}
+	return w, to, nil
+}
+
+func (r *request) marginals(ctx context.Context) error {
+	cuts := []int{0}
+	for first := 0; first < len(r.queries); {
+		first = min(first+queriesPerSweep, r.reached(r.entry(first)+segmentRows))
+		cuts = append(cuts, first)
+	}
+	return parallel.For(ctx, len(cuts)-1, func(ctx context.Context, task int) error {
+		_, _, err := r.answer(ctx, cuts[task], cuts[task+1])
+		return err
+	})
+}
+
+// joint sweeps once from the first query to the last. The probes of finished
+// sweeps are not carried row by row: each later sweep maps them all at once.
+func (r *request) joint(ctx context.Context) error {
+	m, n := len(r.queries), r.states
+	if err := r.problem.Memory.Allow(2*float64(m)*float64(m+n), fmt.Sprintf("the joint covariance of %d points", m),
+		"ask for fewer points"); err != nil {
+		return err
+	}
+	r.out.Covariance = linalg.New(m, m)
+	var earlier linalg.Matrix // a row for each finished probe
+	for at := r.entry(0); earlier.Rows < m; {
+		var w *sweep
+		var err error
+		if next := r.entry(earlier.Rows); next > at {
+			w, err = r.sweep(ctx, at, next, nil, r.Summand, true)
+			at = next
+		} else if w, at, err = r.answer(ctx, earlier.Rows, m); err == nil {
+			err = r.storePairs(ctx, w, earlier)
+		}
+		if err == nil {
+			earlier, err = w.handOn(ctx, earlier)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// storePairs stores the covariances of a sweep's queries with each other and with all earlier ones.
+func (r *request) storePairs(ctx context.Context, w *sweep, earlier linalg.Matrix) error {
+	done := earlier.Rows
+	across := linalg.New(w.placed, done)
+	if done > 0 {
+		if err := linalg.MulAdd(ctx, across, 1, w.pairs.View(w.lead, 0, w.placed, w.lead), linalg.Plain, earlier, linalg.Transposed); err != nil {
+			return err
+		}
+	}
+	for j, a := range r.order[done:][:w.placed] {
+		store := func(values []float64, others []int) {
+			for i, v := range values {
+				r.out.Covariance.Set(max(a, others[i]), min(a, others[i]), v)
+			}
+		}
+		store(across.Row(j), r.order)
+		store(w.pairs.Row(w.lead + j)[w.lead:][:j+1], r.order[done:])
+	}
+	return nil
+}
+
+// handOn returns the earlier probes and then the sweep's own, as they are at its end.
+func (w *sweep) handOn(ctx context.Context, earlier linalg.Matrix) (linalg.Matrix, error) {
+	n, done := w.states, earlier.Rows
+	all := linalg.New(done+w.placed, n)
+	for j := range w.placed {
+		for i := range n {
+			all.Set(done+j, i, w.probes.At(i, w.lead+j))
+		}
+	}
+	if done == 0 {
+		return all, nil
+	}
+	return all, linalg.MulAdd(ctx, all.View(0, 0, done, n), 1, earlier, linalg.Plain, w.probes.View(0, 0, n, n), linalg.Transposed)
+}

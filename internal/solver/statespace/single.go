@@ -1,0 +1,207 @@
+package statespace
+
+// single is the engine for a multiple of one Matérn: the steps of kalman,
+// written out so that the matrices stay in registers. The transition is decay·T,
+// where T has ones on its diagonal, z above them, and z²/2 in its corner.
+type single[O ofOrder] struct {
+	matern   matern
+	variance float64
+	gaps     gaps
+	innovations
+	vectors []triple    // m or r, for each column
+	covs    []symmetric // the predicted covariance of each row
+	means   []triple    // the predicted mean of each row and column
+}
+
+// The entries beyond the order stay zero.
+type (
+	triple    [maxOrder]float64
+	symmetric struct{ a00, a01, a11, a02, a12, a22 float64 }
+)
+
+// unpack returns the matrix of x, and puts its vectors in s.vectors.
+func (s *single[O]) unpack(x moments) symmetric {
+	n := s.matern.order
+	var full [maxOrder]triple
+	for i := range n {
+		copy(full[i][:n], x[i*n:])
+	}
+	s.vectors = sized(s.vectors, len(x)/n-n)
+	for c := range s.vectors {
+		copy(s.vectors[c][:n], x[(n+c)*n:])
+	}
+	return symmetric{full[0][0], full[0][1], full[1][1], full[0][2], full[1][2], full[2][2]}
+}
+
+func (s *single[O]) pack(x moments, m symmetric) {
+	n := s.matern.order
+	full := [maxOrder]triple{{m.a00, m.a01, m.a02}, {m.a01, m.a11, m.a12}, {m.a02, m.a12, m.a22}}
+	for i := range n {
+		copy(x[i*n:], full[i][:n])
+	}
+	for c := range s.vectors {
+		copy(x[(n+c)*n:], s.vectors[c][:n])
+	}
+}
+
+func (s *single[O]) filter(x moments, g *segment) (*innovations, int) {
+	s.replay(x, g, false)
+	for i, precision := range s.precisions {
+		if !resolvable(1/precision, s.variance, s.matern.order) {
+			return &s.innovations, i
+		}
+	}
+	return &s.innovations, -1
+}
+
+func (s *single[O]) replay(x moments, g *segment, record bool) {
+	var states O
+	order, rows, columns := len(states), len(g.times), g.y.Dim
+	s.gaps.measure(s.matern, g.before, g.times)
+	s.resize(rows, columns)
+	if record {
+		s.covs, s.means = sized(s.covs, rows), sized(s.means, rows*columns)
+	}
+	var fresh triple // the stationary covariance in the first row, and then its other entries
+	var fresh11, fresh12, fresh22 float64
+	for j := range order {
+		fresh[j] = s.variance * stationary[order][j]
+	}
+	if order > 1 {
+		fresh11 = s.variance * stationary[order][order+1]
+	}
+	if order > 2 {
+		fresh12, fresh22 = s.variance*stationary[3][5], s.variance*stationary[3][8]
+	}
+	p := s.unpack(x)
+	p00, p01, p11, p02, p12, p22 := p.a00, p.a01, p.a11, p.a02, p.a12, p.a22
+	decays, renewed, noise, precisions := s.gaps.decay[:rows], s.gaps.renewed[:rows], g.noise[:rows], s.precisions[:rows]
+	for i, z := range s.gaps.z[:rows] {
+		decay, half, q := decays[i], z*z/2, &renewed[i]
+		squared := decay * decay
+		switch order {
+		case 2:
+			right := p01 + z*p11
+			p00, p01 = p00+z*(p01+right), right
+		case 3:
+			u0, u1, u2, v2 := p00+z*p01+half*p02, p01+z*p11+half*p12, p02+z*p12+half*p22, p12+z*p22
+			p00, p01, p02, p11, p12 = u0+half*u2+z*u1, u1+z*u2, u2, p11+z*(p12+v2), v2
+			p02, p12, p22 = squared*p02+fresh[2]*q[2], squared*p12+fresh12*q[3], squared*p22+fresh22*q[4]
+		}
+		if p00 = squared*p00 + fresh[0]*q[0]; order > 1 {
+			p01, p11 = squared*p01+fresh[1]*q[1], squared*p11+fresh11*q[2]
+		}
+		if record {
+			s.covs[i] = symmetric{p00, p01, p11, p02, p12, p22}
+		}
+		precision := 1 / (p00 + noise[i])
+		precisions[i] = precision
+		k0, k1, k2 := p00*precision, p01*precision, p02*precision
+		if order > 2 {
+			p02, p12, p22 = k2*noise[i], p12-k1*p02, p22-k2*p02
+		}
+		if p00 = k0 * noise[i]; order > 1 {
+			p01, p11 = k1*noise[i], p11-k1*p01
+		}
+		for c := range s.vectors {
+			m := &s.vectors[c]
+			m0, m1, m2 := m[0], m[1], m[2]
+			switch order {
+			case 1:
+				m0 *= decay
+			case 2:
+				m0, m1 = decay*(m0+z*m1), decay*m1
+			case 3:
+				m0, m1, m2 = decay*(m0+z*m1+half*m2), decay*(m1+z*m2), decay*m2
+			}
+			if record {
+				s.means[i*columns+c] = triple{m0, m1, m2}
+			}
+			miss := g.y.Data[c*g.y.Stride+i] - m0
+			s.errors.Data[c*rows+i] = miss
+			if m[0] = m0 + k0*miss; order > 1 {
+				m[1] = m1 + k1*miss
+			}
+			if order > 2 {
+				m[2] = m2 + k2*miss
+			}
+		}
+	}
+	s.pack(x, symmetric{p00, p01, p11, p02, p12, p22})
+}
+
+func (s *single[O]) differentiate(x, later moments, g *segment, sums *sensitivities) {
+	s.replay(x, g, true)
+	var states O
+	order, rows, columns := len(states), len(g.times), g.y.Dim
+	n := s.unpack(later)
+	n00, n01, n11, n02, n12, n22 := n.a00, n.a01, n.a11, n.a02, n.a12, n.a22
+	diffusion := s.variance * s.matern.diffusion() / 2
+	var byNoise, byVariance, byRate float64
+	for i := rows - 1; i >= 0; i-- {
+		p, precision, z, decay, q := &s.covs[i], s.precisions[i], s.gaps.z[i], s.gaps.decay[i], &s.gaps.renewed[i]
+		k0, k1, k2, half := p.a00*precision, p.a01*precision, p.a02*precision, z*z/2
+		var diagonal, pull0, pull1, pull2 float64
+		switch order {
+		case 1:
+			pull0 = n00 * k0
+			diagonal = precision + k0*pull0
+		case 2:
+			pull0, pull1 = n00*k0+n01*k1, n01*k0+n11*k1
+			diagonal = precision + k0*pull0 + k1*pull1
+		case 3:
+			pull0, pull1, pull2 = n00*k0+n01*k1+n02*k2, n01*k0+n11*k1+n12*k2, n02*k0+n12*k1+n22*k2
+			diagonal = precision + k0*pull0 + (k1*pull1 + k2*pull2)
+		}
+		n00, n01, n02 = n00-2*pull0+diagonal, n01-pull1, n02-pull2
+		b00, b01, b11, b02, b12, b22 := -n00, -n01, -n11, -n02, -n12, -n22
+		squares, drift := -diagonal, 0.0
+		for c := range s.vectors {
+			r, m := &s.vectors[c], &s.means[i*columns+c]
+			r0, r1, r2 := r[0], r[1], r[2]
+			solved := s.errors.Data[c*rows+i] * precision
+			if order > 2 {
+				solved -= k2 * r2
+			}
+			if order > 1 {
+				solved -= k1 * r1
+			}
+			solved -= k0 * r0
+			r0 += solved
+			squares, drift, b00, r[0] = squares+solved*solved, drift+r0*(m[1]-m[0]), b00+r0*r0, decay*r0
+			if order > 1 {
+				drift, b01, b11, r[1] = drift+r1*(m[2]-m[1]), b01+r0*r1, b11+r1*r1, decay*(r1+z*r0)
+			}
+			if order > 2 {
+				drift, b02, b12, b22, r[2] = drift-r2*m[2], b02+r0*r2, b12+r1*r2, b22+r2*r2, decay*(r2+z*r1+half*r0)
+			}
+		}
+		// The variance acts through Q, and the rate through F·P and the diffusion.
+		byNoise += squares
+		switch squared := decay * decay; order {
+		case 1:
+			byVariance += b00 * q[0]
+			drift += b00 * (diffusion - p.a00)
+			n00 *= squared
+		case 2:
+			byVariance += b00*q[0] + 2*(b01*q[1]+b11*q[2])
+			drift += b00*(p.a01-p.a00) + b01*(p.a11-2*p.a01) + b11*(diffusion-p.a11)
+			right := n01 + z*n00
+			n00, n01, n11 = squared*n00, squared*right, squared*(n11+z*(n01+right))
+		case 3:
+			byVariance += b00*q[0] + 2*b01*q[1] + 4./3*((b02+b11)*q[2]+2*(b12*q[3]+b22*q[4]))
+			drift += b00*(p.a01-p.a00) + b01*(p.a11+p.a02-2*p.a01) + b02*(p.a12-2*p.a02) +
+				(b11*(p.a12-p.a11) + b12*(p.a22-2*p.a12) + b22*(diffusion-p.a22))
+			u2, u1, u0, v0 := n22+z*n12+half*n02, n12+z*n11+half*n01, n02+z*n01+half*n00, n01+z*n00
+			n11, n12, n22 = squared*(n11+z*(n01+v0)), squared*(u1+z*u0), squared*(u2+half*u0+z*u1)
+			n00, n01, n02 = squared*n00, squared*v0, squared*u0
+		}
+		if z < forgotten {
+			byRate += z * drift
+		}
+	}
+	s.pack(later, symmetric{n00, n01, n11, n02, n12, n22})
+	sums.noise += byNoise / 2
+	sums.terms[0].variances[0] += byVariance / 2
+	sums.terms[0].rates[0] += byRate
+}

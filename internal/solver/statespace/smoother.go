@@ -1,0 +1,112 @@
+package statespace
+
+import (
+	"context"
+	"slices"
+
+	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/parallel"
+	"example.com/covary/internal/points"
+	"example.com/covary/internal/solver"
+	"example.com/covary/internal/tile"
+)
+
+// absorb adds row i of the tape to later (de Jong's recursion), and returns the
+// row's diagonal entry of A⁻¹. It leaves the row's entries of A⁻¹Y in k.solved,
+// and N·gain − diagonal·h/2 in k.pull.
+func (k *kalman) absorb(later moments, i int) (diagonal float64) {
+	n, f := k.states, &k.tape[i]
+	information, scores := k.split(later)
+	multiply(k.pull, information, f.gain)
+	diagonal = k.precisions[i] + dot(f.gain, k.pull)
+	axpy(k.pull, f.load, -diagonal/2)
+	subtractBothWays(information, f.load, k.pull)
+	k.solved = sized(k.solved, k.errors.Rows)
+	for c := range k.solved {
+		score := scores[c*n:][:n]
+		k.solved[c] = k.errors.At(c, i)*k.precisions[i] - dot(f.gain, score)
+		axpy(score, f.load, k.solved[c])
+	}
+	return diagonal
+}
+
+// smoothing is the result of the backward pass.
+type smoothing struct {
+	later    []moments     // what the rows from each checkpoint on add to it
+	solved   linalg.Matrix // A⁻¹Y, in the problem's order
+	diagonal []float64     // of A⁻¹, likewise
+}
+
+// smoothed runs the backward pass, unless an earlier call has finished it.
+func (s *solution) smoothed(ctx context.Context) (*smoothing, error) {
+	if done := s.smoothing.Load(); done != nil {
+		return done, nil
+	}
+	s.smoothingMu.Lock()
+	defer s.smoothingMu.Unlock()
+	if done := s.smoothing.Load(); done != nil {
+		return done, nil
+	}
+	rows, columns := len(s.times), s.y.Dim
+	out := &smoothing{make([]moments, 1+s.lastSegment()/segmentRows), linalg.New(columns, rows), make([]float64, rows)}
+	k, x, later := s.newKalman(), s.newMoments(columns), s.newMoments(columns)
+	var g segment
+	for first := s.lastSegment(); first >= 0; first -= segmentRows {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		g.load(&s.series, first, s.problem.Noise)
+		copy(x, s.checkpoint(first))
+		k.replay(x, &g, gains)
+		for i := len(g.times) - 1; i >= 0; i-- {
+			row := s.original(first + i)
+			out.diagonal[row] = k.absorb(later, i)
+			for c, v := range k.solved {
+				out.solved.Set(c, row, v)
+			}
+			k.transport(later, &k.tape[i].step, backward)
+		}
+		out.later[first/segmentRows] = slices.Clone(later)
+	}
+	s.smoothing.Store(out)
+	return out, nil
+}
+
+func (s *solution) Solved(ctx context.Context) (linalg.Matrix, error) {
+	smoothed, err := s.smoothed(ctx)
+	if err != nil {
+		return linalg.Matrix{}, err
+	}
+	return smoothed.solved, nil
+}
+
+func (s *solution) InverseDiagonal(ctx context.Context) (diagonal, missing []float64, err error) {
+	smoothed, err := s.smoothed(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return smoothed.diagonal, nil, nil
+}
+
+// Weights solves for the rows of k(x, X), a few at a time, as it does for Y.
+func (s *solution) Weights(ctx context.Context, x points.Set) (linalg.Matrix, error) {
+	const batch = 16
+	weights := linalg.New(x.Len, len(s.times))
+	if err := tile.Cross(ctx, weights, solver.Tiled(s.problem.Kernel), x, s.problem.X); err != nil {
+		return weights, err
+	}
+	return weights, parallel.For(ctx, (x.Len+batch-1)/batch, func(ctx context.Context, task int) error {
+		rows := weights.View(task*batch, 0, min(batch, x.Len-task*batch), weights.Cols)
+		p := s.problem
+		p.Y = points.Set{Len: rows.Cols, Dim: rows.Rows, Stride: rows.Stride, Data: rows.Data}
+		filtered, err := solve(ctx, p, s.model, s.reordered(p))
+		if err != nil {
+			return err
+		}
+		solved, err := filtered.Solved(ctx)
+		if err == nil {
+			rows.CopyFrom(solved)
+		}
+		return err
+	})
+}

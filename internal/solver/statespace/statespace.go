@@ -1,0 +1,138 @@
+package statespace
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"example.com/covary/internal/fault"
+	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/points"
+	"example.com/covary/internal/solver"
+)
+
+// Solver is the state-space algorithm.
+type Solver struct{}
+
+// Solve implements solver.Solver.
+func (Solver) Solve(ctx context.Context, p solver.Problem) (solver.Solution, error) {
+	m, err := newModel(p, expander{})
+	if err != nil {
+		return nil, err
+	}
+	return solve(ctx, p, m, newSeries(p))
+}
+
+type solution struct {
+	*model
+	series
+	problem solver.Problem
+	summary solver.Summary
+	// checkpoints holds the moments before each segment, end to end, and final
+	// those after the last row.
+	checkpoints points.Growing
+	final       moments
+
+	smoothing   atomic.Pointer[smoothing]
+	smoothingMu sync.Mutex
+}
+
+func solve(ctx context.Context, p solver.Problem, m *model, rows series) (*solution, error) {
+	s := &solution{model: m, series: rows, problem: p, final: m.newMoments(p.Y.Dim)}
+	s.summary.Quadratic = linalg.New(p.Y.Dim, p.Y.Dim)
+	return s, s.filterFrom(ctx, 0)
+}
+
+// filterFrom brings s up to date with the rows from the given one on.
+func (s *solution) filterFrom(ctx context.Context, first int) error {
+	engine := s.newEngine()
+	checkpoints := make([]float64, 0, (segments(len(s.times))-segments(first))*len(s.final))
+	var g segment
+	for ; first < len(s.times); first += len(g.times) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if first%segmentRows == 0 {
+			checkpoints = append(checkpoints, s.final...)
+		}
+		g.load(&s.series, first, s.problem.Noise)
+		innovations, failed := engine.filter(s.final, &g)
+		if failed >= 0 {
+			return unresolved(s.original(first+failed), 1/innovations.precisions[failed])
+		}
+		s.summary.LogDet += innovations.addTo(s.summary.Quadratic)
+	}
+	if s.checkpoints.Len == 0 {
+		s.checkpoints.Set = points.Values(checkpoints)
+	} else {
+		s.checkpoints = s.checkpoints.Append(points.Values(checkpoints))
+	}
+	return nil
+}
+
+func segments(rows int) int { return (rows + segmentRows - 1) / segmentRows }
+
+func unresolved(row int, variance float64) error {
+	if !(variance < 0x1p1000) {
+		return fmt.Errorf("%w: the variance is %v in row %d (counted from 0); check the kernel's parameters and the size of x",
+			fault.ErrModel, variance, row)
+	}
+	return fmt.Errorf("%w: row %d (counted from 0) is, to rounding, determined by the rows at earlier times; "+
+		"add noise, or use the dense solver, which adds jitter", fault.ErrNotPositiveDefinite, row)
+}
+
+// checkpoint returns the moments before a row that starts a segment, or before
+// the row after the last. They are not to be changed.
+func (s *solution) checkpoint(row int) moments {
+	if row == len(s.times) {
+		return s.final
+	}
+	return s.checkpoints.Data[row/segmentRows*len(s.final):][:len(s.final)]
+}
+
+func (s *solution) Summary() solver.Summary { return s.summary }
+
+// Extend filters on if the new rows are in order after the old, and else starts again.
+func (s *solution) Extend(ctx context.Context, p solver.Problem) (solver.Solution, error) {
+	old := len(s.times)
+	if err := s.admit(p); err != nil {
+		return nil, err
+	}
+	if added := p.X.Column(0)[old:]; added[0] < s.times[old-1] || !ascending(added) {
+		return solve(ctx, p, s.model, newSeries(p))
+	}
+	next := &solution{
+		model: s.model, series: s.extended(p, old), problem: p,
+		summary: s.summary, checkpoints: s.checkpoints, final: slices.Clone(s.final),
+	}
+	next.summary.Quadratic = s.summary.Quadratic.Clone()
+	return next, next.filterFrom(ctx, old)
+}
+
+// NewWorkspace implements solver.Solver.
+func (Solver) NewWorkspace() solver.Workspace { return new(workspace) }
+
+// workspace keeps the rows sorted.
+type workspace struct{ rows series }
+
+func (w *workspace) Evaluate(ctx context.Context, p solver.Problem, mix func(solver.Summary) (linalg.Matrix, error),
+) (_ solver.Summary, grad []float64, _ error) {
+	m, err := newModel(p, expander{})
+	if err != nil {
+		return solver.Summary{}, nil, err
+	}
+	if w.rows.times == nil {
+		w.rows = newSeries(p)
+	}
+	s, err := solve(ctx, p, m, w.rows)
+	if err != nil || mix == nil {
+		return s.summary, nil, err
+	}
+	rows, err := mix(s.summary)
+	if err == nil {
+		grad, err = s.Gradient(ctx, rows)
+	}
+	return s.summary, grad, err
+}
