@@ -2,36 +2,28 @@ package equivalence_test
 
 import (
 	"context"
-	"encoding/json"
-	"math"
-	"os"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/equivalence"
 	"example.com/covary/gp"
+	"example.com/covary/internal/reference"
 	"example.com/covary/kernels/basis"
 )
 
 type referenceCase struct {
 	Name, Basis             string
 	Alpha, Noise, Tolerance float64
-	X, Query                [][]float64
+	X, Query                reference.Rows
 	Y                       []float64
-	PriorMean               []float64       `json:"prior_mean"`
-	PriorCov                [][]float64     `json:"prior_covariance"`
-	KnownNoise              json.RawMessage `json:"known_noise"`
-	FlatBias                bool            `json:"flat_bias"`
+	PriorMean               []float64            `json:"prior_mean"`
+	PriorCov                [][]float64          `json:"prior_covariance"`
+	KnownNoise              reference.KnownNoise `json:"known_noise"`
+	FlatBias                bool                 `json:"flat_bias"`
 	Want                    map[string]any
-}
-
-func dense(rows [][]float64) *mat.Dense {
-	return mat.NewDense(len(rows), len(rows[0]), slices.Concat(rows...))
 }
 
 func symmetric(rows [][]float64) *mat.SymDense {
@@ -49,7 +41,7 @@ func flatten(value any) []float64 {
 	return all
 }
 
-func (c referenceCase) problem(t *testing.T) (equivalence.Regression, gp.Data) {
+func (c referenceCase) problem() (equivalence.Regression, gp.Data) {
 	r := equivalence.Regression{
 		Basis: must(basis.Parse(c.Basis)), Prior: equivalence.Prior{Alpha: c.Alpha, Mean: c.PriorMean}, Noise: gp.NoiseVariance(c.Noise),
 	}
@@ -59,19 +51,11 @@ func (c referenceCase) problem(t *testing.T) (equivalence.Regression, gp.Data) {
 	if c.FlatBias {
 		r.Prior.Flat = []int{0}
 	}
-	d := gp.Data{X: dense(c.X), Y: c.Y}
-	if c.KnownNoise != nil {
-		var known [][]float64
-		require.NoError(t, json.Unmarshal(c.KnownNoise, &known))
-		d.NoiseCov = symmetric(known)
-	}
-	return r, d
+	return r, gp.Data{X: c.X.Matrix(), Y: c.Y, NoiseVar: c.KnownNoise.Var, NoiseCov: c.KnownNoise.Cov}
 }
 
 func (c referenceCase) match(t *testing.T, field string, got ...float64) {
-	want := flatten(c.Want[field])
-	require.Len(t, got, len(want), field)
-	assert.InDeltaSlice(t, want, got, c.Tolerance*floats.Norm(want, math.Inf(1)), field)
+	reference.Match(t, field, flatten(c.Want[field]), got, c.Tolerance)
 }
 
 func (c referenceCase) matchSide(t *testing.T, p interface {
@@ -79,7 +63,7 @@ func (c referenceCase) matchSide(t *testing.T, p interface {
 	Joint(context.Context, mat.Matrix) (*gp.Joint, error)
 	Weights(context.Context, mat.Matrix) (*mat.Dense, error)
 }) {
-	joint, weights := must(p.Joint(t.Context(), dense(c.Query))), must(p.Weights(t.Context(), dense(c.Query)))
+	joint, weights := must(p.Joint(t.Context(), c.Query.Matrix())), must(p.Weights(t.Context(), c.Query.Matrix()))
 	c.match(t, "log_evidence", p.Evidence().Log)
 	c.match(t, "mean", joint.Mean...)
 	c.match(t, "covariance", entries(joint.LatentCov)...)
@@ -88,21 +72,18 @@ func (c referenceCase) matchSide(t *testing.T, p interface {
 }
 
 func TestReferenceValuesOnBothSides(t *testing.T) {
-	var cases []referenceCase
-	require.NoError(t, json.Unmarshal(must(os.ReadFile("../testdata/reference/weightspace.json")), &cases))
-	require.NotEmpty(t, cases)
-	for _, c := range cases {
+	for _, c := range reference.Load[referenceCase](t, "weightspace.json") {
 		t.Run(c.Name, func(t *testing.T) {
-			r, d := c.problem(t)
+			r, d := c.problem()
 			post := must(r.Condition(t.Context(), d))
 			c.match(t, "weight_mean", post.WeightMean()...)
 			c.match(t, "weight_covariance", entries(post.WeightCov())...)
 			c.match(t, "effective_parameters", post.EffectiveParameters())
-			c.match(t, "weight_sums", must(post.WeightSums(t.Context(), dense(c.Query)))...)
+			c.match(t, "weight_sums", must(post.WeightSums(t.Context(), c.Query.Matrix()))...)
 			c.matchSide(t, post)
 			c.matchSide(t, must(r.Model().Condition(t.Context(), d)))
 
-			report := must(equivalence.Verify(t.Context(), r, d, dense(c.Query)))
+			report := must(equivalence.Verify(t.Context(), r, d, c.Query.Matrix()))
 			assert.True(t, report.Passed, "%v", report)
 			c.match(t, "weight_sums", report.ClosedForm...)
 		})

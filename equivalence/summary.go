@@ -84,7 +84,7 @@ func (b *batch) summarizeRows(ctx context.Context, functions basis.Basis, m, fro
 func evaluate(phi []float64, functions basis.Basis, x []float64, row int) error {
 	functions.Eval(phi, x)
 	if j := points.FirstNotFinite(phi); j >= 0 {
-		return fmt.Errorf("%w: basis function %d is %v in row %d (both counted from 0); rescale x or choose another basis",
+		return fmt.Errorf("%w: basis function %d is %v in row %d (counted from 0); rescale x or choose another basis",
 			fault.ErrData, j, phi[j], row)
 	}
 	return nil
