@@ -38,8 +38,8 @@ func newClimber(ctx context.Context, p *Posterior, fixAlpha bool) (climber, erro
 		return c, fmt.Errorf("%w: Reestimate cannot fit beta within bounds or beside known noise; "+
 			"use gp.FixedNoise, or optimize.Fit on the Model", fault.ErrUnsupported)
 	case p.rows <= len(p.prior.flat) && (c.fitBeta || !fixAlpha):
-		return c, fmt.Errorf("%w: estimating alpha or beta needs more than %d rows; add rows, or give their values",
-			fault.ErrData, len(p.prior.flat))
+		return c, fmt.Errorf("%w: too few rows to estimate alpha or beta (rows: %d, flat weights: %d); add rows, or give both values",
+			fault.ErrData, p.rows, len(p.prior.flat))
 	}
 	var err error
 	if c.spectrum, err = newSpectrum(ctx, p); err != nil {

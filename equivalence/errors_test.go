@@ -73,7 +73,7 @@ func TestBadInputIsExplained(t *testing.T) {
 		{failure(post.SampleWeights(0, 1)), gp.ErrData, "at least 1"},
 		{failure(must(good.Condition(ctx, known)).EquivalentKernel()), gp.ErrUnsupported, "use Weights"},
 		{failure(good.Reestimate(ctx, known, nil)), gp.ErrUnsupported, "beside known noise"},
-		{failure(good.Reestimate(ctx, gp.Data{}, nil)), gp.ErrData, "more than 0 rows"},
+		{failure(good.Reestimate(ctx, gp.Data{}, nil)), gp.ErrData, "too few rows"},
 		{failure(equivalence.Verify(ctx, good, gp.Data{}, nil)), gp.ErrData, "no points"},
 		{failure(equivalence.Ridge(ctx, line, -1, d)), gp.ErrModel, "lambda is -1"},
 		{failure(equivalence.Ridge(ctx, line, 1, known)), gp.ErrUnsupported, "known noise"},

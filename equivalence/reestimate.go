@@ -38,7 +38,7 @@ type Estimate struct {
 //
 //	α ← (γ − q)/‖m_N − m₀‖²    β ← (N − γ)/‖y − Φm_N‖²
 //
-// from several starts. The data are read twice, in O(NM²) time; after one singular
+// from several starts. The data are read twice, in O(NM²) time; after one O(M³) singular
 // value decomposition each step costs O(M). For a general Cov, or to fit β within
 // bounds or beside known noise, use optimize.Fit on r.Model().
 func (r Regression) Reestimate(ctx context.Context, d gp.Data, s *Settings) (*Estimate, error) {

@@ -90,3 +90,17 @@ func TestSeveralStartsFindTheHigherMaximum(t *testing.T) {
 	assert.Greater(t, best.Posterior.Evidence().Log, nearest.Posterior.Evidence().Log+0.1)
 	assert.Contains(t, best.Warnings[len(best.Warnings)-1], "lower local maximum")
 }
+
+// Powers of a calendar year differ in size by ten orders of magnitude.
+func TestFixedPointOfABadlyScaledBasis(t *testing.T) {
+	r, d := nineGaussians(), sinusoid(60, 0.1)
+	r.Basis, d.X = basis.Polynomial(3), grid(60, 1960, 2020)
+	for i := range d.Y {
+		d.Y[i] += float64(300 + i*i/40)
+	}
+	e := must(r.Reestimate(t.Context(), d, nil))
+	w, gamma := e.Posterior.WeightMean(), e.Posterior.EffectiveParameters()
+	residual := floats.Distance(d.Y, must(e.Posterior.Predict(t.Context(), d.X)).Mean, 2)
+	assert.InEpsilon(t, gamma/floats.Dot(w, w), e.Alpha, 1e-6)
+	assert.InEpsilon(t, (60-gamma)/(residual*residual), e.Beta, 1e-6)
+}

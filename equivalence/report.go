@@ -58,7 +58,11 @@ func (r *Report) String() string {
 		case !gap.within():
 			status = "DIFFERS"
 		}
-		fmt.Fprintf(&text, "%-24s %8.1e %10.1e  %s\n", names[i], gap.Measured, gap.Tolerance, status)
+		measured := fmt.Sprintf("%.1e", gap.Measured)
+		if r.Failure != nil {
+			measured = "none"
+		}
+		fmt.Fprintf(&text, "%-24s %8s %10.1e  %s\n", names[i], measured, gap.Tolerance, status)
 	}
 	return text.String() + "\n" + r.verdict() + "\n" + r.sumToOne()
 }

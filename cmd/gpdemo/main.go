@@ -46,6 +46,7 @@ is standard input. The exit code is 0, or 1 for a failure, or 2 for wrong usage.
 		SilenceUsage:  true,
 	}
 	root.AddCommand(newPredictCommand(), newKernelsCommand())
+	root.AddCommand(newEquivalenceCommand(), newFiguresCommand())
 	return root
 }
 

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/covary/equivalence"
+	"example.com/covary/gp"
+	"example.com/covary/kernels"
+)
+
+// bothSpaces is what the equivalence command found.
+type bothSpaces struct {
+	*equivalence.Estimate
+	source                *dataset
+	basis                 string
+	givenAlpha, givenBeta precision
+	sums                  []float64 // at every input
+	compared              gp.Data
+	verdict               *equivalence.Report
+	warnings              []string
+}
+
+func (b *bothSpaces) failure() error {
+	switch {
+	case b.verdict.Passed:
+		return nil
+	case b.verdict.IllConditioned:
+		return errors.New("too ill-conditioned to compare: try --flat-bias, a larger --alpha or a smaller --beta; " +
+			"for a polynomial, centre and scale the inputs")
+	}
+	return errors.New("weight space and function space disagree")
+}
+
+func (b *bothSpaces) print(cmd *cobra.Command, asJSON bool) error {
+	if asJSON {
+		return printJSON(cmd, b.object())
+	}
+	var r report
+	b.source.describe(&r)
+	r.field("Basis", "%s, %s", b.basis, count(len(b.Posterior.WeightMean()), "function"))
+	// A lone flat bias has no use for alpha, and leaves a kernel of zero, which has no text.
+	kernel, err := kernels.Format(b.Regression.Model().Kernel)
+	if err == nil {
+		r.field("Kernel", "%s", kernel)
+		r.field("Alpha", "%s (%s)", short(b.Alpha), origin(b.givenAlpha, b.AlphaDiverged))
+	}
+	r.field("Beta", "%s (%s), a noise variance of %s", short(b.Beta), origin(b.givenBeta, b.BetaDiverged), short(1/b.Beta))
+	evidence, occam := b.Posterior.Evidence(), b.Posterior.Occam()
+	if evidence.Restricted {
+		r.field("Trend", "constant, for the flat bias; the evidence is the restricted one")
+	}
+	r.field("Log evidence", "%.4f, of which fit %.4f and Occam factor %.4f", evidence.Log, occam.LogFit, occam.LogFactor)
+	r.field("Gamma", "%.2f weights are determined by the data", b.Posterior.EffectiveParameters())
+	r.gap()
+	for line := range strings.SplitSeq(b.verdict.String(), "\n") {
+		r.line("%s", line)
+	}
+	return r.print(cmd)
+}
+
+// demoEquivalence adds the equivalence, in brief, to the end of the demo's report.
+func demoEquivalence(ctx context.Context, r *report) error {
+	b, err := (&equivalenceCommand{flatBias: true}).compare(ctx, sinusoidDataset(0))
+	if err != nil {
+		return err
+	}
+	v := b.verdict
+	r.gap()
+	r.line("A kernel is a set of basis functions with their weights integrated out. On a noisy sinusoid,")
+	r.line("regression on nine Gaussian bumps and the Gaussian process that they imply differ by %.0e in the", v.Mean.Measured)
+	r.line("mean, %.0e in the covariance and %.0e in the log evidence. The equivalent kernel sums to one", v.Covariance.Measured, v.LogEvidence.Measured)
+	r.line("within %.0e. See 'gpdemo equivalence' and 'gpdemo figures'.", v.Sums.Measured)
+	return b.failure()
+}
+
+func origin(given precision, diverged bool) string {
+	switch {
+	case given > 0:
+		return "given"
+	case diverged:
+		return "diverges; stopped at its bound"
+	}
+	return "re-estimated"
+}
+
+func (b *bothSpaces) object() map[string]any {
+	gaps, tolerances := map[string]number{}, map[string]number{}
+	v := b.verdict
+	for name, gap := range map[string]equivalence.Gap{
+		"mean": v.Mean, "covariance": v.Covariance, "log_evidence": v.LogEvidence,
+		"equivalent_kernel": v.EquivalentKernel, "weight_sums": v.Sums,
+	} {
+		gaps[name], tolerances[name] = number(gap.Measured), number(gap.Tolerance)
+	}
+	return map[string]any{
+		"passed": v.Passed, "ill_conditioned": v.IllConditioned, "condition_number": number(v.Condition),
+		"gaps": gaps, "tolerances": tolerances, "rows": len(b.source.y), "rows_compared": len(b.compared.Y),
+		"basis": b.basis, "alpha": b.Alpha, "beta": b.Beta, "alpha_diverged": b.AlphaDiverged, "beta_diverged": b.BetaDiverged,
+		"log_evidence": b.Posterior.Evidence().Log, "effective_parameters": b.Posterior.EffectiveParameters(),
+		"weight_mean": b.Posterior.WeightMean(), "weight_sums": b.sums, "sums_to_one": v.SumsToOne,
+		"warnings": append([]string{}, b.warnings...),
+	}
+}
