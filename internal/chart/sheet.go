@@ -52,7 +52,7 @@ func (s Sheet) Write(w io.Writer, format string) error {
 	case "svg":
 		canvas = vgsvg.New(size.X, size.Y)
 	case "pdf":
-		canvas = outlined{vgpdf.New(size.X, size.Y)}
+		canvas = outlined{faithful{vgpdf.New(size.X, size.Y)}}
 	default:
 		return fmt.Errorf("unknown picture format %q; choose png, svg or pdf", format)
 	}
