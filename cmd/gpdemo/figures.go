@@ -17,6 +17,9 @@ import (
 // mostDrawnRows keeps the figures quick, and their files small.
 const mostDrawnRows = 2000
 
+// typicalSeed draws samples without freak values, so that each figure shows the usual case.
+const typicalSeed = 2
+
 type figuresCommand struct {
 	data         dataFlags
 	path, format string
@@ -50,7 +53,7 @@ func newFiguresCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&c.only, "only", nil, "draw only these `FIGURES`, by number or name: F2,F7")
 	choiceFlag(cmd, &c.format, "format", "the pictures' format", chart.Formats()...)
-	flags.Uint64Var(&c.seed, "seed", 0, "the `SEED` of the generated data and the draws")
+	flags.Uint64Var(&c.seed, "seed", typicalSeed, "the `SEED` of the generated data and the draws")
 	flags.StringVar(&c.path, "data", "", "a `FILE` with one input, in place of the sinusoid (not in F2 and F8)")
 	flags.Var(&c.alpha, "alpha", "precision of the weights' prior (default: each figure's own, or from --data; not in F8)")
 	flags.Var(&c.beta, "beta", "precision of the noise (default: likewise)")

@@ -62,6 +62,9 @@ func (l *Lecture) plugIn(ctx context.Context) chart.Sheet {
 		l.observations(p, kept)
 		p.Dots("data held out", hidden.x, hidden.y, chart.Vermilion)
 	}
+	// Least squares may swing so far in the gap that nothing else would be seen.
+	reach := (right.Y.Max - right.Y.Min) / 2
+	left.Y.Min, left.Y.Max = max(left.Y.Min, right.Y.Min-reach), min(left.Y.Max, right.Y.Max+reach)
 	shareY(left, right)
 	return chart.Sheet{Title: fmt.Sprintf("The plug-in prediction is overconfident (%d Gaussian bumps, %s)", b.Len(1)-1, precisions(l.alpha, l.beta)),
 		Cell: vg.Point{X: 420, Y: 310}, OneLegend: true, Rows: [][]*chart.Panel{{left, right}}}
