@@ -28,8 +28,10 @@ type Solver interface {
 
 // solverRecord is a solver in a model file.
 type solverRecord struct {
-	Name     string `json:"name"`
-	NoJitter bool   `json:"no_jitter,omitempty"`
+	Name     string        `json:"name"`
+	NoJitter bool          `json:"no_jitter,omitempty"`
+	Points   columnsRecord `json:"points,omitempty"`
+	Count    int           `json:"count,omitempty"`
 }
 
 func (r solverRecord) restore() (Solver, error) {
@@ -38,6 +40,9 @@ func (r solverRecord) restore() (Solver, error) {
 		return Dense{NoJitter: r.NoJitter}, nil
 	case StateSpace{}.String():
 		return StateSpace{}, nil
+	case Inducing{}.String():
+		points, err := r.Points.restore()
+		return Inducing{Points: points, Count: r.Count}, err
 	default:
 		return nil, fmt.Errorf("%w: unknown solver %.40q", ErrModel, r.Name)
 	}

@@ -1,0 +1,86 @@
+package inducing
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/points"
+	"example.com/covary/internal/solver"
+	"example.com/covary/internal/tile"
+	"example.com/covary/internal/vecmath"
+	"example.com/covary/kernels"
+)
+
+// Choose returns count of the rows, or all distinct ones if those are fewer. Each
+// is the one whose variance the earlier ones explain least (greedy pivoted
+// Cholesky), among at most max(4096, 8·count) candidates.
+func Choose(ctx context.Context, p solver.Problem, count int) (points.Set, error) {
+	candidates := p.X.Pick(scatter(p.X.Len, min(p.X.Len, max(4096, 8*count))))
+	priors, err := kernels.Diag(p.Kernel, candidates)
+	if err != nil {
+		return points.Set{}, err
+	}
+	k := solver.Tiled(p.Kernel)
+	_, chosen, err := linalg.PivotedCholesky(ctx, priors, func(dst []float64, j int) error {
+		return tile.Cross(ctx, linalg.Wrap(1, len(dst), dst), k, candidates.Slice(j, j+1), candidates)
+	}, determined*slices.Max(priors), count)
+	if err != nil {
+		return points.Set{}, err
+	}
+	return candidates.Pick(fillGaps(candidates, chosen, count)), nil
+}
+
+// scatter returns count different indices below n. Stepping by the golden
+// section spreads every prefix evenly, so that ties, which a short length makes
+// of most pivots, do not crowd the points at the start of sorted data.
+func scatter(n, count int) []int {
+	step := max(1, int(float64(n)/math.Phi))
+	for !coprime(n, step) {
+		step++
+	}
+	indices := make([]int, count)
+	for i := 1; i < count; i++ {
+		indices[i] = (indices[i-1] + step) % n
+	}
+	return indices
+}
+
+func coprime(a, b int) bool {
+	for b > 0 {
+		a, b = b, a%b
+	}
+	return a == 1
+}
+
+// fillGaps extends chosen to count, each time by the candidate farthest from
+// all so far. The kernel has no use for these points, so they cost no work per
+// row, but it has as soon as fitting shortens its lengths.
+func fillGaps(candidates points.Set, chosen []int, count int) []int {
+	if len(chosen) == count {
+		return chosen
+	}
+	scales := make([]float64, candidates.Dim)
+	for d := range scales {
+		column := candidates.Column(d)
+		scales[d] = min(1/(slices.Max(column)-slices.Min(column)), math.MaxFloat64)
+	}
+	nearest, distances := slices.Repeat([]float64{math.Inf(1)}, candidates.Len), make([]float64, candidates.Len)
+	for i := range count {
+		if i == len(chosen) {
+			farthest := floats.MaxIdx(nearest)
+			if !(nearest[farthest] > 0) {
+				break
+			}
+			chosen = append(chosen, farthest)
+		}
+		vecmath.SquaredDistances(distances, candidates.Slice(chosen[i], chosen[i]+1), candidates, scales)
+		for j, distance := range distances {
+			nearest[j] = min(nearest[j], distance)
+		}
+	}
+	return chosen
+}
