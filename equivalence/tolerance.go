@@ -107,8 +107,27 @@ func (q query) conditioning(ctx context.Context) (conditioning, error) {
 		c.precision = max(c.precision, precision)
 		c.logs += math.Abs(math.Log(b.sd[n]))
 	}
-	c.kappa = max(c.kappa, trace)
-	return c, nil
+	trend, err := query{q.Posterior, b.x}.trendVariance(ctx)
+	c.kappa = max(c.kappa, trace, c.precision*trend)
+	return c, err
+}
+
+// trendVariance adds up the posterior variance of the flat weights' part over the
+// points. Against the least noise, that bounds the condition number of the system
+// that function space solves for a trend of several functions.
+func (q query) trendVariance(ctx context.Context) (float64, error) {
+	if len(q.prior.flat) < 2 {
+		return 0, nil
+	}
+	variances, proper := make([]float64, q.x.Len), q.prior.proper(len(q.mean))
+	err := q.each(ctx, func(i int, phi []float64) {
+		for _, j := range proper {
+			phi[j] = 0
+		}
+		q.root.solveT(phi)
+		variances[i] = sumSquares(phi)
+	})
+	return floats.Sum(variances), err
 }
 
 // uncorrelatedVariance returns Σⱼ φⱼ²·varianceⱼ at each point: k(x, x) without the

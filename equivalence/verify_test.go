@@ -151,3 +151,12 @@ func TestEveryKernelSumsToOneUnderAConstantTrend(t *testing.T) {
 		}))
 	}
 }
+
+func TestUnevenNoiseUnderATrendIsNoDisagreement(t *testing.T) {
+	r := equivalence.Regression{Basis: basis.Polynomial(1), Prior: equivalence.Prior{Flat: []int{0, 1}}}
+	for _, variance := range []float64{3e2, 7e4, 1e7} {
+		d := gp.Data{X: column(0, 1), Y: []float64{0.3, -0.1}, NoiseVar: []float64{0.1, variance}}
+		report := must(equivalence.Verify(t.Context(), r, d, grid(7, -0.3, 1)))
+		assert.True(t, report.Passed, "%v", report)
+	}
+}
