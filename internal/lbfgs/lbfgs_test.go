@@ -1,0 +1,40 @@
+package lbfgs
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func rosenbrock(_ context.Context, p []float64) (float64, []float64, error) {
+	x, valley := p[0], p[1]-p[0]*p[0]
+	return (1-x)*(1-x) + 100*valley*valley, []float64{-2*(1-x) - 400*x*valley, 200 * valley}, nil
+}
+
+func TestFindsTheMinimum(t *testing.T) {
+	fenced := func(ctx context.Context, p []float64) (float64, []float64, error) {
+		if p[0] > 1.01 || p[1] > 1.2 {
+			return 0, nil, errors.New("rejected")
+		}
+		return rosenbrock(ctx, p)
+	}
+	for name, c := range map[string]struct {
+		f          Func
+		high, want []float64
+	}{
+		"inside the box":         {rosenbrock, []float64{5, 5}, []float64{1, 1}},
+		"on a bound":             {rosenbrock, []float64{0.5, 5}, []float64{0.5, 0.25}},
+		"in a corner":            {rosenbrock, []float64{-2, 1}, []float64{-2, 1}},
+		"beside rejected points": {fenced, []float64{5, 5}, []float64{1, 1}},
+	} {
+		d, err := Start(t.Context(), c.f, []float64{-1.2, 1}, []float64{-5, -5}, c.high)
+		require.NoError(t, err)
+		converged, err := d.Run(t.Context(), 1e-14, 100)
+		require.NoError(t, err)
+		assert.True(t, converged, name)
+		assert.InDeltaSlice(t, c.want, d.X, 1e-6, name)
+	}
+}

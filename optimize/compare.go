@@ -1,0 +1,181 @@
+package optimize
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/points"
+	"example.com/covary/kernels/basis"
+)
+
+// ErrNotComparable marks candidates whose evidences are on different footings.
+var ErrNotComparable = errors.New("evidences are not comparable")
+
+// Candidate is a model to compare.
+type Candidate struct {
+	Name  string
+	Model gp.Model
+	// Weight is its prior probability, relative to the others'. 0 stands for 1.
+	Weight float64
+}
+
+// Comparison is the outcome of [Compare].
+type Comparison struct {
+	// Ranking holds the candidates that could be fitted, most probable first,
+	// and Failures the others.
+	Ranking  []Ranked
+	Failures []Failure
+	// Predictor averages the candidates' predictions by their probabilities.
+	Predictor gp.Predictor
+	Warnings  []Warning
+}
+
+// Ranked is a candidate with its standing.
+type Ranked struct {
+	Name     string
+	Integral *Integral
+	// Probability is the posterior one among the ranked candidates.
+	Probability float64
+	// LogBayesFactor is the first-ranked candidate's integrated log evidence
+	// less this one's, and Reading says that in words.
+	LogBayesFactor float64
+	Reading        string
+}
+
+// Failure is a candidate that could not be fitted.
+type Failure struct {
+	Name string
+	Err  error
+}
+
+// Compare ranks the candidates by prior × integrated evidence, at the cost of
+// [Marginalize] for each. One with nothing to fit is ranked by its plain
+// evidence. Candidates may differ in kernel, noise, mean, transform and solver,
+// but not in their trend: its flat prior puts an arbitrary constant into the
+// evidence. It fails only if all of them do. A nil s gives the defaults.
+func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings) (*Comparison, error) {
+	settings, err := s.checked()
+	if err == nil {
+		err = checkCandidates(candidates, d, settings.Priors)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c := &Comparison{}
+	step := settings.stage("comparing", len(candidates))
+	settings.Progress = nil
+	var scores []float64
+	for _, candidate := range candidates {
+		integral, err := marginalize(ctx, candidate.Model, d, settings)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if step(); err != nil {
+			c.Failures = append(c.Failures, Failure{candidate.Name, err})
+			continue
+		}
+		c.Ranking = append(c.Ranking, Ranked{Name: candidate.Name, Integral: integral})
+		scores = append(scores, integral.LogEvidence+math.Log(cmp.Or(candidate.Weight, 1)))
+		if integral.Fit.Posterior.Evidence().LowerBound {
+			c.Warnings = append(c.Warnings, warn(OnlyABound, "the evidence of %s is only a lower bound, so it may deserve a higher rank", candidate.Name))
+		}
+	}
+	if len(c.Ranking) == 0 {
+		return nil, fmt.Errorf("no candidate could be fitted; %s: %w", c.Failures[0].Name, c.Failures[0].Err)
+	}
+	c.rank(scores)
+	if c.Predictor, err = c.average(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func checkCandidates(candidates []Candidate, d gp.Data, priors map[string]Prior) error {
+	if len(candidates) == 0 {
+		return fmt.Errorf("%w: there are no candidates to compare", gp.ErrModel)
+	}
+	if err := d.Check(); err != nil {
+		return err
+	}
+	x, _ := points.View(d.X) // Check has read it
+	var models []gp.Model
+	for _, c := range candidates {
+		if !(c.Weight >= 0 && c.Weight <= math.MaxFloat64) {
+			return fmt.Errorf("%w: the weight of %s is %v; it must be finite and not negative", gp.ErrModel, c.Name, c.Weight)
+		}
+		if first := candidates[0]; !slices.Equal(trendValues(first.Model.Trend, x), trendValues(c.Model.Trend, x)) {
+			return fmt.Errorf("%w: %s and %s have different trends; give them the same one, and put the difference into the kernel, as in + linear",
+				ErrNotComparable, first.Name, c.Name)
+		}
+		models = append(models, c.Model)
+	}
+	return checkPriors(priors, models...)
+}
+
+// trendValues identifies a trend, which may be a closure, by what it gives on some rows.
+func trendValues(trend gp.Trend, x points.Set) (values []float64) {
+	if trend == nil || basis.Check(trend, x.Dim) != nil {
+		return nil
+	}
+	point, row := make([]float64, x.Dim), make([]float64, trend.Len(x.Dim))
+	for _, i := range spread(x.Len, 256) {
+		trend.Eval(row, x.Point(point, i))
+		values = append(values, row...)
+	}
+	return values
+}
+
+func (c *Comparison) rank(scores []float64) {
+	order, total := upTo(len(scores)), floats.LogSumExp(scores)
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+	unsorted := slices.Clone(c.Ranking)
+	for place, i := range order {
+		r := unsorted[i]
+		r.Probability = math.Exp(scores[i] - total)
+		r.LogBayesFactor = unsorted[order[0]].Integral.LogEvidence - r.Integral.LogEvidence
+		if r.Reading = "best"; place > 0 {
+			r.Reading = reading(r.LogBayesFactor)
+		}
+		c.Ranking[place] = r
+	}
+}
+
+// reading puts a log Bayes factor against a model into words, on Jeffreys's scale.
+func reading(against float64) string {
+	direction := "against"
+	if against < 0 { // it lost only on its prior weight
+		direction = "for"
+	}
+	switch factor := math.Exp(math.Abs(against)); {
+	case factor > 100:
+		return "decisive evidence " + direction
+	case factor > 10:
+		return "strong evidence " + direction
+	case factor > 3:
+		return "some evidence " + direction
+	default:
+		return "about as good"
+	}
+}
+
+// average mixes the candidates' mixtures, and drops the lightest members if there are too many.
+func (c *Comparison) average() (gp.Predictor, error) {
+	const negligible = 1e-6
+	var members []gp.Member
+	for _, r := range c.Ranking {
+		for _, member := range r.Integral.Predictor.Members() {
+			if member.Weight *= r.Probability; r.Probability > negligible {
+				members = append(members, member)
+			}
+		}
+	}
+	slices.SortStableFunc(members, func(a, b gp.Member) int { return cmp.Compare(b.Weight, a.Weight) })
+	return gp.NewMixture(members[:min(len(members), gp.MaxMembers)]...)
+}

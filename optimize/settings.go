@@ -1,0 +1,71 @@
+package optimize
+
+import (
+	"fmt"
+	"sync"
+
+	"example.com/covary/gp"
+)
+
+// Settings are the options of this package. The zero value, like a nil
+// pointer, gives the defaults.
+type Settings struct {
+	// Starts is how many starting points a fit climbs from. The first is the
+	// model's own values, so 1 is a warm start. Raising it never gives a worse
+	// fit. The default grows with the number of parameters, and shrinks with
+	// the cost of the model.
+	Starts int
+	// Seed chooses the other starting points, and the samples of [Marginalize].
+	Seed uint64
+	// Progress, if set, is called after each step, never from two goroutines at once.
+	Progress func(Progress)
+
+	// Priors replace the default priors of the parameters that they name, in
+	// [Marginalize] and [Compare]. Names are those of gp.Model.Params.
+	Priors map[string]Prior
+	// Samples is how many parameter values [Marginalize] tries, at least 32.
+	// The default is from 64 to 2,048, by the cost of the model.
+	Samples int
+
+	// Budget is the most models that [Search] fits; the default is 150. To
+	// limit its time instead, give the context a deadline.
+	Budget int
+	// KeepScale stops [Search] from trying the other of the plain and log scales.
+	KeepScale bool
+}
+
+// Progress says how far a long call has got.
+type Progress struct {
+	// Stage is "fitting", "refining", "integrating", "comparing" or "searching".
+	Stage string
+	// Done of Total steps of the stage are over. It may end before the last.
+	Done, Total int
+}
+
+func (s *Settings) checked() (Settings, error) {
+	if s == nil {
+		return Settings{}, nil
+	}
+	const most = 1 << 20
+	if min(s.Starts, s.Samples, s.Budget) < 0 || max(s.Starts, s.Samples, s.Budget) > most {
+		return Settings{}, fmt.Errorf("%w: starts (%d), samples (%d) and budget (%d) must each be from 0, for the default, to %d",
+			gp.ErrModel, s.Starts, s.Samples, s.Budget, most)
+	}
+	return *s, nil
+}
+
+// stage announces a stage, and returns the function that counts a step of it.
+func (s Settings) stage(name string, total int) (step func()) {
+	if s.Progress == nil {
+		return func() {}
+	}
+	var mu sync.Mutex
+	progress := Progress{Stage: name, Total: total}
+	s.Progress(progress)
+	return func() {
+		mu.Lock()
+		defer mu.Unlock()
+		progress.Done++
+		s.Progress(progress)
+	}
+}

@@ -1,0 +1,76 @@
+//go:build studies
+
+package optimize_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"example.com/covary/gp"
+	"example.com/covary/optimize"
+)
+
+func TestStudyQuadrature(t *testing.T) {
+	for _, c := range []struct {
+		expr  string
+		nodes int
+	}{{"fixed(1)*rbf", 200}, {"rbf", 56}} {
+		var worstEvidence, worstSD float64
+		for seed := range uint64(10) {
+			evidenceError, sdError := againstQuadrature(c.expr, []int{10, 25}[seed%2], seed, c.nodes)
+			worstEvidence, worstSD = max(worstEvidence, evidenceError), max(worstSD, sdError)
+		}
+		fmt.Printf("%s against quadrature, worst of 10: log evidence %.3f, sd %.1f%%\n", c.expr, worstEvidence, 100*worstSD)
+		assert.Less(t, worstEvidence, 0.1)
+		assert.Less(t, worstSD, 0.03)
+	}
+}
+
+func TestStudyCompareFindsTheTrueKernel(t *testing.T) {
+	names := []string{"rbf", "matern12", "periodic + linear", "0"}
+	for i, truth := range []string{"rbf(1)", "matern12(1)", "periodic(1, 2) + linear", "0"} {
+		right := 0
+		for seed := range uint64(20) {
+			d := simulate(truth, 0.01, 150, 1, seed)
+			if must(optimize.Compare(t.Context(), candidates(d, names...), d, nil)).Ranking[0].Name == names[i] {
+				right++
+			}
+		}
+		fmt.Printf("data from %s: ranked first in %d of 20\n", truth, right)
+		assert.GreaterOrEqual(t, right, 16)
+	}
+}
+
+func TestStudySearchInventsNoPeriod(t *testing.T) {
+	periods, anything := 0, 0
+	for seed := range uint64(20) {
+		found := must(optimize.Search(t.Context(), usual, simulate("0", 0.01, 150, 1, seed), nil))
+		periods += min(1, len(periodsOf(found.Fit.Posterior.Model())))
+		anything += min(1, len(found.Steps)-1)
+	}
+	fmt.Printf("pure noise: a period in %d of 20, any structure in %d\n", periods, anything)
+	assert.LessOrEqual(t, periods, 2)
+}
+
+func TestStudyCoverageWithTenRows(t *testing.T) {
+	const sets, known, fresh = 300, 10, 20
+	var covered [2]float64
+	for seed := range uint64(sets) {
+		all := simulate("rbf(1)", 0.01, known+fresh, 1, seed)
+		d := must(all.Rows([]int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}))
+		r := must(optimize.Marginalize(t.Context(), must(optimize.Complete("rbf", d)), d, nil))
+		for at, p := range []gp.Predictor{r.Fit.Posterior, r.Predictor} {
+			prediction := must(p.Predict(t.Context(), all.X))
+			for i := known; i < known+fresh; i++ {
+				if lower, upper := prediction.Interval(i, 0.95); lower <= all.Y[i] && all.Y[i] <= upper {
+					covered[at] += 100.0 / (sets * fresh)
+				}
+			}
+		}
+	}
+	fmt.Printf("95%% intervals from 10 rows cover: type-II %.1f%%, fully Bayesian %.1f%%\n", covered[0], covered[1])
+	assert.Less(t, math.Abs(covered[1]-95), math.Abs(covered[0]-95))
+}

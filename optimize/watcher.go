@@ -1,0 +1,120 @@
+package optimize
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/importance"
+	"example.com/covary/internal/parallel"
+	"example.com/covary/internal/points"
+)
+
+// watcher notes what each sample of the parameters predicts at a few points, in
+// and around the data. A mixture of few samples that agrees with the whole
+// sample there agrees with it nearly everywhere.
+type watcher struct {
+	integrand
+	fitted    gp.Model
+	at        points.Set
+	reference *gp.Marginals // of the best fit
+	features  [][]float64   // for each sample
+}
+
+func (f integrand) newWatcher(ctx context.Context, best *gp.Posterior, samples int) (w *watcher, err error) {
+	w = &watcher{integrand: f, fitted: best.Model(), features: make([][]float64, samples)}
+	// Outside the data on both sides, unless that leaves the kernel's domain.
+	for _, reach := range []interval{{-0.5, 1.5}, {0, 1.5}, {0, 1}} {
+		const count = 16
+		w.at = points.New(count, f.survey.x.Dim)
+		for d, c := range f.survey.columns {
+			lowest := floats.Min(f.survey.x.Column(d))
+			for i := range count {
+				u := float64(i*(2*d+1)%count) / (count - 1) // each column in another order
+				w.at.Column(d)[i] = lowest + c.span*(reach.low+u*(reach.high-reach.low))
+			}
+		}
+		if w.reference, err = best.Predict(ctx, w.at); err == nil {
+			break
+		}
+	}
+	return w, err
+}
+
+func (w *watcher) condition(ctx context.Context, z []float64) (*gp.Posterior, error) {
+	m, err := w.fitted.WithParams(w.valuesAt(z))
+	if err != nil {
+		return nil, err
+	}
+	return m.Condition(ctx, w.survey.data)
+}
+
+// logEvidence is the likelihood of sample i, whose features it notes.
+func (w *watcher) logEvidence(ctx context.Context, i int, z []float64) float64 {
+	p, err := w.condition(ctx, z)
+	if err != nil {
+		return math.Inf(-1)
+	}
+	prediction, err := p.Predict(ctx, w.at)
+	if err != nil {
+		return math.Inf(-1)
+	}
+	features := slices.Concat(z, floats.MulTo(make([]float64, len(z)), z, z))
+	for at := range w.at.Len {
+		origin, _ := w.normal(w.reference, at)
+		mean, sd := w.normal(prediction, at)
+		lower, upper := w.reference.Interval(at, 0.95)
+		tails := distuv.UnitNormal.CDF(prediction.Z(at, lower)) + distuv.UnitNormal.Survival(prediction.Z(at, upper))
+		offset := mean - origin
+		features = append(features, offset, offset*offset+sd*sd, tails)
+	}
+	w.features[i] = features
+	return p.Evidence().Log
+}
+
+// normal returns the function's mean and standard deviation on the model's scale.
+func (w *watcher) normal(m *gp.Marginals, i int) (mean, sd float64) {
+	if w.fitted.Transform != gp.LogTransform {
+		return m.Mean[i], math.Sqrt(m.LatentVar[i])
+	}
+	lower, upper := m.LatentInterval(i, math.Erf(1/math.Sqrt2))
+	finite := interval{1e-300, 1e300}
+	lower, upper = math.Log(finite.clamp(lower)), math.Log(finite.clamp(upper))
+	return (upper + lower) / 2, (upper - lower) / 2
+}
+
+// mixture thins the sample to as many members as time and memory allow.
+func (w *watcher) mixture(ctx context.Context, sample *importance.Sample, cost float64) (gp.Predictor, error) {
+	const most, fewest, secondsBudget = 48, 4, 3
+	keep := min(max(secondsBudget/cost, fewest), most)
+	if _, dense := w.evaluator.Solver().(gp.Dense); dense {
+		rows := float64(w.survey.x.Len)
+		keep = max(1, min(keep, float64(cmp.Or(w.fitted.MaxMemory, gp.DefaultMaxMemory))/(2*8*rows*rows)))
+	}
+	weights := slices.Clone(sample.Weights)
+	for i, weight := range weights {
+		if weight < 1e-12 { // too light to matter, however wild its prediction
+			weights[i] = 0
+		}
+	}
+	var members []gp.Member
+	var kept [][]float64
+	for i, weight := range importance.Thin(w.features, weights, int(keep)) {
+		if weight > 0 {
+			members, kept = append(members, gp.Member{Weight: weight}), append(kept, sample.Points[i])
+		}
+	}
+	err := parallel.For(ctx, len(members), func(ctx context.Context, i int) (err error) {
+		members[i].Posterior, err = w.condition(ctx, kept[i])
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return gp.NewMixture(members...)
+}
