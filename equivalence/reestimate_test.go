@@ -14,6 +14,7 @@ import (
 	"example.com/covary/equivalence"
 	"example.com/covary/gp"
 	"example.com/covary/kernels/basis"
+	"example.com/covary/optimize"
 )
 
 func TestFixedPointIsStationaryInFunctionSpace(t *testing.T) {
@@ -103,4 +104,16 @@ func TestFixedPointOfABadlyScaledBasis(t *testing.T) {
 	residual := floats.Distance(d.Y, must(e.Posterior.Predict(t.Context(), d.X)).Mean, 2)
 	assert.InEpsilon(t, gamma/floats.Dot(w, w), e.Alpha, 1e-6)
 	assert.InEpsilon(t, (60-gamma)/(residual*residual), e.Beta, 1e-6)
+}
+
+func TestFitFindsTheSameMaximumThroughTheKernel(t *testing.T) {
+	r, d := nineGaussians(), sinusoid(30, 0.3)
+	for _, r.Prior.Flat = range [][]int{nil, {0}} {
+		want, got := must(r.Reestimate(t.Context(), d, nil)), must(optimize.Fit(t.Context(), r.Model(), d, nil)).Posterior
+		params := got.Model().Params()
+		require.Len(t, params, 2)
+		assert.InEpsilon(t, 1/want.Alpha, params[0].Value, 1e-3)
+		assert.InEpsilon(t, 1/want.Beta, params[1].Value, 1e-3)
+		assert.InDelta(t, want.Posterior.Evidence().Log, got.Evidence().Log, 1e-6)
+	}
 }

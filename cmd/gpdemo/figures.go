@@ -83,7 +83,7 @@ func (c *figuresCommand) run(cmd *cobra.Command, args []string) error {
 	for i, f := range chosen {
 		err := outfile.Write(cmd.Context(), paths[i], func(w io.Writer) error { return lecture.Draw(cmd.Context(), w, f, c.format) })
 		if err != nil {
-			return fmt.Errorf("F%d: %w", f.Number, err)
+			return fmt.Errorf("figure F%d: %w", f.Number, err)
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), safetext.Line(paths[i]))
 	}

@@ -43,8 +43,8 @@ func (l *Lecture) equivalentKernel(ctx context.Context) chart.Sheet {
 		maps, cuts = append(maps, square), append(cuts, cut)
 	}
 	shareY(cuts...)
-	return chart.Sheet{Title: fmt.Sprintf("The equivalent kernel: each target's weight in a prediction (N = %d, %s)", len(rows.x), precisions(l.alpha, l.beta)),
-		Cell: vg.Point{X: 310, Y: 290}, Rows: [][]*chart.Panel{maps, cuts}}
+	title := fmt.Sprintf("The equivalent kernel: each target's weight in a prediction (N = %d, %s)", len(rows.x), precisions(l.alpha, l.beta))
+	return chart.Sheet{Title: title, Cell: vg.Point{X: 310, Y: 290}, Rows: [][]*chart.Panel{maps, cuts}}
 }
 
 // sumToOne is F6: the sum of the equivalent kernel is one only under a flat bias.
@@ -67,8 +67,8 @@ func (l *Lecture) sumToOne(ctx context.Context) chart.Sheet {
 		p.Marks("closed form", everyEighth(grid)[:len(sums)], sums, draw.GlyphStyle{Color: chart.Black, Radius: 3, Shape: draw.RingGlyph{}})
 	}
 	shareY(p)
-	floor := p.Y.Min
-	p.Marks("inputs", l.rows.x, apply(l.rows.x, func(float64) float64 { return floor }), draw.GlyphStyle{Color: chart.Black, Radius: 3, Shape: draw.PlusGlyph{}})
+	floor := apply(l.rows.x, func(float64) float64 { return p.Y.Min })
+	p.Marks("inputs", l.rows.x, floor, draw.GlyphStyle{Color: chart.Black, Radius: 3, Shape: draw.PlusGlyph{}})
 	return chart.Sheet{Title: fmt.Sprintf("The equivalent kernel sums to one when the bias is free (nine bumps, β = %.3g)", l.beta),
 		Cell: vg.Point{X: 760, Y: 360}, Rows: [][]*chart.Panel{{p}}}
 }

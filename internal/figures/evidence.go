@@ -36,12 +36,14 @@ func (l *Lecture) evidence(ctx context.Context) chart.Sheet {
 		}
 	}
 	l.observations(fits, rows)
-	parts, sum := chart.NewPanel("Fit against Occam factor", "degree", "logarithm"), chart.NewPanel("Their sum: the log evidence", "degree", "log evidence")
+	parts := chart.NewPanel("Fit against Occam factor", "degree", "logarithm")
+	sum := chart.NewPanel("Their sum: the log evidence", "degree", "log evidence")
 	dottedLine(parts, "fit", degrees, fit, green)
 	dottedLine(parts, "Occam factor", degrees, factor, chart.Vermilion)
 	dottedLine(sum, "", degrees, total, chart.Blue)
 	best := floats.MaxIdx(total)
-	sum.Marks(fmt.Sprintf("highest, at degree %d", best), degrees[best:best+1], total[best:best+1], draw.GlyphStyle{Color: chart.Black, Radius: 7, Shape: draw.RingGlyph{}})
+	sum.Marks(fmt.Sprintf("highest, at degree %d", best), degrees[best:best+1], total[best:best+1],
+		draw.GlyphStyle{Color: chart.Black, Radius: 7, Shape: draw.RingGlyph{}})
 	shareY(fits)
 	shareY(parts)
 	shareY(sum)

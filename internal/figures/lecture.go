@@ -17,13 +17,16 @@ import (
 	"example.com/covary/kernels/basis"
 )
 
+// The precisions that suit the generated data.
+const usualAlpha, usualBeta = 2.0, 25.0
+
 // Settings chooses what the figures show. The zero value gives the lecture as written.
 type Settings struct {
 	Seed uint64
 	// Data replaces the sinusoid in every figure but F2 and F8.
 	Data *gp.Data
-	// Alpha and Beta replace each figure's own precisions, except in F8. With Data,
-	// those left at 0 are re-estimated for nine Gaussian bumps.
+	// Alpha and Beta replace each figure's own precisions, except in F8. With Data, F2
+	// keeps its own too, and those left at 0 are re-estimated for nine Gaussian bumps.
 	Alpha, Beta float64
 }
 
@@ -40,7 +43,7 @@ type Lecture struct {
 
 // New prepares the figures.
 func New(ctx context.Context, s Settings) (*Lecture, error) {
-	l := &Lecture{given: s, rows: sinusoid(s.Seed), hi: 1, alpha: cmp.Or(s.Alpha, 2), beta: cmp.Or(s.Beta, 25)}
+	l := &Lecture{given: s, rows: sinusoid(s.Seed), hi: 1, alpha: cmp.Or(s.Alpha, usualAlpha), beta: cmp.Or(s.Beta, usualBeta)}
 	if s.Data == nil {
 		return l, nil
 	}

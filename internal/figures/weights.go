@@ -1,7 +1,6 @@
 package figures
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +51,10 @@ func (l *Lecture) bases(ctx context.Context) chart.Sheet {
 // sequential is F2: a straight line learnt one point at a time.
 func (l *Lecture) sequential(ctx context.Context) chart.Sheet {
 	const intercept, slope = -0.3, 0.5
-	alpha, beta, random := cmp.Or(l.given.Alpha, 2), cmp.Or(l.given.Beta, 25), l.random(2)
+	alpha, beta, random := l.alpha, l.beta, l.random(2)
+	if l.given.Data != nil { // those are then in the data's units, which this figure does not share
+		alpha, beta = usualAlpha, usualBeta
+	}
 	s := chart.Sheet{Title: "Learning the line y = −0.3 + 0.5x, one point at a time (" + precisions(alpha, beta) + ")",
 		Cell: vg.Point{X: 235, Y: 235}, OneLegend: true, Rows: make([][]*chart.Panel, 3)}
 	weightPanel := func(title string, logDensity func(w []float64) float64) *chart.Panel {
