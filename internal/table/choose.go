@@ -166,12 +166,16 @@ func (c *Column) whyNoInput() string {
 	if c.fault != nil {
 		return "" // so that the fault is reported
 	}
-	first := c.Value(c.kinds[c.Kind].row)
-	counts, same := c.Kind == Number && (c.Value(0) == 0 || c.Value(0) == 1), true
+	first, seen := c.Value(c.kinds[c.Kind].row), 0.0
+	// An index that the header marks as one may have lost rows. Years are not an index.
+	named := slices.Contains(indexNames, strings.ToLower(c.Name)) || c.table.Named && c.Name == "column1" && first < 1000
+	counts, same := c.Kind == Number && (named || first == 0 || first == 1), true
 	for row := 0; row < c.values.n && (counts || same); row++ {
-		v := c.Value(row)
-		counts = counts && v == first+float64(row)
-		same = same && (v == first || math.IsNaN(v))
+		if v := c.Value(row); !math.IsNaN(v) {
+			counts = counts && (v == first+seen || named && v == math.Floor(v))
+			same = same && v == first
+			seen++
+		}
 	}
 	switch {
 	case c.values.n == 1:
@@ -183,6 +187,8 @@ func (c *Column) whyNoInput() string {
 	}
 	return ""
 }
+
+var indexNames = []string{"#", "id", "row", "rownames", "unnamed: 0"}
 
 func (t *Table) noInputs(c *Choice) error {
 	if free := t.unused(c); len(free) > 0 {

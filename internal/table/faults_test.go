@@ -43,7 +43,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"half a header":         {"t,2020\n5,1\n7,2\n", "--header"},
 		"open quote":            {clean + "\"5,6\n7,8\n", "line 5 opens a quote"},
 		"two stray quotes":      {"n,x,y\n\"a,1,2\nb,2,3\n\"c,3,4\nd,4,5\n", "line 2 opens a quote"},
-		"empty":                 {"", "no rows"},
+		"empty":                 {"", "is empty"},
 		"header only":           {"x,y\n", "no rows"},
 		"one column":            {"x\n1\n2\n", "needs an input and a target"},
 		"empty target":          {"x,y\n1,\n2,\n", `column "y" has no values`},
@@ -98,6 +98,7 @@ func TestRoles(t *testing.T) {
 	assert.Equal(t, []float64{3, 9}, l.values.NoiseSD)
 
 	assert.Equal(t, []string{"n", "y"}, Names(mustLoad(t, "n,y\n1,5\n2,7\n", Options{}).Used()), "the only input")
+	assert.Equal(t, []string{"x", "y"}, Names(mustLoad(t, "n,x,y\n-,-,-\n1,4,5\n2,9,7\n", Options{}).Used()), "an index with a gap")
 	assert.Equal(t, []string{"d", "y"}, Names(mustLoad(t, "y,d\n5,2020-01\n7,2020-02\n", Options{}).Used()), "dates are inputs")
 
 	for want, r := range map[string]Roles{

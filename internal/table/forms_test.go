@@ -94,6 +94,7 @@ func TestFormsEqualTheirCleanTwin(t *testing.T) {
 		"NumPy's header":      {text: "# " + with(",", " ")},
 		"R's row names":       {text: "\"t\" \"débit\"\n\"1\" 0.5 1200.25\n\"2\" 2 -3.5\n\"3\" 4.75 7\n"},
 		"row index":           {text: ",t,débit\n0,0.5,1200.25\n1,2,-3.5\n2,4.75,7\n"},
+		"filtered row index":  {text: ",t,débit\n7,0.5,1200.25\n3,2,-3.5\n12,4.75,7\n"},
 		"constant and text":   {text: "site,k,t,débit\n\"a,\n\"\"b\"\"\",9,0.5,1200.25\nc,9,2,-3.5\nd,9,4.75,7\n"},
 		"optional last field": {text: "t,débit,remark\n0.5,1200.25\n2,-3.5,wet\n4.75,7\n"},
 		"currency":            {"t,débit\n0.5,\"$1,200.25\"\n2,-$3.5\n4.75,$7\n", "dropped the sign $"},

@@ -53,6 +53,8 @@ func read(ctx context.Context, r io.Reader, o Options) (*Table, error) {
 		return nil, unreadable(err)
 	}
 	switch {
+	case len(head) == 0:
+		return nil, badData("the file is empty: export the data again")
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
 		return readWorkbook(ctx, &guard{ctx: ctx, r: r, limit: MaxWorkbookBytes}, o)
 	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
