@@ -45,8 +45,8 @@ is standard input. The exit code is 0, or 1 for a failure, or 2 for wrong usage.
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newPredictCommand(), newKernelsCommand())
-	root.AddCommand(newEquivalenceCommand(), newFiguresCommand())
+	root.AddCommand(newDemoCommand(), newFitCommand(), newPredictCommand(), newUpdateCommand(), newCompareCommand(),
+		newKernelsCommand(), newEquivalenceCommand(), newFiguresCommand())
 	return root
 }
 

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"example.com/covary/gp"
+	"example.com/covary/kernels"
+	"example.com/covary/optimize"
+)
+
+func (f *fitted) report() *report {
+	r := &report{}
+	f.describe(r)
+	r.gap()
+	m := f.best.Model()
+	r.field("Kernel", "%s", rounded(m.Kernel))
+	r.field("Trend", "%s", f.trend)
+	if m.Transform == gp.LogTransform {
+		r.field("Scale", "log")
+	}
+	r.field("Solver", "%s", f.solver())
+	if f.search != nil {
+		r.field("Search", "tried %s", count(f.search.Tried, "model"))
+	}
+	for i, part := range f.parts {
+		r.field(fmt.Sprintf("Part %d", i+1), "%s", part.Sentence)
+	}
+	r.table(f.parameterTable())
+
+	r.field("Log evidence", "%.3f%s", f.best.Evidence().Log, qualify(f.best.Evidence()))
+	if in := f.integral; in != nil {
+		r.field("Integrated", "%.3f ± %.2g over the parameters; predictions average %s", in.LogEvidence, in.StandardError,
+			count(len(f.predictor.Members()), "model"))
+	}
+	if f.leaveOneOut != nil {
+		r.field("Leave-one-out", "%s", f.leaveOneOut)
+	}
+	if f.heldOut != nil {
+		r.field("Held out", "%s", f.heldOut)
+		r.field("", "against RMSE %s for %s; the model has not seen these rows", short(float64(f.heldOut.NaiveRMSE)), f.heldOut.Naive)
+	}
+	for _, suggestion := range f.suggestions {
+		r.field("Suggestion", "%s", suggestion)
+	}
+	return r
+}
+
+func (f *fitted) solver() string {
+	text := f.best.Solver().String()
+	if s, ok := f.best.Solver().(gp.Inducing); ok && s.Points != nil {
+		points, _ := s.Points.Dims()
+		text += ", with " + count(points, "point")
+	}
+	if f.whySolver != "" {
+		text += " (" + f.whySolver + ")"
+	}
+	return text
+}
+
+// interval returns that of a parameter, if it was integrated out.
+func (f *fitted) interval(name string) *optimize.Interval {
+	for i := 0; f.integral != nil && i < len(f.integral.Intervals); i++ {
+		if f.integral.Intervals[i].Name == name {
+			return &f.integral.Intervals[i]
+		}
+	}
+	return nil
+}
+
+func qualify(e gp.Evidence) string {
+	if e.LowerBound {
+		return fmt.Sprintf(" (a lower bound; the inducing points miss %.2g%% of the prior variance)", 100*e.Unexplained)
+	}
+	return ""
+}
+
+// rounded returns k's expression with six digits of each value that is free.
+func rounded(k kernels.Kernel) string {
+	var values []float64
+	for _, p := range kernels.Params(k) {
+		v, _ := strconv.ParseFloat(strconv.FormatFloat(p.Value, 'g', 6, 64), 64)
+		if p.Fixed || v < p.Min || p.Max > 0 && v > p.Max || math.IsInf(v, 0) {
+			v = p.Value
+		}
+		values = append(values, v)
+	}
+	if near, err := kernels.WithParams(k, values); err == nil {
+		k = near
+	}
+	return fmt.Sprint(k)
+}

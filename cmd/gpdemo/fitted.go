@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.com/covary/gp"
+	"example.com/covary/kernels"
+	"example.com/covary/optimize"
+)
+
+// fitted is a model with all that is known about it.
+type fitted struct {
+	*dataset
+	seen, unseen gp.Data
+	trend        string
+
+	best      *gp.Posterior // at the best parameters
+	predictor gp.Predictor  // what is saved and drawn
+	params    []optimize.Estimate
+	whySolver string
+	search    *optimize.Discovery // nil unless the kernel was searched for
+	integral  *optimize.Integral  // nil unless the parameters were integrated out
+	warnings  []string
+
+	residuals            *gp.Marginals // nil where leave-one-out does not exist
+	leaveOneOut, heldOut *scores
+	parts                []optimize.Summand
+	suggestions          []string
+}
+
+func (c *fitCommand) fit(cmd *cobra.Command, d *dataset) (f *fitted, err error) {
+	f = &fitted{dataset: d, trend: c.model.trend}
+	if f.seen, f.unseen, err = d.split(c.holdout); err != nil {
+		return nil, err
+	}
+	base, err := c.model.base()
+	if err != nil {
+		return nil, err
+	}
+	settings, done := c.model.settings(cmd)
+	defer done()
+	switch ctx := cmd.Context(); {
+	case c.noOptimize:
+		err = f.condition(ctx, c.kernel, base)
+	case c.searches():
+		err = f.find(ctx, base, settings, c.marginalize)
+	default:
+		var m gp.Model
+		if m, err = optimize.CompleteWith(c.kernel, base, f.seen); err == nil {
+			err = f.optimize(ctx, m, settings, c.marginalize)
+		}
+	}
+	return f, d.locate(err)
+}
+
+func (f *fitted) optimize(ctx context.Context, m gp.Model, s *optimize.Settings, marginalize bool) (err error) {
+	if m, f.whySolver, err = withSolver(m, f.seen); err != nil {
+		return err
+	}
+	if marginalize {
+		return f.integrate(ctx, m, s)
+	}
+	result, err := optimize.Fit(ctx, m, f.seen, s)
+	if err == nil {
+		f.take(result)
+	}
+	return err
+}
+
+func (f *fitted) integrate(ctx context.Context, m gp.Model, s *optimize.Settings) (err error) {
+	if f.integral, err = optimize.Marginalize(ctx, m, f.seen, s); err != nil {
+		return err
+	}
+	f.take(f.integral.Fit)
+	f.predictor = f.integral.Predictor
+	f.warnings = append(f.warnings, messages(f.integral.Warnings)...)
+	return nil
+}
+
+// find searches for a kernel. Ctrl-C ends the search, and not the command.
+func (f *fitted) find(ctx context.Context, base gp.Model, s *optimize.Settings, marginalize bool) (err error) {
+	searching, release := absorbInterrupt(ctx)
+	f.search, err = optimize.Search(searching, base, f.seen, s)
+	release()
+	if err != nil {
+		return err
+	}
+	m := f.search.Fit.Posterior.Model()
+	if base.Solver == nil {
+		if _, f.whySolver, err = optimize.ChooseSolver(m, f.seen); err != nil {
+			return err
+		}
+	}
+	if marginalize && !f.search.Interrupted {
+		s.Starts = 1
+		return f.integrate(ctx, m, s)
+	}
+	f.take(f.search.Fit)
+	return nil
+}
+
+func (f *fitted) take(r *optimize.Result) {
+	f.best, f.predictor, f.params = r.Posterior, r.Posterior, r.Params
+	f.warnings = append(f.warnings, messages(r.Warnings)...)
+}
+
+// condition takes the kernel as written.
+func (f *fitted) condition(ctx context.Context, kernel string, m gp.Model) (err error) {
+	switch {
+	case m.Noise != nil:
+	case f.sdColumn != "":
+		m.Noise = gp.FixedNoise(0)
+	default:
+		if m, err = optimize.CompleteWith(kernel, m, f.seen); err != nil {
+			return err
+		}
+		f.warnings = append(f.warnings, fmt.Sprintf("no --noise was given, so its variance is a guess from the data: %s", short(m.Noise.At(nil))))
+	}
+	if m.Kernel, err = kernels.Parse(kernel); err != nil {
+		return err
+	}
+	if m, f.whySolver, err = withSolver(m, f.seen); err != nil {
+		return err
+	}
+	r := &optimize.Result{}
+	if r.Posterior, err = m.Condition(ctx, f.seen); err != nil {
+		return err
+	}
+	for _, p := range m.Params() {
+		r.Params = append(r.Params, optimize.Estimate{Param: p})
+	}
+	r.Warnings, err = optimize.Diagnose(ctx, r.Posterior)
+	f.take(r)
+	return err
+}

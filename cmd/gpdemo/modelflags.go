@@ -1,0 +1,104 @@
+package main
+
+import (
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/safetext"
+	"example.com/covary/kernels"
+	"example.com/covary/optimize"
+)
+
+// modelFlags are the parts of a model besides its kernel, and how to fit it.
+type modelFlags struct {
+	noise, trend, transform string
+	solver                  string
+	inducing, starts        int
+	seed                    uint64
+	maxMemory               byteSize
+}
+
+func (f *modelFlags) register(cmd *cobra.Command, data *dataFlags) {
+	flags := cmd.Flags()
+	f.trend, f.solver = "constant", "auto"
+	flags.StringVar(&f.noise, "noise", "", "the noise `VARIANCE` to start from, or fixed(v), or bounded(v, min, max)")
+	flags.StringVar(&data.roles.NoiseSD, "noise-sd-column", "", "the `COLUMN` of known error bars, which add to the noise")
+	choiceFlag(cmd, &f.trend, "trend", "what the model falls back to, away from the data", "none", "constant", "linear")
+	choiceFlag(cmd, &f.transform, "transform", "model the target on this scale", "none", "log")
+	choiceFlag(cmd, &f.solver, "solver", "auto is exact where that is affordable", "auto", "dense", "statespace", "inducing")
+	flags.IntVar(&f.inducing, "inducing", 0, "approximate with `M` inducing points")
+	flags.IntVar(&f.starts, "starts", 0, "climb from `N` starting points (default: by the model's size)")
+	flags.Uint64Var(&f.seed, "seed", 0, "the `SEED` of the random starting points")
+	f.maxMemory.register(cmd)
+}
+
+// base returns the model without its kernel.
+func (f *modelFlags) base() (m gp.Model, err error) {
+	m.MaxMemory = int64(f.maxMemory)
+	m.Trend = map[string]gp.Trend{"constant": gp.ConstantTrend(), "linear": gp.LinearTrend()}[f.trend]
+	if f.transform == "log" {
+		m.Transform = gp.LogTransform
+	}
+	switch {
+	case f.starts < 0 || f.inducing < 0:
+		return m, usagef("--starts and --inducing cannot be negative")
+	case f.solver == "inducing" || f.solver == "auto" && f.inducing > 0:
+		m.Solver = gp.Inducing{Count: f.inducing}
+	case f.inducing > 0:
+		return m, usagef("--inducing does not go with --solver %s", f.solver)
+	case f.solver == "dense":
+		m.Solver = gp.Dense{}
+	case f.solver == "statespace":
+		m.Solver = gp.StateSpace{}
+	}
+	if f.noise != "" {
+		m.Noise, err = parseNoise(f.noise)
+	}
+	return m, err
+}
+
+// parseNoise reads a variance, which is written like a kernel's.
+func parseNoise(text string) (gp.Noise, error) {
+	k, err := kernels.Parse(text)
+	if err != nil || kernels.Describe(k).Name != "constant" || kernels.Check(k, nil) != nil {
+		return nil, usagef("--noise %s: write a variance that is not negative, fixed(v) or bounded(v, min, max)", safetext.Quote(text))
+	}
+	switch p := kernels.Params(k)[0]; {
+	case p.Fixed || p.Value == 0:
+		return gp.FixedNoise(p.Value), nil
+	case p.Min > 0 || p.Max > 0 && !math.IsInf(p.Max, 1):
+		return gp.BoundedNoise(p.Value, p.Min, p.Max), nil
+	default:
+		return gp.NoiseVariance(p.Value), nil
+	}
+}
+
+// settings returns the optimiser's settings, and a function that removes its progress bar.
+func (f *modelFlags) settings(cmd *cobra.Command) (s *optimize.Settings, done func()) {
+	bar := &progress{to: cmd.ErrOrStderr()}
+	return &optimize.Settings{Starts: f.starts, Seed: f.seed, KeepScale: f.transform != "", Progress: bar.show}, bar.clear
+}
+
+// withSolver chooses a solver, and says why, unless m has one.
+func withSolver(m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) {
+	if m.Solver != nil {
+		return m, "", nil
+	}
+	return optimize.ChooseSolver(m, d)
+}
+
+func completeKernels(cmd *cobra.Command, more ...string) {
+	for _, entry := range kernels.Catalog() {
+		more = append(more, entry.Name+"\t"+entry.Use)
+	}
+	completeWith(cmd, "kernel", more...)
+}
+
+func messages(warnings []optimize.Warning) (all []string) {
+	for _, w := range warnings {
+		all = append(all, w.Message)
+	}
+	return all
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/gp"
+)
+
+type updateCommand struct {
+	fileFlags
+	output    string
+	keepLast  int
+	maxMemory byteSize
+}
+
+func newUpdateCommand() *cobra.Command {
+	var c updateCommand
+	cmd := &cobra.Command{
+		Use:   "update MODEL DATA",
+		Short: "Add rows to a saved model, without refitting",
+		Long: `Add rows to a saved model, and say how well it had predicted them. The parameters
+stay as they are. The model file is replaced only once the new one is complete.`,
+		Example: `  gpdemo update model.json today.csv
+  gpdemo update model.json today.csv --keep-last 5000 -o recent.json`,
+		Args: arguments("MODEL", "DATA"),
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&c.output, "output", "o", "", "save to `MODEL`, and leave the old file as it is")
+	flags.IntVar(&c.keepLast, "keep-last", 0, "then forget all but the last `N` rows")
+	c.maxMemory.register(cmd)
+	c.fileFlags.register(cmd)
+	return cmd
+}
+
+func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
+	output := cmp.Or(c.output, args[0])
+	switch {
+	case cmd.Flags().Changed("keep-last") && c.keepLast < 1:
+		return usagef("--keep-last needs at least 1 row")
+	case args[0] == "-" && (c.output == "" || args[1] == "-"):
+		return usagef("with the model on standard input, the data must be a file and -o must name the new model")
+	}
+	if err := checkOutputs(cmd, args[1:], output); err != nil {
+		return err
+	}
+	m, err := loadModel(cmd, args[0], c.maxMemory)
+	if err != nil {
+		return err
+	}
+	d, err := c.newRows(cmd, args[1], m)
+	if err != nil {
+		return err
+	}
+	more := d.data()
+	warn(cmd, d.warnings...)
+	if n := repeatedRows(m.data, more); n > 0 {
+		warn(cmd, fmt.Sprintf("%d of the %s are in the model already, and now count twice", n, count(len(d.y), "new row")))
+	}
+	ctx := cmd.Context()
+	before, err := predictAt(ctx, m, more.X, more.NoiseVar)
+	if err != nil {
+		return d.locate(err)
+	}
+	updated, err := gp.Update(ctx, m.Predictor, more)
+	if err == nil && c.keepLast > 0 {
+		updated, err = gp.KeepLast(ctx, updated, c.keepLast)
+	}
+	if err == nil {
+		err = saveModel(cmd, output, updated)
+	}
+	if err != nil {
+		return err
+	}
+	var r report
+	d.describe(&r)
+	r.gap()
+	r.field("As predicted", "%s", scoresOf(before, d.y))
+	r.field("Saved", "%s, which now has %s (it had %d)", output, count(updated.Len(), "row"), m.Len())
+	return r.print(cmd)
+}
+
+func (c *updateCommand) newRows(cmd *cobra.Command, path string, m *savedModel) (*dataset, error) {
+	t, err := c.read(cmd, path, false)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := m.match(t)
+	switch {
+	case err != nil:
+		return nil, err
+	case chosen.Y == nil:
+		return nil, fmt.Errorf("%s has no values of the target, %s: add that column", t.Source, m.target.name)
+	case chosen.NoiseSD == nil && m.sdColumn != "":
+		return nil, fmt.Errorf("%s has no error bars, which the model takes from %s: add that column", t.Source, m.sdColumn)
+	}
+	return newDataset(t, chosen)
+}
+
+// repeatedRows counts the rows of more that equal a row of old, as they do when
+// a file is added twice.
+func repeatedRows(old, more gp.Data) (n int) {
+	type key struct{ first, y float64 }
+	rows := make(map[key]int, len(more.Y))
+	for i, y := range more.Y {
+		rows[key{more.X.At(i, 0), y}] = i
+	}
+	for i, y := range old.Y {
+		k := key{old.X.At(i, 0), y}
+		if j, ok := rows[k]; ok && slices.Equal(mat.Row(nil, i, old.X), mat.Row(nil, j, more.X)) {
+			delete(rows, k)
+			n++
+		}
+	}
+	return n
+}
