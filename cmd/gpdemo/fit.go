@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/gp"
 	"example.com/covary/gp/gpplot"
 	"example.com/covary/internal/outfile"
 	"example.com/covary/internal/score"
