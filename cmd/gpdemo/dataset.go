@@ -107,8 +107,12 @@ func (d *dataset) describe(r *report) {
 		r.field("Error bars", "%s", d.sdColumn)
 	}
 	var leftOut []string
-	for _, c := range d.leftOut {
-		leftOut = append(leftOut, fmt.Sprintf("%s (%s)", safetext.Shorten(c.Name, 40), c.Reason))
+	for i, c := range d.leftOut {
+		text := safetext.Shorten(c.Name, 40)
+		if i+1 == len(d.leftOut) || d.leftOut[i+1].Reason != c.Reason {
+			text += " (" + c.Reason + ")"
+		}
+		leftOut = append(leftOut, text)
 	}
 	if len(leftOut) > 0 {
 		r.field("Left out", "%s", strings.Join(leftOut, ", "))

@@ -60,6 +60,8 @@ func runDemo(cmd *cobra.Command, fit *fitCommand) error {
 		return err
 	}
 	r.table(forecastTable(years, m))
+	r.line("The intervals suppose that the past goes on. Since 2001, CO₂ has in fact risen faster.")
+	r.gap()
 
 	settings := &gpplot.Settings{Title: "CO₂ at Mauna Loa in ppm, and its forecast", Reach: gp.Points(slices.Max(years))}
 	if err := savePlot(ctx, fit.plot, gpplot.Prediction, f.predictor, settings); err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -15,7 +16,7 @@ func (f *fitted) report() *report {
 	f.describe(r)
 	r.gap()
 	m := f.best.Model()
-	r.field("Kernel", "%s", rounded(m.Kernel))
+	r.unbroken("Kernel", rounded(m.Kernel))
 	r.field("Trend", "%s", f.trend)
 	if m.Transform == gp.LogTransform {
 		r.field("Scale", "log")
@@ -48,13 +49,10 @@ func (f *fitted) report() *report {
 }
 
 func (f *fitted) solver() string {
-	text := f.best.Solver().String()
+	text := cmp.Or(f.whySolver, f.best.Solver().String())
 	if s, ok := f.best.Solver().(gp.Inducing); ok && s.Points != nil {
 		points, _ := s.Points.Dims()
-		text += ", with " + count(points, "point")
-	}
-	if f.whySolver != "" {
-		text += " (" + f.whySolver + ")"
+		text += " (" + count(points, "point") + ")"
 	}
 	return text
 }

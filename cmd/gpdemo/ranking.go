@@ -39,7 +39,7 @@ func (k ranking) report(saved string) *report {
 	r.line("costs against their best values. The Bayes factor is the first model's evidence over each one's.")
 	r.gap()
 	best := k.Ranking[0].Integral.Fit.Posterior.Model()
-	r.field("Best kernel", "%s", rounded(best.Kernel))
+	r.unbroken("Best kernel", rounded(best.Kernel))
 	r.field("Its noise", "%s", short(best.Noise.At(nil)))
 	if saved != "" {
 		r.field("Saved", "%s, the average of the models by their probabilities", saved)
@@ -55,25 +55,29 @@ func bayesFactor(log float64) string {
 	return fmt.Sprintf("%.3g", math.Exp(log))
 }
 
-// doubts returns the warnings. Those about a model that is out of the running would only distract.
+// doubts returns the warnings that bear on the ranking: those about the best
+// model's fit, and about the integrals of the models in the running.
 func (k ranking) doubts() []string {
 	const inTheRunning = 0.01
 	all := messages(k.Warnings)
 	for _, failure := range k.Failures {
 		all = append(all, fmt.Sprintf("%s is left out: %v", failure.Name, k.locate(failure.Err)))
 	}
-	for _, m := range k.Ranking {
-		for _, message := range modelWarnings(m) {
-			if m.Probability >= inTheRunning {
-				all = append(all, m.Name+": "+message)
+	for place, m := range k.Ranking {
+		var own []optimize.Warning
+		if place == 0 {
+			own = m.Integral.Fit.Warnings
+		}
+		if m.Probability >= inTheRunning {
+			own = slices.Concat(own, m.Integral.Warnings)
+		}
+		for _, w := range own {
+			if w.Kind != optimize.WrongScale { // here a variance is fixed on purpose, as by --alpha
+				all = append(all, m.Name+": "+w.Message)
 			}
 		}
 	}
 	return all
-}
-
-func modelWarnings(m optimize.Ranked) []string {
-	return messages(slices.Concat(m.Integral.Fit.Warnings, m.Integral.Warnings))
 }
 
 type compareSummary struct {
@@ -114,7 +118,7 @@ func (k ranking) summary() compareSummary {
 			Name: m.Name, Kernel: fmt.Sprint(p.Model().Kernel), NoiseVariance: number(p.Model().Noise.At(nil)), Solver: p.Solver().String(),
 			LogEvidence: number(p.Evidence().Log), Integrated: number(m.Integral.LogEvidence), LowerBound: p.Evidence().LowerBound,
 			LogOccam: number(m.Integral.LogOccam), Probability: number(m.Probability), LogBayesFactor: number(m.LogBayesFactor),
-			Reading: m.Reading, Warnings: orEmpty(modelWarnings(m)),
+			Reading: m.Reading, Warnings: orEmpty(messages(slices.Concat(m.Integral.Fit.Warnings, m.Integral.Warnings))),
 		})
 	}
 	for _, failure := range k.Failures {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -16,10 +17,22 @@ import (
 // report is text for a terminal. Whatever is put into it is made harmless.
 type report struct{ text strings.Builder }
 
-// field adds a labelled line.
+// field adds labelled text, broken between words where it is long.
 func (r *report) field(label, format string, args ...any) {
-	r.line("%-15s%s", label, fmt.Sprintf(format, args...))
+	const width = 85
+	line := ""
+	for _, word := range strings.SplitAfter(fmt.Sprintf(format, args...), " ") {
+		if line != "" && utf8.RuneCountInString(line+word) > width {
+			r.unbroken(label, line)
+			label, line = "", ""
+		}
+		line += word
+	}
+	r.unbroken(label, line)
 }
+
+// unbroken adds a labelled line that can be copied in one piece.
+func (r *report) unbroken(label, text string) { r.line("%-15s%s", label, text) }
 
 func (r *report) line(format string, args ...any) {
 	r.text.WriteString(strings.TrimRight(safetext.Line(fmt.Sprintf(format, args...)), " ") + "\n")

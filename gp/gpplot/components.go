@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -45,7 +46,9 @@ func Components(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, err
 		for _, part := range parts {
 			panel := chart.NewPanel(part.caption, sc.inputs[part.input].Name, part.scale)
 			panel.Title.TextStyle.Font = chart.Sans(12)
-			panel.Area("", part.x, part.low, part.high, chart.Pale(chart.Blue))
+			if part.low != nil {
+				panel.Area("", part.x, part.low, part.high, chart.Pale(chart.Blue))
+			}
 			panel.Line("", part.x, part.mean, chart.Solid(chart.Blue, chart.Thin))
 			sc.calendar(&panel.X, part.input)
 			pad(&panel.Y)
@@ -93,9 +96,21 @@ func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
 		if err := drawable(x, next.low, next.high); err != nil {
 			return nil, err
 		}
-		parts = append(parts, next)
+		parts = append(parts, next.legible())
 	}
 	return parts, nil
+}
+
+// legible swaps a band that would flatten the curve for a remark. Such a band
+// shows only that the part's level trades off against the trend's.
+func (p part) legible() part {
+	low, high := extent(p.mean)
+	narrowest := floats.Min(floats.SubTo(make([]float64, len(p.x)), p.high, p.low))
+	if narrowest > 4*(high-low) {
+		p.caption += fmt.Sprintf(" (band not drawn: ±%.2g or more)", narrowest/2)
+		p.band = band{}
+	}
+	return p
 }
 
 // transect returns points at which input j is x, and the others their medians.

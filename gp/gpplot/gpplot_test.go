@@ -81,7 +81,8 @@ func TestComponents(t *testing.T) {
 	p := posterior(t, "rbf(100) + 2*select([1], rbf(300)*periodic(1, 90))", waves(20, 2))
 	picture, err := Components(t.Context(), p, &Settings{Captions: []string{"the first"}})
 	require.NoError(t, err)
-	assert.Subset(t, words(t, picture), []string{"the first", "x1", "rbf × periodic", "x2"})
+	text := strings.Join(words(t, picture), "\n")
+	assert.Regexp(t, `(?s)the first.*x1.*rbf × periodic.*x2`, text)
 }
 
 func TestRanking(t *testing.T) {

@@ -48,7 +48,7 @@ func (s *scene) maps(ctx context.Context, p gp.Predictor) (*Picture, error) {
 		} else { // even thinned, they would cover the map
 			panel.Dots("some of the data", every(data.x, 1000), every(data.y, 1000), chart.Black)
 		}
-		panel.Dots("not used in the fit", every(unseen.x, 1000), every(unseen.y, 1000), chart.Vermilion)
+		cloud{every(unseen.x, 1000), every(unseen.y, 1000)}.markUnseen(panel)
 		s.calendar(&panel.X, 0)
 		s.calendar(&panel.Y, 1)
 		return panel

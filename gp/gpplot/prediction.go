@@ -65,12 +65,12 @@ func (s *scene) curve(ctx context.Context, p gp.Predictor) (*Picture, error) {
 			panel.Dots("data", data.x, data.y, color.Gray{0xaa})
 		}
 		panel.Area(s.percent()+" of observations", x, observed.low, observed.high, color.NRGBA{0x56, 0xb4, 0xe9, 0x48})
-		panel.Area(s.percent()+" for the function", x, latent.low, latent.high, chart.Pale(chart.Blue))
+		panel.Area(s.percent()+" for the function", x, latent.low, latent.high, color.NRGBA{0x94, 0xc4, 0xe2, 0xff})
 		panel.Line("mean", x, m.Mean, chart.Solid(chart.Blue, chart.Thin))
 		if !crowded {
 			panel.Dots("data", data.x, data.y, chart.Black)
 		}
-		panel.Dots("not used in the fit", unseen.x, unseen.y, chart.Vermilion)
+		unseen.markUnseen(panel)
 		s.calendar(&panel.X, 0)
 		pad(&panel.Y)
 		return chart.Sheet{Title: title, Rows: [][]*chart.Panel{{panel}}, Cell: vg.Point{X: 820, Y: 400}}
@@ -107,7 +107,7 @@ func (s *scene) agreement(ctx context.Context, p gp.Predictor) (*Picture, error)
 		panel.Line("", []float64{low, high}, []float64{low, high}, chart.Dashed(chart.Grey, chart.Thin))
 		panel.Dots("inside its "+s.percent()+" interval", inside.x, inside.y, chart.Blue)
 		panel.Marks("outside it", outside.x, outside.y, ring(chart.Black))
-		panel.Dots("not used in the fit", unseen.x, unseen.y, chart.Vermilion)
+		unseen.markUnseen(panel)
 		pad(&panel.X)
 		pad(&panel.Y)
 		title := cmp.Or(s.title, "Each row predicted from the others")

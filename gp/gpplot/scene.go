@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg/draw"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/chart"
@@ -126,6 +127,14 @@ func (s *scene) percent() string { return strconv.FormatFloat(100*s.level, 'g', 
 
 // cloud is points to draw.
 type cloud struct{ x, y []float64 }
+
+func (c cloud) markUnseen(panel *chart.Panel) {
+	style := draw.GlyphStyle{Color: chart.Vermilion, Radius: 2, Shape: draw.BoxGlyph{}}
+	if len(c.x) > 500 {
+		style.Radius = 1
+	}
+	panel.Marks("not used in the fit", c.x, c.y, style)
+}
 
 // thin keeps all of a few thousand points, and of more the first in each cell
 // of a grid about as fine as the dots.

@@ -11,13 +11,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Check returns why path cannot be written, so that a caller can say so before
 // long work. It changes nothing.
 func Check(path string) error {
 	target, old, err := resolve(path)
-	if err == nil && !isStream(old) {
+	if err == nil && !isStream(path, old) {
 		var f *os.File
 		if f, err = createBeside(target); err == nil {
 			err = errors.Join(f.Close(), os.Remove(f.Name()))
@@ -34,7 +35,7 @@ func Write(ctx context.Context, path string, write func(io.Writer) error) error 
 	if err != nil {
 		return explain(path, err)
 	}
-	if isStream(old) {
+	if isStream(path, old) {
 		f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err == nil {
 			err = errors.Join(fill(ctx, f, write), f.Close())
@@ -93,7 +94,7 @@ func resolve(path string) (target string, old fs.FileInfo, err error) {
 		return "", nil, err
 	case old.IsDir():
 		return "", nil, errors.New("it is a folder: name a file in it")
-	case isStream(old):
+	case isStream(path, old):
 		return path, old, nil
 	case old.Mode().Perm()&0o200 == 0:
 		return "", nil, errors.New("it is read-only: choose another name")
@@ -102,7 +103,10 @@ func resolve(path string) (target string, old fs.FileInfo, err error) {
 	return target, old, err
 }
 
-func isStream(info fs.FileInfo) bool { return info != nil && !info.Mode().IsRegular() }
+// isStream also holds for standard output that is redirected to a file.
+func isStream(path string, info fs.FileInfo) bool {
+	return info != nil && (!info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/"))
+}
 
 func createBeside(target string) (*os.File, error) {
 	name := filepath.Join(filepath.Dir(target), ".covary-"+rand.Text()[:10]+".tmp")
@@ -128,7 +132,7 @@ func Same(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	if errA == nil || errB == nil {
-		return errA == nil && errB == nil && os.SameFile(infoA, infoB) && !isStream(infoA)
+		return errA == nil && errB == nil && os.SameFile(infoA, infoB) && infoA.Mode().IsRegular()
 	}
 	dirA, errA := os.Stat(filepath.Dir(a))
 	dirB, errB := os.Stat(filepath.Dir(b))
