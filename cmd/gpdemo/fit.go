@@ -101,7 +101,7 @@ func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
 		r := f.report()
 		if c.output != "" {
 			r.gap()
-			r.field("Saved", "%s", c.output)
+			r.unbroken("Saved", c.output)
 		}
 		err = r.print(cmd)
 	}

@@ -82,7 +82,8 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 	d.describe(&r)
 	r.gap()
 	r.field("As predicted", "%s", scoresOf(before, d.y))
-	r.field("Saved", "%s, which now has %s (it had %d)", output, count(updated.Len(), "row"), m.Len())
+	r.field("Model", "now has %s (it had %d)", count(updated.Len(), "row"), m.Len())
+	r.unbroken("Saved", output)
 	return r.print(cmd)
 }
 
