@@ -11,8 +11,8 @@ import (
 
 // Cost estimates the time, in seconds on one core, that the evidence of d and
 // its gradient take under m's solver, or under the fastest exact one if that is
-// nil. It times nothing, so it is the same on every machine, and it is usually
-// within a factor of two on one with AVX2. It takes O(N) time.
+// nil. It times nothing, so it is the same on every machine, and usually within
+// a factor of three on one with AVX2. It takes O(N) time.
 //
 // If the solver cannot take m and d, the error is an [ErrUnsupported] or an [ErrTooLarge].
 func (m Model) Cost(d Data) (float64, error) {

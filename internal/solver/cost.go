@@ -7,7 +7,7 @@ import "example.com/covary/kernels"
 // by them is the same on every machine.
 const (
 	// SetupCost is that of an evaluation with next to no rows.
-	SetupCost = 5e-6
+	SetupCost = 6e-6
 	// FlopCost is that of one operation in a large matrix product.
 	FlopCost = 2.8e-11
 )
@@ -15,7 +15,7 @@ const (
 // PairCost is the cost of k's value and gradient at one pair of points.
 func PairCost(k kernels.Kernel, columns int) float64 {
 	const nanosecond = 1e-9
-	return nanosecond * (3 + pairCost(k, float64(columns)))
+	return nanosecond * (6 + pairCost(k, float64(columns)))
 }
 
 func pairCost(k kernels.Kernel, columns float64) (nanoseconds float64) {
@@ -33,9 +33,9 @@ func pairCost(k kernels.Kernel, columns float64) (nanoseconds float64) {
 	case "periodic", "cosine":
 		return 2 + 3*columns
 	case "matern":
-		return 150 + columns/2
-	case "arcsine", "polynomial", "basis":
-		return 20 + 2*columns
+		return 300 + columns/2
+	case "arcsine", "basis":
+		return 60 + 2*columns
 	case "custom":
 		return (20 + 2*columns) * float64(2+2*len(node.Params))
 	default:

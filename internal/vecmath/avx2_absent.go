@@ -26,3 +26,6 @@ func sinCosAVX2(_, _, _ []float64, _ float64)                                   
 func subtractFromAVX2(_, _ []float64, _ float64)                                   { panic(absent) }
 func distancesAVX2(_ []float64, _ *float64, _ int, _ *float64, _ int, _ []float64) { panic(absent) }
 func weightedSquaresAVX2(_, _, _ []float64, _ float64) float64                     { panic(absent) }
+func combineRowsAVX2(_ []float64, _ *float64, _ int, _ []float64)                  { panic(absent) }
+func subtractOuterAVX2(_ *float64, _ int, _, _ []float64)                          { panic(absent) }
+func subtractBothOutersAVX2(_ *float64, _, _ []float64)                            { panic(absent) }

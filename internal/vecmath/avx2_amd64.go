@@ -60,3 +60,12 @@ func distancesAVX2(dst []float64, x *float64, xStride int, y *float64, yStride i
 
 //go:noescape
 func weightedSquaresAVX2(w, x, y []float64, scale float64) float64
+
+//go:noescape
+func combineRowsAVX2(dst []float64, m *float64, stride int, x []float64)
+
+//go:noescape
+func subtractOuterAVX2(m *float64, stride int, x, y []float64)
+
+//go:noescape
+func subtractBothOutersAVX2(m *float64, x, y []float64)

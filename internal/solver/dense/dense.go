@@ -45,7 +45,7 @@ func allow(p solver.Problem, matrices float64) error {
 // that the matrix would not fit.
 func Cost(p solver.Problem) (float64, error) {
 	n := float64(p.X.Len)
-	return solver.SetupCost + n*n*n*solver.FlopCost + n*n/2*solver.PairCost(p.Kernel, p.X.Dim), allow(p, 1)
+	return solver.SetupCost + 3e-7*n + n*n*n*solver.FlopCost + n*n/2*solver.PairCost(p.Kernel, p.X.Dim), allow(p, 1)
 }
 
 func (s Solver) solveIn(ctx context.Context, p solver.Problem, factor linalg.Matrix) (*solution, error) {

@@ -2,7 +2,6 @@ package inducing
 
 import (
 	"context"
-	"sync"
 
 	"example.com/covary/internal/linalg"
 	"example.com/covary/internal/parallel"
@@ -10,9 +9,9 @@ import (
 
 const (
 	// blockRows is how many rows are held at once: the depth of one matrix product.
-	blockRows = 240
+	blockRows = 480
 	// chunkRows is how many rows one task takes.
-	chunkRows = 10 * blockRows
+	chunkRows = 5 * blockRows
 )
 
 // eachBlock calls visit for the blocks of the rows [from, to), in order.
@@ -34,19 +33,6 @@ func eachChunk(ctx context.Context, from, to int, visit func(ctx context.Context
 }
 
 func chunks(rows int) int { return (rows + chunkRows - 1) / chunkRows }
-
-var spaces = sync.Pool{New: func() any { return new([]float64) }}
-
-// borrow returns a matrix with arbitrary contents, and the function that gives it back.
-func borrow(rows, cols int) (linalg.Matrix, func()) {
-	const cacheLine = 8
-	stride := (cols+cacheLine-1)&^(cacheLine-1) | cacheLine // odd in lines, so that rows fall in different cache sets
-	space := spaces.Get().(*[]float64)
-	if len(*space) < rows*stride {
-		*space = make([]float64, rows*stride)
-	}
-	return linalg.Matrix{Rows: rows, Cols: cols, Stride: stride, Data: *space}, func() { spaces.Put(space) }
-}
 
 // transpose stores the transpose of src in dst.
 func transpose(dst, src linalg.Matrix) {

@@ -97,8 +97,8 @@ func (g *gradient) prepare(ctx context.Context, grad []float64) error {
 func (g *gradient) addBlock(ctx context.Context, grad []float64, from, to int) error {
 	p, m := &g.problem, g.z.Len
 	x, noise := p.X.Slice(from, to), len(grad)-1
-	space, release := borrow(3*x.Len, m)
-	defer release()
+	space := linalg.Borrow(3*x.Len, m)
+	defer space.Release()
 	cross, whitened, weights := space.View(0, 0, x.Len, m), space.View(x.Len, 0, x.Len, m), space.View(2*x.Len, 0, x.Len, m)
 	priors, err := kernels.Diag(p.Kernel, x)
 	if err != nil {

@@ -31,7 +31,7 @@ const matrices = 10
 func Cost(p solver.Problem, count int) (float64, error) {
 	n, m := float64(p.X.Len), float64(count)
 	pairs := (n + m/2) * m * solver.PairCost(p.Kernel, p.X.Dim)
-	return 4*solver.SetupCost + 2e-7*n + pairs + (4.5*n+20*m)*m*m*solver.FlopCost, admit(p, count, 0)
+	return 4*solver.SetupCost + 5e-7*n + pairs + (3.5*n+10*m)*m*m*solver.FlopCost, admit(p, count, 0)
 }
 
 // admit checks the size of the problem, and the noise of the rows from the given one on.

@@ -19,12 +19,12 @@ func (s *solution) eachFeatures(ctx context.Context, k tile.Kernel, x points.Set
 	return parallel.For(ctx, (x.Len+blockRows-1)/blockRows, func(ctx context.Context, block int) error {
 		from := block * blockRows
 		rows := x.Slice(from, min(from+blockRows, x.Len))
-		v, release := borrow(rows.Len, s.z.Len)
-		defer release()
-		if err := s.at(ctx, v, k, rows); err != nil {
+		v := linalg.Borrow(rows.Len, s.z.Len)
+		defer v.Release()
+		if err := s.at(ctx, v.Matrix, k, rows); err != nil {
 			return err
 		}
-		return visit(ctx, from, v)
+		return visit(ctx, from, v.Matrix)
 	})
 }
 

@@ -75,8 +75,8 @@ func (f *features) accumulate(ctx context.Context, p solver.Problem, from int) (
 
 func (f *features) addBlock(ctx context.Context, s *sums, p solver.Problem, from, to, lead int) error {
 	m, x := f.z.Len, p.X.Slice(from, to)
-	block, release := borrow(x.Len, m+p.Y.Dim)
-	defer release()
+	block := linalg.Borrow(x.Len, m+p.Y.Dim)
+	defer block.Release()
 	cross := block.View(0, 0, x.Len, m)
 	priors, err := kernels.Diag(p.Kernel, x)
 	if err != nil {
@@ -102,7 +102,7 @@ func (f *features) addBlock(ctx context.Context, s *sums, p solver.Problem, from
 		s.lost += lost
 		s.weightedLost += lost / noise
 	}
-	return linalg.RankUpdate(ctx, s.gram, 1, block, linalg.Transposed)
+	return linalg.RankUpdate(ctx, s.gram, 1, block.Matrix, linalg.Transposed)
 }
 
 // finishWhitening does to the sums what whiten left undone in the rows, which all have the given noise.

@@ -5,6 +5,8 @@ import "example.com/covary/internal/vecmath"
 // vectorFrom is the length from which a call to vecmath beats a loop in place.
 const vectorFrom = 10
 
+func inFours(n int) int { return (n + 3) &^ 3 }
+
 func dot(a, b []float64) (sum float64) {
 	if len(a) >= vectorFrom {
 		return vecmath.Dot(a, b)
@@ -27,45 +29,6 @@ func axpy(dst, x []float64, c float64) {
 	}
 }
 
-// multiply stores the square matrix m times x in dst, or as many rows as dst has.
-func multiply(dst, m, x []float64) {
-	n := len(x)
-	if n >= vectorFrom {
-		for i := range dst {
-			dst[i] = vecmath.Dot(x, m[i*n:][:n])
-		}
-		return
-	}
-	for i := range dst {
-		row, sum := m[i*n:][:n], 0.0
-		for j, v := range x {
-			sum += v * row[j]
-		}
-		dst[i] = sum
-	}
-}
-
-// subtractSquare takes x·xᵀ off m.
-func subtractSquare(m, x []float64) {
-	n := len(x)
-	for i, v := range x {
-		axpy(m[i*n:][:n], x, -v)
-	}
-}
-
-// subtractBothWays takes x·yᵀ + y·xᵀ off m. The conversions forbid fusing, which
-// would round the two triangles apart; the recursions never damp such a difference.
-func subtractBothWays(m, x, y []float64) {
-	n := len(x)
-	y = y[:n]
-	for i, xi := range x {
-		row, yi := m[i*n:][:n], y[i]
-		for j, xj := range x {
-			row[j] -= float64(xi*y[j]) + float64(yi*xj)
-		}
-	}
-}
-
 // direction says whether a transition is applied as it is, or transposed.
 type direction bool
 
@@ -74,6 +37,35 @@ const forward, backward direction = false, true
 // transform multiplies data, read as order slabs of the given width, by the
 // upper triangular matrix a or by its transpose.
 func transform(data []float64, width int, a []float64, order int, way direction) {
+	switch {
+	case width >= 3*vectorFrom || order > maxOrder:
+		transformSlabs(data, width, a, order, way)
+	case order == 1:
+		for x := range data[:width] {
+			data[x] *= a[0]
+		}
+	case order == 2:
+		// Read backwards, the transposed matrix is upper triangular too.
+		u, v, a00, a01, a11 := data[:width], data[width:][:width], a[0], a[1], a[3]
+		if way == backward {
+			u, v, a00, a11 = v, u, a11, a00
+		}
+		for x := range width {
+			u[x], v[x] = a00*u[x]+a01*v[x], a11*v[x]
+		}
+	default:
+		u, v, w := data[:width], data[width:][:width], data[2*width:][:width]
+		a00, a01, a02, a11, a12, a22 := a[0], a[1], a[2], a[4], a[5], a[8]
+		if way == backward {
+			u, w, a00, a01, a12, a22 = w, u, a22, a12, a01, a00
+		}
+		for x := range width {
+			u[x], v[x], w[x] = a00*u[x]+a01*v[x]+a02*w[x], a11*v[x]+a12*w[x], a22*w[x]
+		}
+	}
+}
+
+func transformSlabs(data []float64, width int, a []float64, order int, way direction) {
 	for k := range order {
 		// Slab i takes from the slabs [low, high), which are still as they were.
 		i, low, high, first, stride := k, k+1, order, k*order, 1

@@ -11,12 +11,14 @@ func Cost(p solver.Problem, shortest float64) (float64, error) {
 		return 0, err
 	}
 	states, columns := float64(m.states), float64(p.Y.Dim)
-	perRow := 10*states + 7*states*columns // nanoseconds
+	order := float64(m.terms[0].order)
+	perRow := 15 + 4*order + (6+4*order)*columns // nanoseconds
 	if !m.single() {
-		perRow = 100 + 40*states + 1.2*states*states + columns*(40+5*states)
+		perRow = 150 + 25*states + (1.2+states/160)*states*states + columns*(30+4*states)
 		for i := range m.terms {
 			if t := &m.terms[i]; len(t.materns) > 0 {
-				perRow += float64(t.size()) * (60 + 30*columns + states*(2+0.5*float64(t.order)))
+				size, order := float64(t.size()), float64(t.order)
+				perRow += 150 + size*(states*(2+order/3)+15*columns) + order*order*float64(len(t.materns))*(15+order/2)
 			}
 		}
 	}

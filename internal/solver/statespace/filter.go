@@ -19,12 +19,12 @@ func (v *innovations) resize(rows, columns int) {
 	v.errors = linalg.Wrap(columns, rows, sized(v.errors.Data, columns*rows))
 }
 
-// addTo adds the segment's share to YᵀA⁻¹Y, and returns its share of ln det A.
-func (v *innovations) addTo(quadratic linalg.Matrix) (logDet float64) {
+// summarise stores the segment's share of YᵀA⁻¹Y, and returns its share of ln det A.
+func (v *innovations) summarise(quadratic linalg.Matrix) (logDet float64) {
 	for a := range v.errors.Rows {
 		vecmath.Mul(v.weighted, v.errors.Row(a), v.precisions)
 		for b := range a + 1 {
-			sum := quadratic.At(a, b) + vecmath.Dot(v.weighted, v.errors.Row(b))
+			sum := vecmath.Dot(v.weighted, v.errors.Row(b))
 			quadratic.Set(a, b, sum)
 			quadratic.Set(b, a, sum)
 		}
@@ -42,10 +42,10 @@ func (v *innovations) addTo(quadratic linalg.Matrix) (logDet float64) {
 	return -math.Log(fraction) - float64(exponent+more)*math.Ln2
 }
 
-// resolvable reports whether the variance of an innovation is more than the
-// rounding in the states could have made it, and has an ordinary reciprocal.
-func resolvable(variance, prior float64, states int) bool {
-	return variance > 0x1p-50*float64(states)*prior+0x1p-1000 && variance < 0x1p1000
+// resolvable reports whether an innovation's variance is an ordinary number, and
+// more than the rounding in the states could have made it.
+func resolvable(precision, prior float64, states int) bool {
+	return precision > 0x1p-1000 && precision*(0x1p-50*float64(states)*prior) < 1 && precision < 0x1p1000
 }
 
 // engine runs the two passes that an optimiser repeats.
@@ -124,7 +124,7 @@ func (k *kalman) replay(x moments, g *segment, keep recording) (failed int) {
 		if keep == everything {
 			f.predicted = append(f.predicted[:0], x...)
 		}
-		if variance := k.observe(x, f, g, i); failed < 0 && !resolvable(variance, f.prior, k.states) {
+		if k.observe(x, f, g, i); failed < 0 && !resolvable(k.precisions[i], f.prior, k.states) {
 			failed = i
 		}
 	}
@@ -150,18 +150,15 @@ func (m *model) advance(x moments, s *step) {
 	}
 }
 
-// observe conditions x on row i of g, and returns the variance of its innovation.
-func (k *kalman) observe(x moments, f *frame, g *segment, i int) float64 {
+// observe conditions x on row i of g.
+func (k *kalman) observe(x moments, f *frame, g *segment, i int) {
 	n := k.states
 	covariance, means := k.split(x)
-	multiply(f.gain, covariance, f.load)
-	variance := dot(f.load, f.gain) + g.noise[i]
-	precision := 1 / variance
-	root := math.Sqrt(precision)
-	for j, v := range f.gain {
-		k.work[j], f.gain[j] = v*root, v*precision
-	}
-	subtractSquare(covariance, k.work)
+	vecmath.CombineRows(f.gain, covariance, n, f.load)
+	precision := 1 / (dot(f.load, f.gain) + g.noise[i])
+	vecmath.Scale(k.work, f.gain, math.Sqrt(precision))
+	vecmath.Scale(f.gain, f.gain, precision)
+	vecmath.SubtractOuter(covariance, n, k.work, k.work)
 	k.precisions[i] = precision
 	for c := range g.y.Dim {
 		mean := means[c*n:][:n]
@@ -169,5 +166,4 @@ func (k *kalman) observe(x moments, f *frame, g *segment, i int) float64 {
 		axpy(mean, f.gain, miss)
 		k.errors.Set(c, i, miss)
 	}
-	return variance
 }

@@ -57,10 +57,10 @@ func (t *term) diffusion(driven int) []float64 {
 	return product
 }
 
-// byParameters applies the chain rule.
-func (m *model) byParameters(sums *sensitivities) []float64 {
-	grad := make([]float64, m.params+1)
-	grad[m.params] = sums.noise
+// drain applies the chain rule, stores the result in grad, and empties the sums.
+func (m *model) drain(grad []float64, sums *sensitivities) {
+	clear(grad)
+	grad[m.params], sums.noise = sums.noise, 0
 	for i := range m.terms {
 		t, by := &m.terms[i], &sums.terms[i]
 		for f, factor := range t.materns {
@@ -78,35 +78,42 @@ func (m *model) byParameters(sums *sensitivities) []float64 {
 				grad[cycle.param] -= by.frequencies[k] * 2 * math.Pi * float64(w.harmonics[f]) / cycle.period / cycle.period
 			}
 		}
+		clear(by.variances)
+		clear(by.rates)
+		clear(by.frequencies)
 	}
-	return grad
 }
 
 // Gradient runs the backward pass on the mixed columns.
 func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix) ([]float64, error) {
-	n, engine, sums := s.states, s.newEngine(), s.newSensitivities()
-	x, later := s.newMoments(mix.Rows), s.newMoments(mix.Rows)
-	mixed := points.New(min(len(s.times), segmentRows), mix.Rows)
-	var g segment
-	for first := s.lastSegment(); first >= 0; first -= segmentRows {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		g.load(&s.series, first, s.problem.Noise)
-		covariance, means := s.split(s.checkpoint(first))
-		clear(x[copy(x, covariance):])
-		clear(mixed.Data)
-		y := mixed.Slice(0, g.y.Len)
-		for r := range mix.Rows {
-			for c, weight := range mix.Row(r) {
-				vecmath.Axpy(y.Column(r), g.y.Column(c), weight)
-				axpy(x[(n+r)*n:][:n], means[c*n:][:n], weight)
+	n, last := s.states, segments(len(s.times))-1
+	shares := linalg.New(last+1, s.params+1)
+	_, err := march(ctx, shares.Rows, s.newMoments(mix.Rows), s.forgets(), func() stepper {
+		engine, sums, x, g := s.newEngine(), s.newSensitivities(), s.newMoments(mix.Rows), new(segment)
+		mixed := points.New(min(len(s.times), segmentRows), mix.Rows)
+		return func(fromEnd int, later moments) error {
+			g.load(&s.series, (last-fromEnd)*segmentRows, s.problem.Noise)
+			covariance, means := s.split(s.checkpoint(g.first))
+			clear(x[copy(x, covariance):])
+			clear(mixed.Data)
+			y := mixed.Slice(0, g.y.Len)
+			for r := range mix.Rows {
+				for c, weight := range mix.Row(r) {
+					axpy(y.Column(r), g.y.Column(c), weight)
+					axpy(x[(n+r)*n:][:n], means[c*n:][:n], weight)
+				}
 			}
+			g.y = y
+			engine.differentiate(x, later, g, sums)
+			s.drain(shares.Row(fromEnd), sums)
+			return nil
 		}
-		g.y = y
-		engine.differentiate(x, later, &g, sums)
+	})
+	grad := make([]float64, shares.Cols)
+	for i := range shares.Rows {
+		axpy(grad, shares.Row(i), 1)
 	}
-	return s.byParameters(sums), nil
+	return grad, err
 }
 
 func (k *kalman) differentiate(x, later moments, g *segment, sums *sensitivities) {
@@ -188,7 +195,7 @@ func (k *kalman) byRates(term, i int, later moments, by *termSensitivities) {
 		return -dot(later[t.first*n+u*width:][:width], predicted[t.first*n+v*width:][:width])
 	})
 	for at := n * n; at < len(later); at += n {
-		multiply(smoothed, predicted[t.first*n:], later[at:][:n])
+		vecmath.CombineRows(k.work[:inFours(t.size())], predicted[t.first:], n, later[at:][:n])
 		axpy(smoothed, predicted[at+t.first:][:t.size()], 1)
 		add(func(u, v int) float64 {
 			return dot(later[at+t.first+u*t.channels:][:t.channels], smoothed[v*t.channels:][:t.channels])
@@ -204,7 +211,7 @@ func (k *kalman) byFrequencies(term, i int, by *termSensitivities) {
 		return
 	}
 	byLoad, load := k.work[:t.channels], f.load[t.first:]
-	multiply(byLoad, f.predicted[t.first*n:], k.pull)
+	vecmath.CombineRows(k.work[:inFours(t.channels)], f.predicted[t.first:], n, k.pull)
 	for c, v := range k.solved {
 		axpy(byLoad, f.predicted[(n+c)*n+t.first:][:t.channels], v)
 	}

@@ -32,7 +32,7 @@ func (t *term) size() int { return t.order * t.channels }
 // model is a kernel in state-space form.
 type model struct {
 	terms    []term
-	states   int
+	states   int // with up to three at the end that stay zero, to fill the vector registers
 	matrices int // the numbers in one order×order matrix for each term
 	params   int
 }
@@ -55,7 +55,7 @@ func newModel(p solver.Problem, e expander) (*model, error) {
 			return nil, errTooManyStates
 		}
 	}
-	m.params = e.params
+	m.params, m.states = e.params, inFours(m.states)
 	return m, m.admit(p)
 }
 

@@ -80,9 +80,9 @@ func (r *request) answer(ctx context.Context, first, limit int) (w *sweep, to in
 		if to == len(r.times) {
 			break
 		}
-		smoothed, err := r.smoothed(ctx)
+		later, err := r.laterFrom(ctx, to)
 		if err == nil {
-			accurate, err = w.finish(ctx, smoothed.later[to/segmentRows])
+			accurate, err = w.finish(ctx, later)
 		}
 		if err != nil {
 			return nil, 0, err
@@ -93,7 +93,7 @@ func (r *request) answer(ctx context.Context, first, limit int) (w *sweep, to in
 			r.out.Means.Set(index, c, w.means.At(c, w.lead+j))
 		}
 		if r.out.Variances != nil {
-			r.out.Variances[index] = w.variances[w.lead+j]
+			r.out.Variances[index] = w.variance(j)
 		}
 	}
 	return w, to, nil

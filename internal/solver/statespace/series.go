@@ -112,9 +112,6 @@ func (g *segment) load(s *series, first int, noise float64) {
 	}
 }
 
-// lastSegment returns the first row of the last segment.
-func (s *series) lastSegment() int { return (len(s.times) - 1) / segmentRows * segmentRows }
-
 // reordered returns the series of p, which has the times that s was made from.
 func (s *series) reordered(p solver.Problem) series {
 	if s.sorted.Len == 0 {

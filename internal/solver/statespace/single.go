@@ -8,46 +8,37 @@ type single[O ofOrder] struct {
 	variance float64
 	gaps     gaps
 	innovations
-	vectors []triple    // m or r, for each column
+	vectors []vector    // m or r, for each column
 	covs    []symmetric // the predicted covariance of each row
-	means   []triple    // the predicted mean of each row and column
+	means   []vector    // the predicted mean of each row and column
 }
 
 // The entries beyond the order stay zero.
 type (
-	triple    [maxOrder]float64
+	vector    = [4]float64
 	symmetric struct{ a00, a01, a11, a02, a12, a22 float64 }
 )
 
 // unpack returns the matrix of x, and puts its vectors in s.vectors.
 func (s *single[O]) unpack(x moments) symmetric {
-	n := s.matern.order
-	var full [maxOrder]triple
-	for i := range n {
-		copy(full[i][:n], x[i*n:])
+	s.vectors = s.vectors[:0]
+	for at := 16; at < len(x); at += 4 {
+		s.vectors = append(s.vectors, vector(x[at:]))
 	}
-	s.vectors = sized(s.vectors, len(x)/n-n)
-	for c := range s.vectors {
-		copy(s.vectors[c][:n], x[(n+c)*n:])
-	}
-	return symmetric{full[0][0], full[0][1], full[1][1], full[0][2], full[1][2], full[2][2]}
+	return symmetric{x[0], x[1], x[5], x[2], x[6], x[10]}
 }
 
 func (s *single[O]) pack(x moments, m symmetric) {
-	n := s.matern.order
-	full := [maxOrder]triple{{m.a00, m.a01, m.a02}, {m.a01, m.a11, m.a12}, {m.a02, m.a12, m.a22}}
-	for i := range n {
-		copy(x[i*n:], full[i][:n])
-	}
+	copy(x, []float64{m.a00, m.a01, m.a02, 0, m.a01, m.a11, m.a12, 0, m.a02, m.a12, m.a22})
 	for c := range s.vectors {
-		copy(x[(n+c)*n:], s.vectors[c][:n])
+		copy(x[16+4*c:], s.vectors[c][:])
 	}
 }
 
 func (s *single[O]) filter(x moments, g *segment) (*innovations, int) {
 	s.replay(x, g, false)
 	for i, precision := range s.precisions {
-		if !resolvable(1/precision, s.variance, s.matern.order) {
+		if !resolvable(precision, s.variance, len(vector{})) {
 			return &s.innovations, i
 		}
 	}
@@ -62,16 +53,9 @@ func (s *single[O]) replay(x moments, g *segment, record bool) {
 	if record {
 		s.covs, s.means = sized(s.covs, rows), sized(s.means, rows*columns)
 	}
-	var fresh triple // the stationary covariance in the first row, and then its other entries
-	var fresh11, fresh12, fresh22 float64
-	for j := range order {
-		fresh[j] = s.variance * stationary[order][j]
-	}
-	if order > 1 {
-		fresh11 = s.variance * stationary[order][order+1]
-	}
-	if order > 2 {
-		fresh12, fresh22 = s.variance*stationary[3][5], s.variance*stationary[3][8]
+	var prior [maxOrder][maxOrder]float64
+	for at, v := range stationary[order] {
+		prior[at/order][at%order] = s.variance * v
 	}
 	p := s.unpack(x)
 	p00, p01, p11, p02, p12, p22 := p.a00, p.a01, p.a11, p.a02, p.a12, p.a22
@@ -86,13 +70,14 @@ func (s *single[O]) replay(x moments, g *segment, record bool) {
 		case 3:
 			u0, u1, u2, v2 := p00+z*p01+half*p02, p01+z*p11+half*p12, p02+z*p12+half*p22, p12+z*p22
 			p00, p01, p02, p11, p12 = u0+half*u2+z*u1, u1+z*u2, u2, p11+z*(p12+v2), v2
-			p02, p12, p22 = squared*p02+fresh[2]*q[2], squared*p12+fresh12*q[3], squared*p22+fresh22*q[4]
+			p02, p12, p22 = squared*p02+prior[0][2]*q[2], squared*p12+prior[1][2]*q[3], squared*p22+prior[2][2]*q[4]
 		}
-		if p00 = squared*p00 + fresh[0]*q[0]; order > 1 {
-			p01, p11 = squared*p01+fresh[1]*q[1], squared*p11+fresh11*q[2]
+		if p00 = squared*p00 + prior[0][0]*q[0]; order > 1 {
+			p01, p11 = squared*p01+prior[0][1]*q[1], squared*p11+prior[1][1]*q[2]
 		}
 		if record {
-			s.covs[i] = symmetric{p00, p01, p11, p02, p12, p22}
+			kept := &s.covs[i]
+			kept.a00, kept.a01, kept.a11, kept.a02, kept.a12, kept.a22 = p00, p01, p11, p02, p12, p22
 		}
 		precision := 1 / (p00 + noise[i])
 		precisions[i] = precision
@@ -115,7 +100,8 @@ func (s *single[O]) replay(x moments, g *segment, record bool) {
 				m0, m1, m2 = decay*(m0+z*m1+half*m2), decay*(m1+z*m2), decay*m2
 			}
 			if record {
-				s.means[i*columns+c] = triple{m0, m1, m2}
+				kept := &s.means[i*columns+c]
+				kept[0], kept[1], kept[2] = m0, m1, m2
 			}
 			miss := g.y.Data[c*g.y.Stride+i] - m0
 			s.errors.Data[c*rows+i] = miss

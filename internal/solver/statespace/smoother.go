@@ -2,13 +2,13 @@ package statespace
 
 import (
 	"context"
-	"slices"
 
 	"example.com/covary/internal/linalg"
 	"example.com/covary/internal/parallel"
 	"example.com/covary/internal/points"
 	"example.com/covary/internal/solver"
 	"example.com/covary/internal/tile"
+	"example.com/covary/internal/vecmath"
 )
 
 // absorb adds row i of the tape to later (de Jong's recursion), and returns the
@@ -17,10 +17,10 @@ import (
 func (k *kalman) absorb(later moments, i int) (diagonal float64) {
 	n, f := k.states, &k.tape[i]
 	information, scores := k.split(later)
-	multiply(k.pull, information, f.gain)
+	vecmath.CombineRows(k.pull, information, n, f.gain)
 	diagonal = k.precisions[i] + dot(f.gain, k.pull)
 	axpy(k.pull, f.load, -diagonal/2)
-	subtractBothWays(information, f.load, k.pull)
+	vecmath.SubtractBothOuters(information, f.load, k.pull) // nothing would damp a difference between the triangles
 	k.solved = sized(k.solved, k.errors.Rows)
 	for c := range k.solved {
 		score := scores[c*n:][:n]
@@ -32,7 +32,7 @@ func (k *kalman) absorb(later moments, i int) (diagonal float64) {
 
 // smoothing is the result of the backward pass.
 type smoothing struct {
-	later    []moments     // what the rows from each checkpoint on add to it
+	later    []float64     // N and r after each segment, from the last to the first
 	solved   linalg.Matrix // A⁻¹Y, in the problem's order
 	diagonal []float64     // of A⁻¹, likewise
 }
@@ -47,29 +47,41 @@ func (s *solution) smoothed(ctx context.Context) (*smoothing, error) {
 	if done := s.smoothing.Load(); done != nil {
 		return done, nil
 	}
-	rows, columns := len(s.times), s.y.Dim
-	out := &smoothing{make([]moments, 1+s.lastSegment()/segmentRows), linalg.New(columns, rows), make([]float64, rows)}
-	k, x, later := s.newKalman(), s.newMoments(columns), s.newMoments(columns)
-	var g segment
-	for first := s.lastSegment(); first >= 0; first -= segmentRows {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		g.load(&s.series, first, s.problem.Noise)
-		copy(x, s.checkpoint(first))
-		k.replay(x, &g, gains)
-		for i := len(g.times) - 1; i >= 0; i-- {
-			row := s.original(first + i)
-			out.diagonal[row] = k.absorb(later, i)
-			for c, v := range k.solved {
-				out.solved.Set(c, row, v)
+	rows, columns, last := len(s.times), s.y.Dim, segments(len(s.times))-1
+	out := &smoothing{solved: linalg.New(columns, rows), diagonal: make([]float64, rows)}
+	var err error
+	out.later, err = march(ctx, last+1, s.newMoments(columns), s.forgets(), func() stepper {
+		k, x, g := s.newKalman(), s.newMoments(columns), new(segment)
+		return func(fromEnd int, later moments) error {
+			g.load(&s.series, (last-fromEnd)*segmentRows, s.problem.Noise)
+			copy(x, s.checkpoint(g.first))
+			k.replay(x, g, gains)
+			for i := len(g.times) - 1; i >= 0; i-- {
+				row := s.original(g.first + i)
+				out.diagonal[row] = k.absorb(later, i)
+				for c, v := range k.solved {
+					out.solved.Set(c, row, v)
+				}
+				k.transport(later, &k.tape[i].step, backward)
 			}
-			k.transport(later, &k.tape[i].step, backward)
+			return nil
 		}
-		out.later[first/segmentRows] = slices.Clone(later)
+	})
+	if err != nil {
+		return nil, err
 	}
 	s.smoothing.Store(out)
 	return out, nil
+}
+
+// laterFrom returns N and r of the rows from a checkpoint on. They are not to be changed.
+func (s *solution) laterFrom(ctx context.Context, row int) (moments, error) {
+	smoothed, err := s.smoothed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	end := len(smoothed.later) - (row/segmentRows-1)*len(s.final)
+	return smoothed.later[end-len(s.final) : end], nil
 }
 
 func (s *solution) Solved(ctx context.Context) (linalg.Matrix, error) {

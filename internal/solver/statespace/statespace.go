@@ -46,28 +46,34 @@ func solve(ctx context.Context, p solver.Problem, m *model, rows series) (*solut
 }
 
 // filterFrom brings s up to date with the rows from the given one on.
-func (s *solution) filterFrom(ctx context.Context, first int) error {
-	engine := s.newEngine()
-	checkpoints := make([]float64, 0, (segments(len(s.times))-segments(first))*len(s.final))
-	var g segment
-	for ; first < len(s.times); first += len(g.times) {
-		if err := ctx.Err(); err != nil {
-			return err
+func (s *solution) filterFrom(ctx context.Context, from int) error {
+	skipped, columns := from/segmentRows, s.y.Dim
+	shares := linalg.New(segments(len(s.times))-skipped, 1+columns*columns) // of LogDet, then of Quadratic
+	before, err := march(ctx, shares.Rows, s.final, s.forgets(), func() stepper {
+		engine, g := s.newEngine(), new(segment)
+		return func(i int, x moments) error {
+			g.load(&s.series, max(from, (skipped+i)*segmentRows), s.problem.Noise)
+			innovations, failed := engine.filter(x, g)
+			if failed >= 0 {
+				return unresolved(s.original(g.first+failed), 1/innovations.precisions[failed])
+			}
+			shares.Set(i, 0, innovations.summarise(linalg.Wrap(columns, columns, shares.Row(i)[1:])))
+			return nil
 		}
-		if first%segmentRows == 0 {
-			checkpoints = append(checkpoints, s.final...)
-		}
-		g.load(&s.series, first, s.problem.Noise)
-		innovations, failed := engine.filter(s.final, &g)
-		if failed >= 0 {
-			return unresolved(s.original(first+failed), 1/innovations.precisions[failed])
-		}
-		s.summary.LogDet += innovations.addTo(s.summary.Quadratic)
+	})
+	if err != nil {
+		return err
 	}
-	if s.checkpoints.Len == 0 {
-		s.checkpoints.Set = points.Values(checkpoints)
+	for i := range shares.Rows {
+		s.summary.LogDet += shares.At(i, 0)
+		for c := range columns {
+			axpy(s.summary.Quadratic.Row(c), shares.Row(i)[1+c*columns:][:columns], 1)
+		}
+	}
+	if from == 0 {
+		s.checkpoints.Set = points.Values(before)
 	} else {
-		s.checkpoints = s.checkpoints.Append(points.Values(checkpoints))
+		s.checkpoints = s.checkpoints.Append(points.Values(before[(segments(from)-skipped)*len(s.final):]))
 	}
 	return nil
 }

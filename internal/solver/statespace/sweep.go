@@ -25,7 +25,8 @@ type sweep struct {
 	probes linalg.Matrix // a column for each, with no gap between the rows
 
 	means     linalg.Matrix // a row for each column of Y, a column for each probe
-	variances []float64     // for each probe
+	variances []float64     // for each probe, when it was placed
+	explained []float64     // of that, by the rows since
 	priors    []float64     // for each query
 	pairs     linalg.Matrix // the lower triangle of the probes' covariance, if wanted
 }
@@ -36,9 +37,9 @@ func (s *solution) sweep(ctx context.Context, from, to int, queries []float64, s
 	if joint {
 		w.lead = s.states
 	}
-	width := w.lead + len(queries)
+	width := inFours(w.lead + len(queries))
 	w.probes = linalg.Wrap(s.states, width, make([]float64, s.states*width))
-	w.means, w.variances = linalg.New(s.y.Dim, width), make([]float64, width)
+	w.means, w.variances, w.explained = linalg.New(s.y.Dim, width), make([]float64, width), make([]float64, width)
 	for i := range w.lead {
 		w.probes.Set(i, i, 1)
 	}
@@ -104,16 +105,6 @@ func (w *sweep) pass(ctx context.Context, x moments, g *segment, rest bool) erro
 	return linalg.RankUpdate(ctx, w.pairs, -1, whitened, linalg.Transposed)
 }
 
-// project stores load·probe in dst, for as many probes as dst has room.
-func (w *sweep) project(dst, load []float64) {
-	clear(dst)
-	for i, h := range load {
-		if h != 0 {
-			axpy(dst, w.probes.Row(i)[:len(dst)], h)
-		}
-	}
-}
-
 // place makes the next query a probe.
 func (w *sweep) place(x moments, f *frame) {
 	n, probe := w.states, w.lead+w.placed
@@ -122,7 +113,7 @@ func (w *sweep) place(x moments, f *frame) {
 			clear(f.load[t.first:][:t.channels])
 		}
 	}
-	multiply(w.work, x, f.load)
+	vecmath.CombineRows(w.work, x, n, f.load)
 	for i, v := range w.work {
 		w.probes.Set(i, probe, v)
 	}
@@ -131,28 +122,28 @@ func (w *sweep) place(x moments, f *frame) {
 	}
 	w.variances[probe], w.priors = dot(f.load, w.work), append(w.priors, f.prior)
 	if w.pairs.Rows > 0 {
-		w.project(w.pairs.Row(probe)[:probe+1], f.load)
+		vecmath.CombineRows(w.pairs.Row(probe)[:probe+1], w.probes.Data, w.probes.Cols, f.load)
 	}
 	w.placed++
 }
 
 // update conditions the probes on a row that has just been observed.
 func (w *sweep) update(whitened []float64, f *frame, row int) {
-	whitened = whitened[:w.lead+w.placed]
-	if len(whitened) == 0 {
+	if w.lead+w.placed == 0 {
 		return
 	}
-	w.project(whitened, f.load)
-	for i, gain := range f.gain {
-		axpy(w.probes.Row(i)[:len(whitened)], whitened, -gain)
-	}
+	whitened = whitened[:inFours(w.lead+w.placed)]
+	vecmath.CombineRows(whitened, w.probes.Data, w.probes.Cols, f.load)
+	vecmath.SubtractOuter(w.probes.Data, w.probes.Cols, f.gain, whitened)
 	for c := range w.means.Rows {
 		axpy(w.means.Row(c)[:len(whitened)], whitened, w.errors.At(c, row)*w.precisions[row])
 	}
 	vecmath.Scale(whitened, whitened, math.Sqrt(w.precisions[row]))
-	for j, v := range whitened {
-		w.variances[j] -= v * v
-	}
+	vecmath.MulAdd(w.explained[:len(whitened)], whitened, whitened)
+}
+
+func (w *sweep) variance(query int) float64 {
+	return w.variances[w.lead+query] - w.explained[w.lead+query]
 }
 
 // finish brings in the rows after the sweep. It reports whether the rounding in
@@ -170,11 +161,11 @@ func (w *sweep) finish(ctx context.Context, later moments) (accurate bool, err e
 		probe, bound := w.lead+j, 0.0
 		for i := range n {
 			v := w.probes.At(i, probe)
-			w.variances[probe] -= v * weighted.At(i, probe)
+			w.explained[probe] += v * weighted.At(i, probe)
 			bound += v * v * math.Abs(information[i*n+i])
 		}
 		const tolerated = 1e4 // times ε, of the variance
-		accurate = accurate && bound <= tolerated*w.variances[probe]+prior
+		accurate = accurate && bound <= tolerated*w.variance(j)+prior
 	}
 	if w.pairs.Rows > 0 {
 		err = linalg.MulAdd(ctx, w.pairs, -1, w.probes, linalg.Transposed, weighted, linalg.Plain)
