@@ -37,6 +37,11 @@ func (k product) Eval(x, y []float64) float64 {
 }
 
 func (k product) Fill(dst []float64, t tile.Tile) {
+	if variance, rest, ok := splitVariance(k.operands); ok {
+		product{rest}.Fill(dst, t)
+		vecmath.Scale(dst, dst, variance)
+		return
+	}
 	k.operands[0].Fill(dst, t)
 	one := t.Buffer()
 	for _, part := range k.operands[1:] {
@@ -46,7 +51,25 @@ func (k product) Fill(dst []float64, t tile.Tile) {
 }
 
 func (k product) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
-	differentiateFactors(k.operands, dst, t, w, grad)
+	variance, rest, ok := splitVariance(k.operands)
+	if !ok {
+		differentiateFactors(k.operands, dst, t, w, grad)
+		return
+	}
+	unscaled := t.Take(len(grad) - 1)
+	clear(unscaled)
+	differentiateFactors(rest, dst, t, w, unscaled)
+	grad[0] += vecmath.Dot(dst, w)
+	vecmath.Axpy(grad[1:], unscaled, variance)
+	vecmath.Scale(dst, dst, variance)
+}
+
+// splitVariance takes a leading constant off the factors. Nearly every product
+// has one, and as a plain number it needs no buffer and few passes over a tile.
+func splitVariance(factors operands) (variance float64, rest operands, ok bool) {
+	first, _ := factors[0].(leaf)
+	c, ok := first.formula.(constant)
+	return float64(c), factors[1:], ok && len(factors) > 1
 }
 
 // differentiateFactors applies the product rule to first·rest: each side takes

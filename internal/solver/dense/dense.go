@@ -94,20 +94,17 @@ func (s *solution) Summary() solver.Summary { return s.summary }
 func (s *solution) Solved(context.Context) (linalg.Matrix, error) { return s.solved(), nil }
 
 // copyFactor returns a copy of L in the corner of a matrix for the problem p.
-func (s *solution) copyFactor(p solver.Problem) (linalg.Matrix, error) {
+func (s *solution) copyFactor(ctx context.Context, p solver.Problem) (linalg.Matrix, error) {
 	copied, err := allocate(p, 2)
 	if err != nil {
 		return copied, err
 	}
-	for i := range s.factor.Rows {
-		copy(copied.Row(i), s.factor.Row(i)[:i+1])
-	}
-	return copied, nil
+	return copied, linalg.CopyLower(ctx, copied, s.factor)
 }
 
 // InverseDiagonal sums the squares in each column of L⁻¹.
 func (s *solution) InverseDiagonal(ctx context.Context) (diagonal, missing []float64, err error) {
-	inverse, err := s.copyFactor(s.problem)
+	inverse, err := s.copyFactor(ctx, s.problem)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -76,7 +76,7 @@ func diagnose(ctx context.Context, p solver.Problem, a linalg.Matrix, row int) e
 
 // Extend borders the factor with the new rows, in O(N²) time for each.
 func (s *solution) Extend(ctx context.Context, p solver.Problem) (solver.Solution, error) {
-	factor, err := s.copyFactor(p)
+	factor, err := s.copyFactor(ctx, p)
 	if err != nil {
 		return nil, err
 	}

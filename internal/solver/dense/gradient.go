@@ -11,11 +11,15 @@ import (
 )
 
 func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix) ([]float64, error) {
-	factor, err := s.copyFactor(s.problem)
-	if err != nil {
+	if err := allow(s.problem, 2); err != nil {
 		return nil, err
 	}
-	return s.gradientIn(ctx, mix, factor)
+	factor := linalg.Borrow(s.factor.Rows, s.factor.Rows)
+	defer factor.Release()
+	if err := linalg.CopyLower(ctx, factor.Matrix, s.factor); err != nil {
+		return nil, err
+	}
+	return s.gradientIn(ctx, mix, factor.Matrix)
 }
 
 // gradientIn returns ½ Σᵢⱼ Wᵢⱼ ∂Aᵢⱼ, with W = Σᵣ aᵣaᵣᵀ − A⁻¹ and aᵣ = A⁻¹Y·mixᵣ.

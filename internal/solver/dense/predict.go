@@ -2,7 +2,6 @@ package dense
 
 import (
 	"context"
-	"sync"
 
 	"example.com/covary/internal/linalg"
 	"example.com/covary/internal/parallel"
@@ -15,9 +14,7 @@ import (
 
 // blockRows is how many query points are handled at once: enough to pay for a
 // pass over L, and few enough that memory does not grow with the query.
-const blockRows = 336
-
-var blocks = sync.Pool{New: func() any { return new([]float64) }}
+const blockRows = linalg.StripeRows
 
 func (s *solution) Predict(ctx context.Context, q solver.Query) (out solver.Prediction, err error) {
 	k, n := q.Kernel(s.problem.Kernel), s.problem.X.Len
@@ -42,12 +39,9 @@ func (s *solution) Predict(ctx context.Context, q solver.Query) (out solver.Pred
 	return out, parallel.For(ctx, (q.X.Len+blockRows-1)/blockRows, func(ctx context.Context, block int) error {
 		from := block * blockRows
 		x := q.X.Slice(from, min(from+blockRows, q.X.Len))
-		space := blocks.Get().(*[]float64)
-		defer blocks.Put(space)
-		if len(*space) < x.Len*n {
-			*space = make([]float64, x.Len*n)
-		}
-		return s.predictBlock(ctx, out, from, tiled, x, linalg.Wrap(x.Len, n, *space))
+		cross := linalg.Borrow(x.Len, n)
+		defer cross.Release()
+		return s.predictBlock(ctx, out, from, tiled, x, cross.Matrix)
 	})
 }
 
