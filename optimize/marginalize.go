@@ -127,13 +127,12 @@ func (f integrand) modes(ctx context.Context, fit *Result) (modes []importance.M
 
 // refine fills in the result by importance sampling.
 func (f integrand) refine(ctx context.Context, result *Integral, modes []importance.Mode, s Settings) error {
-	const samplingBudget = 12 // in estimated core-seconds, were each sample a gradient
 	best := result.Fit.Posterior
 	cost, err := best.Model().Cost(f.survey.data)
 	if err != nil {
 		return err
 	}
-	count := max(32, cmp.Or(s.Samples, int(min(max(samplingBudget/cost, 64), 2048))))
+	count := max(32, cmp.Or(s.Samples, affordableSamples(cost)))
 	watch, err := f.newWatcher(ctx, best, count)
 	if err != nil {
 		return err
@@ -159,4 +158,10 @@ func (f integrand) refine(ctx context.Context, result *Integral, modes []importa
 	}
 	result.Predictor, err = watch.mixture(ctx, sample, cost)
 	return err
+}
+
+// affordableSamples spends up to some seconds on 2,048 samples. With few rows it
+// takes more: they cost little, and the variances then have long tails.
+func affordableSamples(gradientCost float64) int {
+	return int(max(64, min(12/gradientCost, 2048), min(0.4/gradientCost, 8192)))
 }

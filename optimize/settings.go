@@ -24,7 +24,7 @@ type Settings struct {
 	// [Marginalize] and [Compare]. Names are those of gp.Model.Params.
 	Priors map[string]Prior
 	// Samples is how many parameter values [Marginalize] tries, at least 32.
-	// The default is from 64 to 2,048, by the cost of the model.
+	// The default is from 64 to 8,192, by the cost of the model.
 	Samples int
 
 	// Budget is the most models that [Search] fits; the default is 150. To
