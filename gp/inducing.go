@@ -50,9 +50,11 @@ func (s Inducing) size(p solver.Problem) (int, error) {
 		return 0, fmt.Errorf("%w: Inducing has %d Points and the Count %d; set only one of the two", ErrModel, given, s.Count)
 	case columns != p.X.Dim:
 		return 0, fmt.Errorf("%w: the inducing points have %d columns and the data %d; give one row per point", ErrData, columns, p.X.Dim)
-	default:
-		return given, nil
 	}
+	if err := kernels.Check(p.Kernel, s.Points); err != nil {
+		return 0, fmt.Errorf("in the inducing points: %w", err)
+	}
+	return given, nil
 }
 
 func (s Inducing) cost(p solver.Problem) (float64, error) {
@@ -74,9 +76,6 @@ func (s Inducing) resolve(ctx context.Context, p solver.Problem) (Solver, error)
 	if given, _ := points.Dims(s.Points); given == 0 {
 		chosen, err := inducing.Choose(ctx, p, count)
 		return Inducing{Points: chosen.Matrix()}, err
-	}
-	if err := kernels.Check(p.Kernel, s.Points); err != nil {
-		return nil, fmt.Errorf("in the inducing points: %w", err)
 	}
 	return Inducing{Points: s.Points}.clone(), nil
 }

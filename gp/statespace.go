@@ -17,7 +17,7 @@ import (
 //	constant, linear, brownian      1 each (brownian not times itself or a Matérn)
 //	matern12, matern32, matern52    1, 2 and 3
 //	cosine                          2
-//	periodic                        29 at length 1, 43 at 0.5, 171 at 0.1
+//	periodic                        29 at length 1, 43 at 0.5, 167 at 0.1
 //
 // It takes no Data.NoiseCov and adds no jitter: a row that is, to rounding,
 // determined by earlier ones is an [ErrNotPositiveDefinite].

@@ -42,11 +42,13 @@ func (v *innovations) summarise(quadratic linalg.Matrix) (logDet float64) {
 	return -math.Log(fraction) - float64(exponent+more)*math.Ln2
 }
 
-// resolvable reports whether an innovation's variance is an ordinary number, and
-// more than the rounding in the states could have made it.
-func resolvable(precision, prior float64, states int) bool {
-	return precision > 0x1p-1000 && precision*(0x1p-50*float64(states)*prior) < 1 && precision < 0x1p1000
+// highestPrecision returns that of the smallest innovation that is more than
+// the rounding in the states could have made.
+func highestPrecision(prior float64, states int) float64 {
+	return 1 / (0x1p-50*float64(states)*prior + 0x1p-1000)
 }
+
+func resolvable(precision, highest float64) bool { return precision > 0x1p-1000 && precision < highest }
 
 // engine runs the two passes that an optimiser repeats.
 type engine interface {
@@ -124,7 +126,7 @@ func (k *kalman) replay(x moments, g *segment, keep recording) (failed int) {
 		if keep == everything {
 			f.predicted = append(f.predicted[:0], x...)
 		}
-		if k.observe(x, f, g, i); failed < 0 && !resolvable(k.precisions[i], f.prior, k.states) {
+		if k.observe(x, f, g, i); failed < 0 && !resolvable(k.precisions[i], highestPrecision(f.prior, k.states)) {
 			failed = i
 		}
 	}

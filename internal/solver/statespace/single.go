@@ -37,8 +37,9 @@ func (s *single[O]) pack(x moments, m symmetric) {
 
 func (s *single[O]) filter(x moments, g *segment) (*innovations, int) {
 	s.replay(x, g, false)
+	highest := highestPrecision(s.variance, len(vector{}))
 	for i, precision := range s.precisions {
-		if !resolvable(precision, s.variance, len(vector{})) {
+		if !resolvable(precision, highest) {
 			return &s.innovations, i
 		}
 	}
@@ -62,31 +63,35 @@ func (s *single[O]) replay(x moments, g *segment, record bool) {
 	decays, renewed, noise, precisions := s.gaps.decay[:rows], s.gaps.renewed[:rows], g.noise[:rows], s.precisions[:rows]
 	for i, z := range s.gaps.z[:rows] {
 		decay, half, q := decays[i], z*z/2, &renewed[i]
-		squared := decay * decay
-		switch order {
+		// The brackets keep short the chain from one row's division to the next's.
+		switch d := decay * decay; order {
+		case 1:
+			p00 = d*p00 + prior[0][0]*q[0]
 		case 2:
-			right := p01 + z*p11
-			p00, p01 = p00+z*(p01+right), right
+			dz := d * z
+			p00 = (d*p00 + (2*dz*p01 + prior[0][0]*q[0])) + dz*z*p11
+			p01, p11 = (d*p01+prior[0][1]*q[1])+dz*p11, d*p11+prior[1][1]*q[2]
 		case 3:
 			u0, u1, u2, v2 := p00+z*p01+half*p02, p01+z*p11+half*p12, p02+z*p12+half*p22, p12+z*p22
-			p00, p01, p02, p11, p12 = u0+half*u2+z*u1, u1+z*u2, u2, p11+z*(p12+v2), v2
-			p02, p12, p22 = squared*p02+prior[0][2]*q[2], squared*p12+prior[1][2]*q[3], squared*p22+prior[2][2]*q[4]
-		}
-		if p00 = squared*p00 + prior[0][0]*q[0]; order > 1 {
-			p01, p11 = squared*p01+prior[0][1]*q[1], squared*p11+prior[1][1]*q[2]
+			p00 = (d*u0 + prior[0][0]*q[0]) + (d*z*u1 + d*half*u2)
+			p01, p11 = d*(u1+z*u2)+prior[0][1]*q[1], d*(p11+z*(p12+v2))+prior[1][1]*q[2]
+			p02, p12, p22 = d*u2+prior[0][2]*q[2], d*v2+prior[1][2]*q[3], d*p22+prior[2][2]*q[4]
 		}
 		if record {
 			kept := &s.covs[i]
 			kept.a00, kept.a01, kept.a11, kept.a02, kept.a12, kept.a22 = p00, p01, p11, p02, p12, p22
 		}
-		precision := 1 / (p00 + noise[i])
-		precisions[i] = precision
-		k0, k1, k2 := p00*precision, p01*precision, p02*precision
-		if order > 2 {
-			p02, p12, p22 = k2*noise[i], p12-k1*p02, p22-k2*p02
-		}
-		if p00 = k0 * noise[i]; order > 1 {
+		variance := p00 + noise[i]
+		var k1, k2 float64
+		if order > 1 {
+			k1 = p01 / variance
 			p01, p11 = k1*noise[i], p11-k1*p01
+		}
+		precisions[i] = 1 / variance
+		k0 := p00 * precisions[i]
+		if p00 = k0 * noise[i]; order > 2 {
+			k2 = p02 * precisions[i]
+			p02, p12, p22 = k2*noise[i], p12-k1*p02, p22-k2*p02
 		}
 		for c := range s.vectors {
 			m := &s.vectors[c]
