@@ -22,7 +22,7 @@ func (k ranking) report(saved string) *report {
 	r := &report{}
 	k.describe(r)
 	r.field("Trend", "%s", k.trend)
-	rows := [][]string{{"model", "probability", "log evidence", "at its best", "Occam", "Bayes factor"}}
+	rows := [][]string{{"model", "probability", "integrated", "maximised", "Occam", "Bayes factor"}}
 	for _, m := range k.Ranking {
 		evidence := m.Integral.Fit.Posterior.Evidence()
 		bound := ""
@@ -35,8 +35,8 @@ func (k ranking) report(saved string) *report {
 		})
 	}
 	r.table(rows)
-	r.line("The log evidence is integrated over each model's parameters; the log Occam factor is what that")
-	r.line("costs against their best values. The Bayes factor is the first model's evidence over each one's.")
+	r.line("Models rank by their log evidence, integrated over their parameters. The log Occam factor is what")
+	r.line("that costs against the maximised one. The Bayes factor is the first model's evidence over each one's.")
 	r.gap()
 	best := k.Ranking[0].Integral.Fit.Posterior.Model()
 	r.unbroken("Best kernel", rounded(best.Kernel))

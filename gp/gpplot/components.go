@@ -24,7 +24,7 @@ const maxComponents = 24
 // another, on the model's scale. With one input, the whole prediction and the
 // data come first. With several, each summand is drawn along the first input that
 // it depends on, with the others at their medians. Of a mixture it shows the
-// heaviest member's summands. Each panel predicts at 1,200 points.
+// heaviest member's summands. Each panel costs as much as the curve of [Prediction].
 func Components(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, error) {
 	sc, err := newScene(p, s)
 	if err != nil {
@@ -46,8 +46,8 @@ func Components(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, err
 		for _, part := range parts {
 			panel := chart.NewPanel(part.caption, sc.inputs[part.input].Name, part.scale)
 			panel.Title.TextStyle.Font = chart.Sans(12)
-			if part.low != nil {
-				panel.Area("", part.x, part.low, part.high, chart.Pale(chart.Blue))
+			for _, b := range part.bands {
+				panel.Area("", part.x, b.low, b.high, chart.Pale(chart.Blue))
 			}
 			panel.Line("", part.x, part.mean, chart.Solid(chart.Blue, chart.Thin))
 			sc.calendar(&panel.X, part.input)
@@ -61,10 +61,9 @@ func Components(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, err
 
 // part is one summand along one input.
 type part struct {
-	band
+	trace
 	caption, scale string
 	input          int
-	x, mean        []float64
 }
 
 func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
@@ -80,7 +79,7 @@ func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
 	var parts []part
 	for i, k := range summands {
 		j := firstInput(k)
-		x := s.grid(j, curvePoints)
+		x := s.probes(p, j)
 		if along[j] == nil {
 			var err error
 			if along[j], err = p.Components(ctx, s.transect(j, x)); err != nil {
@@ -89,12 +88,13 @@ func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
 		}
 		c := along[j][i]
 		m := gp.Marginals{Mean: c.Mean, LatentVar: c.LatentVar, ObservedVar: c.LatentVar}
-		next := part{s.band(len(x), m.LatentInterval), shape(k), scale, j, x, c.Mean}
+		t, err := s.trace(x, c.Mean, m.LatentInterval)
+		if err != nil {
+			return nil, err
+		}
+		next := part{t, shape(k), scale, j}
 		if i < len(s.captions) {
 			next.caption = s.captions[i]
-		}
-		if err := drawable(x, next.low, next.high); err != nil {
-			return nil, err
 		}
 		parts = append(parts, next.legible())
 	}
@@ -105,10 +105,10 @@ func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
 // shows only that the part's level trades off against the trend's.
 func (p part) legible() part {
 	low, high := extent(p.mean)
-	narrowest := floats.Min(floats.SubTo(make([]float64, len(p.x)), p.high, p.low))
+	narrowest := floats.Min(floats.SubTo(make([]float64, len(p.x)), p.bands[0].high, p.bands[0].low))
 	if narrowest > 4*(high-low) {
 		p.caption += fmt.Sprintf(" (band not drawn: ±%.2g or more)", narrowest/2)
-		p.band = band{}
+		p.bands = nil
 	}
 	return p
 }

@@ -138,3 +138,27 @@ func TestThinningKeepsOutliers(t *testing.T) {
 	assert.Less(t, len(c.x), 10_000)
 	assert.Contains(t, c.y, 30.0)
 }
+
+func TestAFastWaveShowsItsWholeHeight(t *testing.T) {
+	x, y := make([]float64, 40_000), make([]float64, 40_000)
+	for i := range x {
+		x[i], y[i] = float64(i), math.Sin(2*math.Pi*float64(i)/(39_999.0/1199)) // one cycle a pixel
+	}
+	p, err := gp.Model{Kernel: kernels.Matern32(10), Noise: gp.NoiseVariance(1e-4), Solver: gp.StateSpace{}}.Condition(t.Context(), gp.Series(x, y))
+	require.NoError(t, err)
+	s, err := newScene(p, nil)
+	require.NoError(t, err)
+	probes := s.probes(p, 0)
+	mean, err := p.Mean(t.Context(), gp.Points(probes...))
+	require.NoError(t, err)
+	curve, err := s.trace(probes, mean)
+	require.NoError(t, err)
+	require.Len(t, curve.mean, 2*curvePoints)
+	for i := 0; i < len(curve.mean); i += 2 {
+		require.Greater(t, math.Abs(curve.mean[i]-curve.mean[i+1]), 1.9)
+	}
+
+	s, err = newScene(p, &Settings{Reach: gp.Points(40_000, 40_010)})
+	require.NoError(t, err)
+	assert.Equal(t, []float64{39_900, 40_010}, s.grid(0, 2), "a short forecast is seen from close by")
+}

@@ -22,7 +22,8 @@ type Settings struct {
 	// Level is the probability of the bands, between 0 and 1. 0: 0.95.
 	Level float64
 	// Reach holds inputs, one a row, that the picture must cover besides the
-	// data: the end of a forecast, say.
+	// data: a forecast's, say. With one input, if they span under 1% of the data's
+	// range, only the data near them are shown.
 	Reach mat.Matrix
 	// Unseen are observations that the model was not given. They are drawn in a
 	// colour of their own.

@@ -11,13 +11,10 @@ import (
 	"example.com/covary/internal/chart"
 )
 
-// curvePoints is how many points a curve has: about one a pixel.
-const curvePoints = 1200
-
 // Prediction draws p with its data.
 //
 //   - One input: the mean, with bands for the function and for new observations.
-//     It predicts at 1,200 points.
+//     It predicts at 1,200 points, or up to 32 times as many for a long series.
 //   - Two: maps of the mean and of the latent standard deviation, with the data's
 //     places. It predicts at 6,400 points.
 //   - More: each row's leave-one-out prediction against its observed value.
@@ -35,27 +32,17 @@ func Prediction(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, err
 	return sc.agreement(ctx, p)
 }
 
-// band is the two edges of an interval along a curve.
-type band struct{ low, high []float64 }
-
-func (s *scene) band(n int, interval func(i int, level float64) (float64, float64)) band {
-	b := band{make([]float64, n), make([]float64, n)}
-	for i := range n {
-		b.low[i], b.high[i] = interval(i, s.level)
-	}
-	return b
-}
-
 func (s *scene) curve(ctx context.Context, p gp.Predictor) (*Picture, error) {
-	x := s.grid(0, curvePoints)
+	x := s.probes(p, 0)
 	m, err := p.Predict(ctx, gp.Points(x...))
 	if err != nil {
 		return nil, err
 	}
-	observed, latent := s.band(len(x), m.Interval), s.band(len(x), m.LatentInterval)
-	if err := drawable(x, s.y, s.unseenY, m.Mean, observed.low, observed.high, latent.low, latent.high); err != nil {
+	t, err := s.trace(x, m.Mean, m.Interval, m.LatentInterval)
+	if err = cmp.Or(err, drawable(s.y, s.unseenY)); err != nil {
 		return nil, err
 	}
+	observed, latent := t.bands[0], t.bands[1]
 	data, unseen := thin(columnOf(s.x, 0), s.y), thin(columnOf(s.unseenX, 0), s.unseenY)
 	title, name := cmp.Or(s.title, s.target+" against "+s.inputs[0].Name), s.inputs[0].Name
 	return &Picture{func() chart.Sheet {
@@ -64,9 +51,9 @@ func (s *scene) curve(ctx context.Context, p gp.Predictor) (*Picture, error) {
 		if crowded {
 			panel.Dots("data", data.x, data.y, color.Gray{0xaa})
 		}
-		panel.Area(s.percent()+" of observations", x, observed.low, observed.high, color.NRGBA{0x56, 0xb4, 0xe9, 0x48})
-		panel.Area(s.percent()+" for the function", x, latent.low, latent.high, color.NRGBA{0x94, 0xc4, 0xe2, 0xff})
-		panel.Line("mean", x, m.Mean, chart.Solid(chart.Blue, chart.Thin))
+		panel.Area(s.percent()+" of observations", t.x, observed.low, observed.high, color.NRGBA{0x56, 0xb4, 0xe9, 0x48})
+		panel.Area(s.percent()+" for the function", t.x, latent.low, latent.high, color.NRGBA{0x94, 0xc4, 0xe2, 0xff})
+		panel.Line("mean", t.x, t.mean, chart.Solid(chart.Blue, chart.Thin))
 		if !crowded {
 			panel.Dots("data", data.x, data.y, chart.Black)
 		}

@@ -70,6 +70,7 @@ func newScene(p gp.Predictor, s *Settings) (*scene, error) {
 		}
 		sc.inputs = append(sc.inputs, gp.Column{Name: name})
 	}
+	sc.zoom()
 	return sc, nil
 }
 
