@@ -19,6 +19,7 @@ type builder struct {
 	table      *Table
 	kinds      []Kind // of the columns, as the sample showed them
 	header     []string
+	clocks     []int
 	cells      []cell
 	cellKinds  []Kind
 	afterBlank bool
@@ -72,10 +73,10 @@ func newBuilder(p *profile, l layout) *builder {
 		}
 	}
 	above.note(t, "above the data")
-	if first := p.sample[min(l.dataAt, len(p.sample)-1)]; !t.Named && p.Header == nil && len(first.fields) > 1 && countsFromZero(first.fields) {
-		t.Notes = append(t.Notes, fmt.Sprintf("read line %d as data; if it numbers the columns, use --header yes", first.line))
+	if first := p.sample[min(l.dataAt, len(p.sample)-1)]; !t.Named && p.Header == nil && numbersColumns(first.fields) {
+		t.Notes = append(t.Notes, fmt.Sprintf("read line %d as data; if it names the columns, use --header yes", first.line))
 	}
-	return &builder{form: p.form, table: t, kinds: p.kinds, header: l.header}
+	return &builder{form: p.form, table: t, kinds: p.kinds, header: l.header, clocks: p.clocks}
 }
 
 func (b *builder) take(r record) error {
@@ -126,11 +127,9 @@ func (b *builder) mayBeFooter(r record) bool {
 	t := tallyOf(r.fields, b.cellKinds, b.kinds)
 	setApart := b.afterBlank || len(b.pending) > 0
 	switch {
-	case isSummaryLabel(label):
-		return true
 	case first < len(b.kinds) && !b.kinds[first].isValue(): // a row starts with text here too
-		return t.values+t.mangled == 0 && (setApart || t.absent > 0 && !b.sheet || startsFooter(label))
-	case startsFooter(label):
+		return isSummaryLabel(label, setApart) || t.values+t.mangled == 0 && (setApart || t.absent > 0 && !b.sheet || startsFooter(label))
+	case startsFooter(label), isSummaryLabel(label, true):
 		return true
 	case looksMangled(label):
 		// "3 rows selected" is a note; "3x" is a bad cell.
@@ -158,6 +157,7 @@ func (b *builder) addRow(r record) error {
 	if (t.Rows+1)*len(t.Columns) > MaxCells {
 		return tooLarge("the table has more than the limit of %d cells: keep only the rows and columns that you need", MaxCells)
 	}
+	b.joinClocks(r)
 	for j, c := range t.Columns {
 		if j < len(r.fields) {
 			c.add(t.Rows, r.fields[j], b.cells[j], b.KeepText)
@@ -197,6 +197,9 @@ func (b *builder) finish() (*Table, error) {
 	}
 	below.note(t, "below the data")
 
+	for _, j := range b.clocks {
+		t.Columns[j+1].clockOf = t.Columns[j]
+	}
 	isMargin := func(c *Column) bool { return c.Name == "" && c.blanks == t.Rows }
 	for len(t.Columns) > 1 && isMargin(t.Columns[len(t.Columns)-1]) {
 		t.Columns = t.Columns[:len(t.Columns)-1]

@@ -126,7 +126,10 @@ func (t *Table) defaultTarget(c *Choice) error {
 			break
 		}
 	}
-	if c.Y != last && last.Kind != Date {
+	if c.Y != last && last.Kind != Date && last.clockOf == nil {
+		if last.Kind == Text && looksMangled(last.kinds[Text].text) {
+			return fmt.Errorf("%w: correct the column, or name another target with --y", last.Check())
+		}
 		c.Warnings = append(c.Warnings, fmt.Sprintf("the last column, %s, is %s, so %s is predicted instead (--y names another)",
 			safetext.Quote(last.Name), last.Kind, safetext.Quote(c.Y.Name)))
 	}
@@ -160,6 +163,9 @@ const (
 
 // whyNoInput says why a column is no input by default, or returns "".
 func (c *Column) whyNoInput() string {
+	if c.clockOf != nil {
+		return "joined to its date"
+	}
 	if !c.Kind.isValue() {
 		return c.Kind.String()
 	}

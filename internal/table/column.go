@@ -19,6 +19,7 @@ type Column struct {
 	rivals   chunks[rival]
 	text     chunks[string]
 	fault    error
+	clockOf  *Column // the column of dates to which this one adds the time of day
 
 	blanks     int
 	kinds      [Text + 1]example

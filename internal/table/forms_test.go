@@ -164,6 +164,9 @@ func TestAmbiguityIsSettled(t *testing.T) {
 		"spreadsheet dates":         {text: "Date,y\n25570,1\n25571.5,2\n", x: []float64{1, 2.5}},
 		"decimal years":             {text: "decimal date,y\n1958.2,1\n1958.3,2\n", x: []float64{1958.2, 1958.3}},
 		"aligned date and time":     {text: "when  y\n1970-01-02 12:00  1\n1970-01-03 06:00  2\n", x: []float64{1.5, 2.25}},
+		"spaced date and time":      {text: "when y\n1970-01-02 12:00 1\n1970-01-03 06:00 2\n", x: []float64{1.5, 2.25}},
+		"a column of times":         {text: "day,at,y\n02/01/1970,12:00,1\n13/01/1970,6:00 PM,2\n14/01/1970,,3\n", x: []float64{1.5, 12.75}},
+		"Max is not a footer":       {text: "who,x,y\nAl,5,1\nMax,7,2\n", x: []float64{5, 7}},
 		"by --header":               {"t,2020\n5,1\n7,2\n", Options{Header: &yes}, []float64{5, 7}},
 		"by --skip":                 {"1,1\n\"2\nx,y\n5,1\n7,2\n", Options{Skip: &two}, []float64{5, 7}},
 	} {

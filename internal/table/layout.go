@@ -140,12 +140,21 @@ func (p *profile) withoutHeader(l layout) (layout, error) {
 // isFrameHeader recognises ",0,1,2", which pandas writes for unnamed columns.
 func (p *profile) isFrameHeader(i int) bool {
 	fields := p.sample[i].fields
-	return len(fields) > 2 && fields[0] == "" && countsFromZero(fields[1:])
+	return len(fields) > 2 && fields[0] == "" && countsFrom(0, fields[1:])
 }
 
-func countsFromZero(fields []string) bool {
+// numbersColumns reports whether fields are 0, 1, … or a run of years.
+func numbersColumns(fields []string) bool {
+	if len(fields) < 2 {
+		return false
+	}
+	first, _ := strconv.Atoi(fields[0])
+	return (first == 0 || first >= 1000) && countsFrom(first, fields)
+}
+
+func countsFrom(first int, fields []string) bool {
 	for j, field := range fields {
-		if field != strconv.Itoa(j) {
+		if field != strconv.Itoa(first+j) {
 			return false
 		}
 	}

@@ -6,6 +6,7 @@ type profile struct {
 	sample     []record
 	cells      [][]Kind // the kind of each field of the sample
 	kinds      []Kind   // of each column, by majority, in the rows of the commonest width
+	clocks     []int    // the columns of dates that have their times in the next
 	valueBytes int      // how much of those rows' text reads as values
 }
 
@@ -41,6 +42,7 @@ func survey(sample []record, f form) *profile {
 	for _, c := range counts {
 		p.kinds = append(p.kinds, majority(c))
 	}
+	p.findClocks()
 	return p
 }
 

@@ -31,6 +31,9 @@ func (f form) settle(t *Table) {
 			f.settleNotation(c, shown[c.Kind])
 		}
 		c.rivals = chunks[rival]{}
+		if c.clockOf != nil {
+			c.clockOf.note("took the time of day from %s", c.label())
+		}
 		if c.fault != nil {
 			continue
 		}

@@ -69,10 +69,7 @@ func sniffDelimiter(ctx context.Context, l *lines, o Options) (rune, error) {
 		// A fault ends the sample here, and is reported by the real pass.
 		rows, err := takeSample(s.next)
 		p := survey(rows, form{Options: o})
-		score := 2 * p.valueBytes
-		if found, err := p.layout(); err == nil && found.header != nil && !found.guessed {
-			score += p.valueBytes
-		}
+		score := p.valueBytes * p.plausibility()
 		if err != nil && p.valueBytes == 0 && bestScore == 0 && o.Delimiter > 0 {
 			best = o.Delimiter
 		}
@@ -81,6 +78,21 @@ func sniffDelimiter(ctx context.Context, l *lines, o Options) (rune, error) {
 		}
 	}
 	return best, nil
+}
+
+// plausibility weighs a delimiter by the header that it finds. Any title splits
+// at spaces or stays whole, so those fit by chance more often.
+func (p *profile) plausibility() int {
+	found, err := p.layout()
+	switch {
+	case err != nil || found.header == nil || found.guessed:
+		return 2
+	case len(found.header) == 1 && strings.ContainsAny(found.header[0], ",;|\t"):
+		return 1
+	case len(found.header) == 1 || p.spaced() || p.Delimiter == '\t': // tabs may only align
+		return 3
+	}
+	return 6
 }
 
 // takeSample copies the first records.

@@ -10,9 +10,9 @@ var (
 	unitNames = strings.Fields(`- s ms sec seconds min minutes h hr hours d day days yr year years utc m mm cm km nm ft in
 		g mg kg t lb l ml k c f degc degf deg degrees rad pa hpa kpa mpa bar mbar psi n kn j kj w kw mw kwh mwh v mv a ma hz khz
 		rpm db ppm ppb ppt mol usd eur gbp count counts unit units percent thousands millions`)
-	summaryNames = strings.Fields(`total totals subtotal sum summe gesamt totaal totale mean average avg median
-		min max minimum maximum count std stdev sd`)
-	noteNames = strings.Fields(`source sources note notes copyright generated exported created downloaded end`)
+	totalNames   = strings.Fields(`total totals subtotal sum summe gesamt totaal totale mean average avg`)
+	summaryNames = append(strings.Fields(`median min max minimum maximum count std stdev sd`), totalNames...)
+	noteNames    = strings.Fields(`source sources note notes copyright generated exported created downloaded end`)
 )
 
 // looksLikeUnits reports whether most of a row's fields are units.
@@ -35,8 +35,10 @@ func looksLikeUnits(fields []string) bool {
 }
 
 // isSummaryLabel reports whether a field is "Total" or the like, and no more.
-func isSummaryLabel(field string) bool {
-	return len(field) < 16 && slices.Contains(summaryNames, strings.TrimPrefix(strings.ToLower(strings.TrimRight(field, ": ")), "grand "))
+// Max may be a person and SD a state, so those count only if set apart from the rows.
+func isSummaryLabel(field string, setApart bool) bool {
+	word := strings.TrimPrefix(strings.ToLower(strings.TrimRight(field, ": ")), "grand ")
+	return slices.Contains(totalNames, word) || setApart && slices.Contains(summaryNames, word)
 }
 
 // startsFooter reports whether a field's first word announces a summary or a note.
