@@ -27,7 +27,7 @@ func (f *modelFlags) register(cmd *cobra.Command, data *dataFlags) {
 	flags.StringVar(&data.roles.NoiseSD, "noise-sd-column", "", "the `COLUMN` of known error bars, which add to the noise")
 	choiceFlag(cmd, &f.trend, "trend", "what the model falls back to, away from the data", "none", "constant", "linear")
 	choiceFlag(cmd, &f.transform, "transform", "model the target on this scale", "none", "log")
-	choiceFlag(cmd, &f.solver, "solver", "auto is exact where that is affordable", "auto", "dense", "statespace", "inducing")
+	choiceFlag(cmd, &f.solver, "solver", "the solver's `NAME`: dense, statespace, inducing, or auto for an exact one where affordable", "auto", "dense", "statespace", "inducing")
 	flags.IntVar(&f.inducing, "inducing", 0, "approximate with `M` inducing points")
 	flags.IntVar(&f.starts, "starts", 0, "climb from `N` starting points (default: by the model's size)")
 	flags.Uint64Var(&f.seed, "seed", 0, "the `SEED` of the random starting points")

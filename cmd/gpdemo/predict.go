@@ -41,7 +41,7 @@ say how surprising each value is.`,
 		Args: arguments("MODEL", "[POINTS]"),
 		RunE: c.run,
 	}
-	c.pointFlags.register(cmd)
+	c.register(cmd)
 	flags := cmd.Flags()
 	flags.Float64Var(&c.level, "level", 0.95, "the `PROBABILITY` between lower and upper")
 	flags.IntVar(&c.samples, "samples", 0, "add `K` joint draws of the function as the last columns")

@@ -35,7 +35,7 @@ stay as they are. The model file is replaced only once the new one is complete.`
 	flags.StringVarP(&c.output, "output", "o", "", "save to `MODEL`, and leave the old file as it is")
 	flags.IntVar(&c.keepLast, "keep-last", 0, "then forget all but the last `N` rows")
 	c.maxMemory.register(cmd)
-	c.fileFlags.register(cmd)
+	c.register(cmd)
 	return cmd
 }
 

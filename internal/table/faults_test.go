@@ -93,7 +93,7 @@ func TestRoles(t *testing.T) {
 	l := mustLoad(t, text, Options{})
 	assert.Equal(t, []string{"a, b", "c", "C"}, Names(l.Used()))
 	assert.Equal(t, []LeftOut{{"n", "row index"}, {"k", "constant"}, {"site", "text"}, {"remark", "text"}}, l.LeftOut)
-	assert.Contains(t, l.Choice.Warnings[0], `"C" is predicted instead`)
+	assert.Contains(t, l.Warnings[0], `"C" is predicted instead`)
 
 	l, err := load(t, text, Options{}, Roles{X: []string{"A, B", "k,1"}, Y: "c", NoiseSD: "C"})
 	require.NoError(t, err)

@@ -63,6 +63,8 @@ func (l *lines) next() (string, error) {
 		return "", err
 	case !more:
 		return "", io.EOF
+	case l.number == MaxCells:
+		return "", tooLarge("there are more than the limit of %d lines: keep only the rows that you need", MaxCells)
 	}
 	l.number++
 	line := l.scanner.Text()
