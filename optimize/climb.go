@@ -26,6 +26,7 @@ type climb struct {
 	evaluator *gp.Evaluator
 	origin    []float64
 	stretch   []float64
+	freedom   int // the rows that it sees, less those that the trend uses up
 	converged bool
 }
 
@@ -56,6 +57,7 @@ func (c *climb) objective(ctx context.Context, x []float64) (float64, []float64,
 	if err != nil {
 		return 0, nil, err
 	}
+	c.freedom = evidence.Freedom
 	slopes := make([]float64, len(x))
 	for at, i := range c.space.free {
 		slopes[at] = -grad[i] * values[i] / c.stretch[at]
@@ -66,6 +68,11 @@ func (c *climb) objective(ctx context.Context, x []float64) (float64, []float64,
 func (c *climb) run(ctx context.Context, tolerance float64, steps int) (err error) {
 	c.converged, err = c.Run(ctx, tolerance, steps)
 	return err
+}
+
+// inherit takes over the curvature that other learned, which grows with the rows.
+func (c *climb) inherit(other *climb) {
+	c.Inherit(other.Descent, float64(c.freedom)/float64(max(1, other.freedom)))
 }
 
 func (c *climb) values() []float64    { return c.valuesAt(c.X) }

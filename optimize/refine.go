@@ -41,38 +41,88 @@ func (r *refiner) consider(ctx context.Context, c *climb, first bool) (*climb, e
 	if c == nil {
 		return nil, nil
 	}
-	if r.trial.rows > 0 {
-		const same = 0.1
-		if slices.ContainsFunc(r.seen, func(e float64) bool { return math.Abs(e-c.logEvidence()) < same }) {
+	if r.trial.rows == 0 {
+		if !r.isRecord(c) {
 			return nil, nil
 		}
-		r.seen = append(r.seen, c.logEvidence())
-		var err error
-		if c, err = r.transfer(ctx, c, first); err != nil {
-			return nil, err
-		}
+		return r.finish(ctx, c)
 	}
-	if c.logEvidence() < r.record+roughly {
+	const same = 0.1
+	if slices.ContainsFunc(r.seen, func(e float64) bool { return math.Abs(e-c.logEvidence()) < same }) {
 		return nil, nil
 	}
-	r.record = c.logEvidence()
-	return r.finish(ctx, c)
-}
-
-// transfer moves a climb from the subsample to all rows. The first starts again
-// from the given values if those are better there, as in a warm start.
-func (r *refiner) transfer(ctx context.Context, from *climb, first bool) (*climb, error) {
-	c, err := r.climbOnAllRows(ctx, from.values())
-	if first {
-		given, failure := r.climbOnAllRows(ctx, r.given())
-		if failure == nil && (err != nil || given.logEvidence() > c.logEvidence()) {
-			return given, nil
+	r.seen = append(r.seen, c.logEvidence())
+	moved, err := r.transfer(ctx, c)
+	if first { // as in a warm start, the given values may beat what a subsample can tell
+		if given, failure := r.climbOnAllRows(ctx, r.given()); failure == nil && (err != nil || given.logEvidence() > moved.logEvidence()) {
+			r.isRecord(given)
+			return r.finish(ctx, given)
 		}
 	}
+	if err != nil || !r.isRecord(moved) {
+		return nil, err
+	}
+	if nearer, err := r.halfway(ctx, c); err == nil && nearer != nil && nearer.logEvidence() > moved.logEvidence() {
+		moved = nearer
+	}
+	return r.finish(ctx, moved)
+}
+
+// isRecord reports whether c is the best so far, and notes it if so.
+func (r *refiner) isRecord(c *climb) bool {
+	if c.logEvidence() < r.record+roughly {
+		return false
+	}
+	r.record = c.logEvidence()
+	return true
+}
+
+// transfer moves a climb from a subsample to all rows.
+func (r *refiner) transfer(ctx context.Context, from *climb) (*climb, error) {
+	c, err := r.climbOnAllRows(ctx, from.values())
 	if err == nil {
-		c.Inherit(from.Descent, float64(r.survey.x.Len)/float64(r.trial.rows))
+		c.inherit(from)
 	}
 	return c, err
+}
+
+// halfway continues a climb on a larger subsample that costs a fraction of all
+// rows, and then moves it to them. Few costly steps are left after that. It
+// returns nil if there is no room for such a stage.
+func (r *refiner) halfway(ctx context.Context, from *climb) (*climb, error) {
+	const saving = 7
+	m, err := r.model.WithParams(from.values())
+	if err != nil {
+		return nil, err
+	}
+	whole, err := m.Cost(r.survey.data)
+	if err != nil {
+		return nil, err
+	}
+	draw := r.survey.subsampler()
+	for rows := r.survey.x.Len / 2; rows >= 2*r.trial.rows; rows /= 2 {
+		d, err := draw(rows)
+		if err != nil {
+			return nil, err
+		}
+		if cost, err := m.Cost(d); err != nil || cost > whole/saving {
+			continue
+		}
+		e, err := m.Evaluator(ctx, d)
+		if err != nil {
+			return nil, err
+		}
+		c, err := r.newClimb(ctx, e, from.values())
+		if err != nil {
+			return nil, err
+		}
+		c.inherit(from)
+		if err := c.run(ctx, 10*roughly, mostSteps); err != nil {
+			return nil, err
+		}
+		return r.transfer(ctx, c)
+	}
+	return nil, nil
 }
 
 func (r *refiner) climbOnAllRows(ctx context.Context, values []float64) (*climb, error) {
@@ -105,7 +155,7 @@ func (r *refiner) finish(ctx context.Context, c *climb) (*climb, error) {
 		if err != nil || next.logEvidence() < c.logEvidence()+100*tolerance {
 			return c, nil
 		}
-		next.Inherit(c.Descent, 1)
+		next.inherit(c)
 		c = next
 	}
 }
