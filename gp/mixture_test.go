@@ -38,7 +38,7 @@ func TestMarginalsAgreeWithTheirOwnDensity(t *testing.T) {
 		}
 		one := func(float64) float64 { return 1 }
 		assert.InDelta(t, at.Mean[0], integral(40, func(y float64) float64 { return y }), 1e-9)
-		assert.InDelta(t, at.ObservedVar[0], integral(40, func(y float64) float64 { return math.Pow(y-at.Mean[0], 2) }), 1e-9)
+		assert.InDelta(t, at.ObservedVar[0], integral(40, func(y float64) float64 { return (y - at.Mean[0]) * (y - at.Mean[0]) }), 1e-9)
 		lower, upper := at.Interval(0, 0.9)
 		assert.InDelta(t, 0.05, integral(lower, one), 1e-9)
 		assert.InDelta(t, 0.95, integral(upper, one), 1e-9)

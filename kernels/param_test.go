@@ -71,7 +71,7 @@ func (k slope) AddGradient(grad []float64, w, x, y *mat.Dense) {
 }
 
 func TestUsersKernelsConformAndCompose(t *testing.T) {
-	cauchy := kernels.Custom(func(p, x, y []float64) float64 { return 1 / (1 + math.Pow((x[0]-y[0])/p[0], 2)) },
+	cauchy := kernels.Custom(func(p, x, y []float64) float64 { return 1 / (1 + (x[0]-y[0])*(x[0]-y[0])/(p[0]*p[0])) },
 		kernels.Param{Name: "length", Value: 0.7, Kind: kernels.Length})
 	plain := kernels.Func(func(x, y []float64) float64 { return x[0] * y[0] })
 	k := kernels.Sum(kernels.Product(cauchy, kernels.RBF(2), slope{scale: 3}), plain)

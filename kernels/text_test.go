@@ -58,7 +58,7 @@ func TestRoundTripIsExact(t *testing.T) {
 func TestParseErrorsHelp(t *testing.T) {
 	for text, want := range map[string]string{
 		"2*matren32":               "did you mean \"matern32\"? (at character 3)\n  2*matren32\n    ^",
-		"rbf(lenght=2)":            `did you mean "length"?`,
+		"rbf(lnegth=2)":            `did you mean "length"?`,
 		"rbf + white(0.1)":         "--noise",
 		"rbf(1, 2)":                "like [1, 2]",
 		"periodic(period=[1, 2])":  "takes one period",

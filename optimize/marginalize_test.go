@@ -109,8 +109,8 @@ func TestMarginalizeSaysWhenItIsRough(t *testing.T) {
 	m := must(optimize.Complete("rq + matern32", d))
 	r := must(optimize.Marginalize(t.Context(), m, d, &optimize.Settings{Starts: 2, Samples: 32}))
 	assert.Contains(t, kindsOf(r.Warnings), optimize.PoorIntegration)
-	_, err := optimize.Marginalize(t.Context(), m, d, &optimize.Settings{Priors: map[string]optimize.Prior{"lenght": distuv.Uniform{Max: 1}}})
-	assert.ErrorContains(t, err, `"lenght", which is not among`)
+	_, err := optimize.Marginalize(t.Context(), m, d, &optimize.Settings{Priors: map[string]optimize.Prior{"lnegth": distuv.Uniform{Max: 1}}})
+	assert.ErrorContains(t, err, `"lnegth", which is not among`)
 }
 
 func TestCompareRanksAndAverages(t *testing.T) {

@@ -93,7 +93,7 @@ func (g grammar) variants(t term) (terms []term) {
 // what the current model leaves unexplained, and of the data themselves: a
 // flexible model hides a cycle from its residuals.
 func proposeCycles(ctx context.Context, current *attempt) (cycles []factor) {
-	data := current.space.survey
+	data := current.survey
 	var residual []float64
 	if p, err := current.fitted().Condition(ctx, data.data); err == nil {
 		if loo, err := p.LeaveOneOut(ctx); err == nil {

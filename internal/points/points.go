@@ -117,8 +117,8 @@ func (s Set) Matrix() *mat.Dense {
 	return m
 }
 
-// Dims, At and T make a Set a mat.Matrix with one row per point, so that it
-// passes through public functions without a copy: see View.
+// Dims returns the size. With At and T it makes a Set a mat.Matrix with one row
+// per point, so that it passes through public functions without a copy: see View.
 func (s Set) Dims() (rows, cols int) { return s.Len, s.Dim }
 
 // At returns coordinate d of point i.
