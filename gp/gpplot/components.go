@@ -35,14 +35,16 @@ func Components(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, err
 		return nil, err
 	}
 	whole := &Picture{func() chart.Sheet { return chart.Sheet{} }}
+	title := sc.target + ": each part along one input, with the others at their medians"
 	if len(sc.inputs) == 1 {
+		title = sc.target + " and its parts"
 		if whole, err = sc.curve(ctx, p); err != nil {
 			return nil, err
 		}
 	}
 	return &Picture{func() chart.Sheet {
 		sheet := whole.sheet()
-		sheet.Title, sheet.Cell = cmp.Or(sc.title, sc.target+" and its parts"), vg.Point{X: 820, Y: 190}
+		sheet.Title, sheet.Cell = cmp.Or(sc.title, title), vg.Point{X: 820, Y: 190}
 		for _, part := range parts {
 			panel := chart.NewPanel(part.caption, sc.inputs[part.input].Name, part.scale)
 			panel.Title.TextStyle.Font = chart.Sans(12)

@@ -86,23 +86,24 @@ var notCodes = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 
 // markDateStyles gives all date styles one format and the others none, and
 // reports whether there are any. Streamed rows do not tell a cell's style, but
-// now a cell is a date exactly if formatting puts a colon into it.
+// now a cell is a date exactly if it is shown as a percentage. That mark is many
+// times faster to format than a date.
 func markDateStyles(book *excelize.File) (found bool) {
-	const general, dateAndTime = 0, 22
+	const general, percent = 0, 9
 	for i := 0; ; i++ {
 		style, err := book.GetStyle(i)
 		if err != nil {
 			return found
 		}
 		id := style.NumFmt
-		isDate := id >= 14 && id <= 17 || id == dateAndTime || id >= 27 && id <= 31 || id == 36 || id >= 50 && id <= 58
+		isDate := id >= 14 && id <= 17 || id == 22 || id >= 27 && id <= 31 || id == 36 || id >= 50 && id <= 58
 		if style.CustomNumFmt != nil {
 			codes := strings.ToLower(notCodes.ReplaceAllString(*style.CustomNumFmt, ""))
 			isDate = strings.ContainsAny(codes, "yd") || strings.Contains(codes, "mmm")
 		}
 		format := general
 		if isDate {
-			format, found = dateAndTime, true
+			format, found = percent, true
 		}
 		book.Styles.CellXfs.Xf[i].NumFmtID = &format
 	}
@@ -162,7 +163,7 @@ func (s *sheet) next() (record, error) {
 	}
 	for j, field := range fields {
 		fields[j] = strings.TrimSpace(field)
-		if j < len(shown) && strings.Contains(shown[j], ":") {
+		if j < len(shown) && strings.HasSuffix(shown[j], "%") {
 			if serial, err := strconv.ParseFloat(field, 64); err == nil {
 				fields[j] = dates.Format(dates.FromSerial(serial, s.from1904))
 			}
