@@ -93,8 +93,8 @@ func (s *survey) lead(leaf *part) string {
 			manner := map[string]string{"matern12": "wanders like a random walk"}[leaf.node.Name]
 			return cmp.Or(manner, "a smooth trend") + s.along(leaf.columns)
 		}
-		manner := map[string]string{"matern12": "roughly", "matern32": "fairly smoothly", "rq": "on many scales,"}[leaf.node.Name]
-		return "varies " + cmp.Or(manner, "smoothly") + " over " + s.reach(leaf)
+		manner := map[string]string{"matern12": "roughly over", "matern32": "fairly smoothly over", "rq": "on many scales around"}[leaf.node.Name]
+		return "varies " + cmp.Or(manner, "smoothly over") + " " + s.reach(leaf)
 	}
 	known := map[string]string{"linear": "a straight line", "brownian": "a random walk", "polynomial": "a polynomial", "arcsine": "smooth steps"}
 	return cmp.Or(known[leaf.node.Name], "a "+leaf.node.Name+" function") + s.along(leaf.columns)
@@ -144,7 +144,10 @@ func (s *survey) distance(value float64, digits int, columns []int) string {
 		return fmt.Sprintf("%.*g", digits, v)
 	}
 	if inputs := s.data.Labels.Inputs; len(columns) > 1 || len(inputs) == 0 || inputs[columns[0]].Kind != gp.DateColumn {
-		return round(value) + s.named(columns)
+		if name := s.named(columns); name != "" {
+			return round(value) + " (" + strings.TrimPrefix(name, " in ") + ")"
+		}
+		return round(value)
 	}
 	switch {
 	case value > 1000:

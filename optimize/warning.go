@@ -98,7 +98,7 @@ func (sp *space) diagnose(ctx context.Context, p *gp.Posterior) (warnings []Warn
 	}
 	if dials, _ := sp.tree.dials(sp.isFree); len(dials) == 0 && signal > 0 && (signal < s.variance/10 || signal > 100*s.variance) {
 		warnings = append(warnings, warn(WrongScale,
-			"the kernel's variance is %.3g against the data's %.3g, and it has no variance to fit; put a number in front, as in 1*rbf",
+			"the kernel's variance is %.3g against the data's %.3g, and is not fitted; give it a variance that is free, as in 1*rbf",
 			signal, s.variance))
 	}
 	if p.Jitter() > 0 {

@@ -12,6 +12,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/gp/gpplot"
 	"example.com/covary/internal/outfile"
+	"example.com/covary/internal/score"
 	"example.com/covary/internal/table"
 )
 
@@ -97,7 +98,7 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 	if at.noiseSD == nil && m.sdColumn != "" {
 		warn(cmd, fmt.Sprintf("the data had error bars, but these points have no column %s, so observed_sd, lower and upper leave them out", m.sdColumn))
 	}
-	warnIfFar(cmd, out.Marginals)
+	warnIfDoubtful(cmd, out.Marginals)
 	if err := savePlot(ctx, c.plot, gpplot.Prediction, m.Predictor, &gpplot.Settings{Level: c.level, Reach: at.x, Unseen: at.observed()}); err != nil {
 		return err
 	}
@@ -113,7 +114,7 @@ func predictAt(ctx context.Context, p gp.Predictor, x mat.Matrix, noiseVar []flo
 	return m.WithNoise(noiseVar)
 }
 
-func warnIfFar(cmd *cobra.Command, m *gp.Marginals) {
+func warnIfDoubtful(cmd *cobra.Command, m *gp.Marginals) {
 	far := 0
 	for _, informed := range m.Informed {
 		if informed < 0.05 {
@@ -123,6 +124,10 @@ func warnIfFar(cmd *cobra.Command, m *gp.Marginals) {
 	if far > 0 {
 		warn(cmd, fmt.Sprintf("at %d of %s the data are so far away that the model has fallen back to its trend; "+
 			"to extrapolate, fit a kernel with periodic or linear parts, or --kernel auto", far, count(len(m.Informed), "point")))
+	}
+	if skewed := score.Skewed(m); skewed > 0 {
+		warn(cmd, fmt.Sprintf("at %d of %s the prediction is so skewed that its mean and sd come from the far tail; go by lower and upper",
+			skewed, count(len(m.Mean), "point")))
 	}
 }
 

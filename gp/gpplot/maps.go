@@ -14,6 +14,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/chart"
+	"example.com/covary/internal/score"
 )
 
 // mapPoints is how many points a map has along each side.
@@ -31,11 +32,15 @@ func (s *scene) maps(ctx context.Context, p gp.Predictor) (*Picture, error) {
 	if err != nil {
 		return nil, err
 	}
-	sd := make([]float64, len(m.LatentVar))
+	center, centerName := score.Center(m)
+	sd, sdName := make([]float64, len(m.LatentVar)), "standard deviation of the function"
 	for i, variance := range m.LatentVar {
-		sd[i] = math.Sqrt(variance)
+		if sd[i] = math.Sqrt(variance); centerName != "mean" {
+			low, high := m.LatentInterval(i, 0.68)
+			sd[i], sdName = (high-low)/2, "half the function's 68% interval"
+		}
 	}
-	if err := drawable(across, up, m.Mean, sd); err != nil {
+	if err := drawable(across, up, center, sd); err != nil {
 		return nil, err
 	}
 	data := thin(columnOf(s.x, 0), columnOf(s.x, 1))
@@ -56,7 +61,7 @@ func (s *scene) maps(ctx context.Context, p gp.Predictor) (*Picture, error) {
 	return &Picture{func() chart.Sheet {
 		return chart.Sheet{
 			Title: cmp.Or(s.title, s.target), Cell: vg.Point{X: 540, Y: 440}, OneLegend: true,
-			Rows: [][]*chart.Panel{{draw("mean", m.Mean, viridis), draw("standard deviation of the function", sd, oranges)}},
+			Rows: [][]*chart.Panel{{draw(centerName, center, viridis), draw(sdName, sd, oranges)}},
 		}
 	}}, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/chart"
+	"example.com/covary/internal/score"
 )
 
 // Prediction draws p with its data.
@@ -18,6 +19,9 @@ import (
 //   - Two: maps of the mean and of the latent standard deviation, with the data's
 //     places. It predicts at 6,400 points.
 //   - More: each row's leave-one-out prediction against its observed value.
+//
+// Where a log scale skews the prediction so far that its mean is not a typical
+// value, the median takes the mean's place.
 func Prediction(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, error) {
 	sc, err := newScene(p, s)
 	if err != nil {
@@ -38,7 +42,8 @@ func (s *scene) curve(ctx context.Context, p gp.Predictor) (*Picture, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := s.trace(x, m.Mean, m.Interval, m.LatentInterval)
+	center, centerName := score.Center(m)
+	t, err := s.trace(x, center, m.Interval, m.LatentInterval)
 	if err = cmp.Or(err, drawable(s.y, s.unseenY)); err != nil {
 		return nil, err
 	}
@@ -53,7 +58,7 @@ func (s *scene) curve(ctx context.Context, p gp.Predictor) (*Picture, error) {
 		}
 		panel.Area(s.percent()+" of observations", t.x, observed.low, observed.high, color.NRGBA{0x56, 0xb4, 0xe9, 0x48})
 		panel.Area(s.percent()+" for the function", t.x, latent.low, latent.high, color.NRGBA{0x94, 0xc4, 0xe2, 0xff})
-		panel.Line("mean", t.x, t.mean, chart.Solid(chart.Blue, chart.Thin))
+		panel.Line(centerName, t.x, t.mean, chart.Solid(chart.Blue, chart.Thin))
 		if !crowded {
 			panel.Dots("data", data.x, data.y, chart.Black)
 		}
@@ -69,13 +74,13 @@ func (s *scene) agreement(ctx context.Context, p gp.Predictor) (*Picture, error)
 	if err != nil {
 		return nil, err
 	}
-	var predicted []float64
-	if s.unseenX.Len > 0 {
-		if predicted, err = p.Mean(ctx, s.unseenX); err != nil {
-			return nil, err
-		}
+	ahead, err := p.Predict(ctx, s.unseenX)
+	if err != nil {
+		return nil, err
 	}
-	if err := drawable(s.y, m.Mean, s.unseenY, predicted); err != nil {
+	center, _ := score.Center(m)
+	predicted, _ := score.Center(ahead)
+	if err := drawable(s.y, center, s.unseenY, predicted); err != nil {
 		return nil, err
 	}
 	var inside, outside cloud
@@ -84,11 +89,11 @@ func (s *scene) agreement(ctx context.Context, p gp.Predictor) (*Picture, error)
 		if low, high := m.Interval(i, s.level); y < low || y > high {
 			c = &outside
 		}
-		c.x, c.y = append(c.x, y), append(c.y, m.Mean[i])
+		c.x, c.y = append(c.x, y), append(c.y, center[i])
 	}
 	inside, outside = thin(inside.x, inside.y), thin(outside.x, outside.y)
 	unseen := thin(s.unseenY, predicted)
-	low, high := extent(s.y, m.Mean, s.unseenY, predicted)
+	low, high := extent(s.y, center, s.unseenY, predicted)
 	return &Picture{func() chart.Sheet {
 		panel := chart.NewPanel("", "observed "+s.target, "predicted "+s.target)
 		panel.Line("", []float64{low, high}, []float64{low, high}, chart.Dashed(chart.Grey, chart.Thin))

@@ -26,7 +26,8 @@ type Score struct {
 
 // Of scores the predictions m of the observations y.
 func Of(m *gp.Marginals, y []float64) Score {
-	s := Score{Rows: len(y), RMSE: rmse(m.Mean, y)}
+	center, _ := Center(m)
+	s := Score{Rows: len(y), RMSE: rmse(center, y)}
 	limit := math.Sqrt2 * math.Erfinv(Level) // far cheaper than a mixture's quantiles
 	for i, v := range y {
 		if math.Abs(m.Z(i, v)) <= limit {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"example.com/covary/gp"
 	"example.com/covary/kernels"
@@ -23,4 +24,15 @@ func TestBestNaive(t *testing.T) {
 	assert.Equal(t, Naive{"repeating the last cycle", 1}, BestNaive(seen, gp.Series(next, []float64{2, 6, 10, 2}), kernels.Periodic(1, 2.99)))
 	assert.Equal(t, Naive{"repeating the nearest value", 1}, BestNaive(seen, gp.Series(next, []float64{10, 10, 10, 10}), kernels.RBF()))
 	assert.Equal(t, Naive{"the mean", 0.5}, BestNaive(seen, gp.Series(next, []float64{4, 5, 4, 5}), kernels.RBF()))
+}
+
+func TestCenterIsTheMedianWhereTheMeanIsAllTail(t *testing.T) {
+	for variance, want := range map[float64]float64{1: math.Exp(0.5), 9: 1} {
+		prior, err := gp.Model{Kernel: kernels.Constant(variance), Transform: gp.LogTransform}.Condition(t.Context(), gp.Data{})
+		require.NoError(t, err)
+		m, err := prior.Predict(t.Context(), gp.Points(0))
+		require.NoError(t, err)
+		center, _ := Center(m)
+		assert.InDelta(t, want, center[0], 1e-12)
+	}
 }

@@ -1,0 +1,27 @@
+package score
+
+import "example.com/covary/gp"
+
+// Skewed counts the points whose mean says little about a typical value, as it
+// lies beyond the central 68% interval. That happens on a log scale: where the
+// variance is large or itself uncertain, the mean is all far tail.
+func Skewed(m *gp.Marginals) (points int) {
+	for i, mean := range m.Mean {
+		if m.ObservedVar[i] > 0 && !(m.Z(i, mean) < 1) {
+			points++
+		}
+	}
+	return points
+}
+
+// Center returns the means or, if any point is skewed, the medians; and which.
+func Center(m *gp.Marginals) (values []float64, name string) {
+	if Skewed(m) == 0 {
+		return m.Mean, "mean"
+	}
+	values = make([]float64, len(m.Mean))
+	for i := range values {
+		values[i] = m.Quantile(i, 0.5)
+	}
+	return values, "median"
+}
