@@ -27,6 +27,18 @@ type Workspace interface {
 	Evaluate(ctx context.Context, p Problem, mix func(Summary) (linalg.Matrix, error)) (Summary, []float64, error)
 }
 
+// Evaluate is the end of Workspace.Evaluate, for a problem that has been solved.
+func Evaluate(ctx context.Context, s Solution, mix func(Summary) (linalg.Matrix, error)) (_ Summary, grad []float64, _ error) {
+	if mix == nil {
+		return s.Summary(), nil, nil
+	}
+	rows, err := mix(s.Summary())
+	if err == nil {
+		grad, err = s.Gradient(ctx, rows)
+	}
+	return s.Summary(), grad, err
+}
+
 // Solution is a solved problem. It is immutable, and safe for concurrent use.
 type Solution interface {
 	Summary() Summary

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// blockRows is how many rows are held at once: the depth of one matrix product.
+	// blockRows is how many rows are held at once: enough to pay for packing an M×M operand.
 	blockRows = 480
 	// chunkRows is how many rows one task takes.
 	chunkRows = 5 * blockRows

@@ -131,17 +131,10 @@ func (s Solver) NewWorkspace() solver.Workspace { return s }
 
 // Evaluate implements solver.Workspace.
 func (s Solver) Evaluate(ctx context.Context, p solver.Problem, mix func(solver.Summary) (linalg.Matrix, error),
-) (_ solver.Summary, grad []float64, _ error) {
+) (solver.Summary, []float64, error) {
 	solved, err := s.Solve(ctx, p)
 	if err != nil {
 		return solver.Summary{}, nil, err
 	}
-	if mix == nil {
-		return solved.Summary(), nil, nil
-	}
-	rows, err := mix(solved.Summary())
-	if err == nil {
-		grad, err = solved.Gradient(ctx, rows)
-	}
-	return solved.Summary(), grad, err
+	return solver.Evaluate(ctx, solved, mix)
 }

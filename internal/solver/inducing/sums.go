@@ -91,7 +91,7 @@ func (f *features) addBlock(ctx context.Context, s *sums, p solver.Problem, from
 	for i, prior := range priors {
 		row, noise := block.Row(i), p.NoiseAt(from+i)
 		lost := prior - vecmath.Dot(row[:lead], row[:lead])
-		if math.IsNaN(lost + vecmath.Sum(row[lead:m])*0) {
+		if sum := lost + vecmath.Sum(row[lead:m]); math.IsNaN(sum) || math.IsInf(sum, 0) {
 			return fmt.Errorf("%w: the kernel is not finite in row %d (counted from 0); check its parameters and the size of x",
 				fault.ErrModel, from+i)
 		}

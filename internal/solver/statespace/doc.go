@@ -12,5 +12,6 @@
 // else replays segments from those checkpoints: the backward pass (smoother.go),
 // which inverts no covariance; the gradient, which is the same pass read as
 // reverse-mode differentiation (gradient.go); and predictions (sweep.go).
-// A single Matérn has the filter and the gradient unrolled (single.go).
+// A single Matérn has the filter and the gradient unrolled (single.go), and
+// long passes are shared among the cores (march.go).
 package statespace

@@ -8,13 +8,13 @@ import (
 	"example.com/covary/kernels"
 )
 
-// MaxStates is the largest state that the solver takes.
-const MaxStates = 256
+// maxStates is the largest state that the solver takes.
+const maxStates = 256
 
 const otherSolvers = "use the dense or inducing solver"
 
 var errTooManyStates = fmt.Errorf("%w: the state-space solver takes at most %d states, and this kernel needs more; "+
-	"raise the length of its periodic parts, multiply fewer kernels together, or %s", fault.ErrUnsupported, MaxStates, otherSolvers)
+	"raise the length of its periodic parts, multiply fewer kernels together, or %s", fault.ErrUnsupported, maxStates, otherSolvers)
 
 // expander multiplies a kernel out, numbering its parameters from left to right.
 type expander struct {
@@ -33,7 +33,7 @@ func (e *expander) multiply(terms []term, k kernels.Kernel) (product []term, err
 			if err != nil {
 				return nil, err
 			}
-			if product = append(product, more...); countStates(product) > MaxStates {
+			if product = append(product, more...); countStates(product) > maxStates {
 				return nil, errTooManyStates
 			}
 		}
@@ -55,7 +55,7 @@ func (e *expander) multiply(terms []term, k kernels.Kernel) (product []term, err
 			return nil, err
 		}
 	}
-	if e.params += len(node.Params); countStates(product) > MaxStates {
+	if e.params += len(node.Params); countStates(product) > maxStates {
 		return nil, errTooManyStates
 	}
 	return product, nil

@@ -51,7 +51,7 @@ func newModel(p solver.Problem, e expander) (*model, error) {
 		for _, t := range terms {
 			m.add(t)
 		}
-		if m.states > MaxStates {
+		if m.states > maxStates {
 			return nil, errTooManyStates
 		}
 	}

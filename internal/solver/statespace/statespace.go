@@ -124,7 +124,7 @@ func (Solver) NewWorkspace() solver.Workspace { return new(workspace) }
 type workspace struct{ rows series }
 
 func (w *workspace) Evaluate(ctx context.Context, p solver.Problem, mix func(solver.Summary) (linalg.Matrix, error),
-) (_ solver.Summary, grad []float64, _ error) {
+) (solver.Summary, []float64, error) {
 	m, err := newModel(p, expander{})
 	if err != nil {
 		return solver.Summary{}, nil, err
@@ -133,12 +133,8 @@ func (w *workspace) Evaluate(ctx context.Context, p solver.Problem, mix func(sol
 		w.rows = newSeries(p)
 	}
 	s, err := solve(ctx, p, m, w.rows)
-	if err != nil || mix == nil {
-		return s.summary, nil, err
+	if err != nil {
+		return solver.Summary{}, nil, err
 	}
-	rows, err := mix(s.summary)
-	if err == nil {
-		grad, err = s.Gradient(ctx, rows)
-	}
-	return s.summary, grad, err
+	return solver.Evaluate(ctx, s, mix)
 }

@@ -98,7 +98,7 @@ func fold(twoSided []wave) (waves []wave, variances []float64) {
 // their recurrence, run downwards, and the scale from the sum being 1.
 func periodicLines(length float64) ([]line, error) {
 	// The coefficients fall like exp(−(j·length)²/2), so few are left beyond 14/length.
-	if 1/length > MaxStates/8 {
+	if 1/length > maxStates/8 {
 		return nil, errTooManyStates
 	}
 	a := 1 / (length * length)
