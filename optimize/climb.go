@@ -12,6 +12,7 @@ import (
 // Tolerances on the gain in log evidence from one step.
 const (
 	roughly = 2e-3 // enough to rank optima
+	perRow  = 5e-5 // where each step is costly: too little for a prediction to show
 	exactly = 1e-9 // per hundred rows, as rounding grows with them
 )
 

@@ -117,7 +117,7 @@ func (r *refiner) halfway(ctx context.Context, from *climb) (*climb, error) {
 			return nil, err
 		}
 		c.inherit(from)
-		if err := c.run(ctx, 10*roughly, mostSteps); err != nil {
+		if err := c.run(ctx, perRow*float64(rows), mostSteps); err != nil {
 			return nil, err
 		}
 		return r.transfer(ctx, c)
@@ -146,13 +146,16 @@ func (r *refiner) finish(ctx context.Context, c *climb) (*climb, error) {
 		return c, c.run(ctx, exactly*max(1, rows/100), mostSteps)
 	}
 	const rounds = 4
-	tolerance := max(roughly, 1e-5*rows)
+	tolerance := roughly / 100
+	if r.trial.rows > 0 {
+		tolerance = perRow * rows
+	}
 	for round := 1; ; round++ {
 		if err := c.run(ctx, tolerance, mostSteps); err != nil || round == rounds {
 			return c, err
 		}
 		next, err := r.climbOnAllRows(ctx, c.values())
-		if err != nil || next.logEvidence() < c.logEvidence()+100*tolerance {
+		if err != nil || next.logEvidence() < c.logEvidence()+10*tolerance {
 			return c, nil
 		}
 		next.inherit(c)

@@ -63,7 +63,7 @@ func (d *Descent) Run(ctx context.Context, tolerance float64, steps int) (conver
 	for range steps {
 		direction := d.direction()
 		promised := -floats.Dot(d.grad, direction)
-		if promised <= tolerance/100 && (len(d.history) == 0 || quiet > 0) {
+		if (promised <= tolerance && quiet > 0) || (promised <= tolerance/100 && len(d.history) == 0) {
 			return true, nil
 		}
 		before := d.Value
@@ -72,7 +72,7 @@ func (d *Descent) Run(ctx context.Context, tolerance float64, steps int) (conver
 			return false, err
 		}
 		switch {
-		case !moved && (len(d.history) == 0 || (promised > 0 && promised <= tolerance)):
+		case !moved && (len(d.history) == 0 || (promised > 0 && promised <= 10*tolerance)):
 			return true, nil
 		case !moved:
 			d.history = nil // the curvature misleads, so try straight downhill
@@ -171,7 +171,7 @@ func (d *Descent) search(ctx context.Context, direction []float64, tolerance flo
 			t = min(4*t, longest)
 			continue
 		}
-		if best.Value < d.Value || -slope*t < tolerance/100 {
+		if best.Value < d.Value || -slope*t < tolerance {
 			break
 		}
 		shrink := 0.25
