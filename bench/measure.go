@@ -53,7 +53,7 @@ func measure(ctx context.Context, name string, n int) (m measurement, err error)
 		bytesAfter, goroutinesAfter := counters()
 		total, m.Seconds = total+took, min(m.Seconds, took.Seconds())
 		m.AllocatedMB, m.Goroutines = (bytesAfter-bytes)/(1<<20), min(m.Goroutines, goroutinesAfter-goroutines)
-		if m.AllocatedMB > 16 {
+		if m.AllocatedMB > 4 {
 			debug.FreeOSMemory() // as Python does at once; the peak is then one run's
 		}
 	}
