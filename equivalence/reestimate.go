@@ -18,8 +18,8 @@ type Settings struct {
 	FixAlpha bool
 }
 
-// Estimate is the best result of Reestimate.
-type Estimate struct {
+// Result is the best result of Reestimate.
+type Result struct {
 	// Regression has the new α and β, and Posterior is it conditioned on the data.
 	Regression Regression
 	Posterior  *Posterior
@@ -41,7 +41,7 @@ type Estimate struct {
 // from several starts. The data are read twice, in O(NM²) time; after one O(M³) singular
 // value decomposition each step costs O(M). For a general Cov, or to fit β within
 // bounds or beside known noise, use optimize.Fit on r.Model().
-func (r Regression) Reestimate(ctx context.Context, d gp.Data, s *Settings) (*Estimate, error) {
+func (r Regression) Reestimate(ctx context.Context, d gp.Data, s *Settings) (*Result, error) {
 	settings := *cmp.Or(s, &Settings{})
 	if settings.Starts < 0 {
 		return nil, fmt.Errorf("%w: Starts is %d; give 1 or more, or 0 for the default", fault.ErrModel, settings.Starts)
@@ -61,7 +61,7 @@ func (r Regression) Reestimate(ctx context.Context, d gp.Data, s *Settings) (*Es
 	best := peaks[0]
 	r.Prior.Alpha = best.alpha
 	noise, shared := sharedNoise(r.Noise)
-	e := &Estimate{Alpha: best.alpha, AlphaDiverged: best.alphaDiverged, BetaDiverged: best.betaDiverged}
+	e := &Result{Alpha: best.alpha, AlphaDiverged: best.alphaDiverged, BetaDiverged: best.betaDiverged}
 	if shared && noise.Value > 0 {
 		e.Beta = best.beta / noise.Value
 	}
@@ -76,7 +76,7 @@ func (r Regression) Reestimate(ctx context.Context, d gp.Data, s *Settings) (*Es
 	return e, nil
 }
 
-func (e *Estimate) explain(peaks []peak) {
+func (e *Result) explain(peaks []peak) {
 	warn := func(format string, args ...any) { e.Warnings = append(e.Warnings, fmt.Sprintf(format, args...)) }
 	best := peaks[0]
 	if e.AlphaDiverged {

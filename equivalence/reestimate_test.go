@@ -37,7 +37,7 @@ func TestFixedPointIsStationaryInFunctionSpace(t *testing.T) {
 
 func TestFixedValuesStay(t *testing.T) {
 	r, d := nineGaussians(), sinusoid(30, 0.3)
-	slopes := func(e *equivalence.Estimate) []float64 {
+	slopes := func(e *equivalence.Result) []float64 {
 		return must(must(e.Regression.Model().Condition(t.Context(), d)).Gradient(t.Context()))
 	}
 	e := must(r.Reestimate(t.Context(), d, &equivalence.Settings{FixAlpha: true}))

@@ -82,7 +82,6 @@ func TestSolversSayWhatTheyCannotDo(t *testing.T) {
 		{gp.Inducing{}, "rbf", correlated, nil, gp.ErrUnsupported, "noise covariance"},
 		{gp.Inducing{}, "rbf", series, func(m *gp.Model) { m.MaxMemory = 1000 }, gp.ErrTooLarge, "fewer points"},
 		{gp.Inducing{Count: -1}, "rbf", series, nil, gp.ErrModel, "Count is -1"},
-		{gp.Inducing{Count: 3, Points: gp.Points(1, 2)}, "rbf", series, nil, gp.ErrModel, "only one"},
 		{gp.Inducing{Points: gp.Points(1, 2)}, "rbf", table, nil, gp.ErrData, "1 columns and the data 2"},
 		{gp.Inducing{Points: gp.Points(1, math.NaN())}, "rbf", series, nil, gp.ErrData, "in the inducing points"},
 		{gp.Inducing{Points: gp.Points(-1)}, "brownian", series, nil, gp.ErrModel, "in the inducing points"},

@@ -12,7 +12,8 @@ import (
 	"example.com/covary/internal/points"
 )
 
-// Data are the observations. No rows at all give the prior.
+// Data are the observations. No rows at all give the prior, unless the model has
+// a trend: a flat prior predicts nothing.
 type Data struct {
 	// X has one row per observation.
 	X mat.Matrix
@@ -26,9 +27,9 @@ type Data struct {
 	Labels Labels
 }
 
-// Series returns the data with the one input column x.
+// Series returns a copy of x and y as data with one input column.
 func Series(x, y []float64) Data {
-	return Data{X: Points(x...), Y: y}
+	return Data{X: Points(x...), Y: slices.Clone(y)}
 }
 
 // Points returns a copy of x as a matrix of one column: inputs of one dimension.

@@ -1,6 +1,7 @@
 package gp
 
 import (
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -56,8 +57,13 @@ func (s dataset) append(more dataset) dataset {
 	s.x, s.y = s.x.Append(more.x.Set), s.y.Append(more.y.Set)
 	s.noiseVar = appendVariances(s.noiseVar, old, values(more.noiseVar), added)
 	s.noiseCov = blockDiagonal(s.noiseCov, old, more.noiseCov, added)
-	if old == 0 && len(s.labels.Inputs) != more.x.Dim {
-		s.labels = more.labels
+	if old == 0 { // a prior keeps its own labels where it has them
+		if len(s.labels.Inputs) != more.x.Dim {
+			s.labels.Inputs = more.labels.Inputs
+		}
+		if s.labels.Output = cmp.Or(s.labels.Output, more.labels.Output); s.labels.Notes == nil {
+			s.labels.Notes = more.labels.Notes
+		}
 	}
 	return s
 }

@@ -14,6 +14,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/reference"
 	"example.com/covary/kernels"
+	"example.com/covary/kernels/basis"
 )
 
 func TestRepeatedInputs(t *testing.T) {
@@ -28,13 +29,15 @@ func TestRepeatedInputs(t *testing.T) {
 
 func TestRepeatedInputsWithoutNoiseAreNamed(t *testing.T) {
 	d := gp.Series([]float64{1, 5, 1}, []float64{1, 2, 3})
-	for _, text := range []string{"rbf", "2*rbf"} {
-		m := gp.Model{Kernel: parse(t, text)}
+	for text, solver := range map[string]gp.Solver{"rbf": nil, "2*rbf": nil, "2*matern52": gp.StateSpace{}, "3*matern12 + 7*periodic": gp.StateSpace{}} {
+		m := gp.Model{Kernel: parse(t, text), Solver: solver}
 		_, err := m.Condition(t.Context(), d)
 		assert.ErrorIs(t, err, gp.ErrNotPositiveDefinite)
 		assert.ErrorContains(t, err, "rows 0 and 2")
 		_, err = condition(t, m, rows(d, 0, 2)).Update(t.Context(), rows(d, 2, 3))
 		assert.ErrorContains(t, err, "rows 0 and 2")
+		_, err = condition(t, m, rows(d, 0, 2)).Update(t.Context(), rows(d, 1, 2))
+		assert.ErrorContains(t, err, "rows 1 and 2")
 		_, err = must(m.Evaluator(t.Context(), d)).Evidence(t.Context(), valuesOf(m))
 		assert.ErrorContains(t, err, "rows 0 and 2")
 	}
@@ -139,4 +142,43 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 		results = append(results, append(all, must(p.Predict(t.Context(), waves(700, 2, 2).X)).LatentVar...))
 	}
 	assert.Equal(t, results[0], results[1])
+}
+
+func TestPolynomialTrendsKeepTheirDigitsOnTimestamps(t *testing.T) {
+	at := func(origin float64, trend gp.Trend) (*gp.Posterior, error) {
+		x, y := make([]float64, 50), make([]float64, 50)
+		for i := range x {
+			x[i], y[i] = origin+60*float64(i), math.Sin(float64(i)/20)
+		}
+		return gp.Model{Kernel: kernels.RBF(100), Noise: gp.NoiseVariance(0.01), Trend: trend}.Condition(t.Context(), gp.Series(x, y))
+	}
+	near, far := must(at(0, basis.Polynomial(3))), must(at(1.7e9, basis.Polynomial(3)))
+	assert.InDelta(t, near.Evidence().Log, far.Evidence().Log, 1e-10)
+	assert.InDelta(t, must(near.Mean(t.Context(), gp.Points(4000)))[0], must(far.Mean(t.Context(), gp.Points(1.7e9+4000)))[0], 1e-10)
+
+	// A closure's powers have lost their digits before anything can be done.
+	_, err := at(1.7e9, basis.Func(4, basis.Polynomial(3).Eval))
+	assert.ErrorContains(t, err, "move x nearer to 0")
+}
+
+func TestOverflowOnTheLogScaleIsNeverNaN(t *testing.T) {
+	p := condition(t, gp.Model{Kernel: kernels.Constant(1e4), Transform: gp.LogTransform}, gp.Data{})
+	at := must(p.Predict(t.Context(), gp.Points(0)))
+	assert.Equal(t, []float64{math.Inf(1), math.Inf(1), 1}, []float64{at.Mean[0], at.LatentVar[0], at.Quantile(0, 0.5)})
+}
+
+func TestAStreamKeepsItsLabelsAndRenewsItsInducingPoints(t *testing.T) {
+	labels := gp.Labels{Inputs: []gp.Column{{Name: "t"}}, Output: gp.Column{Name: "level"}}
+	m, d := gp.Model{Kernel: kernels.RBF(), Noise: gp.NoiseVariance(0.01), Solver: gp.Inducing{Count: 10}}, waves(16, 1, 1)
+	p := condition(t, m, gp.Data{Labels: labels})
+	for i := range d.Y {
+		p = must(p.Update(t.Context(), rows(d, i, i+1)))
+	}
+	samePredictions(t, condition(t, m, d), p, gp.Points(1, 2), 0)
+	samePredictions(t, condition(t, m, rows(d, 12, 16)), must(p.KeepLast(t.Context(), 4)), gp.Points(1, 2), 0)
+	assert.Equal(t, labels, p.Data().Labels)
+
+	d.Labels.Inputs = []gp.Column{{Name: "depth"}}
+	_, err := p.Update(t.Context(), d)
+	assert.ErrorContains(t, err, "in the model's order")
 }

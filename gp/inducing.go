@@ -23,13 +23,16 @@ import (
 // some noise, and it takes no Data.NoiseCov. A point that the others determine,
 // such as a near duplicate, is passed over.
 //
-// Set one of the fields. With neither, Count is 500.
+// Set one of the fields; with neither, Count is 500. [Posterior.Solver] returns
+// both if the points were chosen. Those Points are then used until the model is
+// fitted or conditioned afresh, by [Posterior.Update] or [Posterior.KeepLast],
+// which choose Count of them again. Points alone stay for good.
 type Inducing struct {
 	// Points has one row per inducing point.
 	Points mat.Matrix
 	// Count is how many points to choose from the rows of the data, or all
 	// distinct rows if those are fewer. Each is the one whose variance the earlier
-	// ones explain least under the model's kernel. [Posterior.Solver] returns them.
+	// ones explain least under the model's kernel.
 	Count int
 }
 
@@ -46,8 +49,6 @@ func (s Inducing) size(p solver.Problem) (int, error) {
 		return 0, fmt.Errorf("%w: Inducing.Count is %d; give a number of points, or 0 for the default", ErrModel, s.Count)
 	case given == 0:
 		return min(cmp.Or(s.Count, defaultInducingCount), p.X.Len), nil
-	case s.Count != 0 && s.Count != given:
-		return 0, fmt.Errorf("%w: Inducing has %d Points and the Count %d; set only one of the two", ErrModel, given, s.Count)
 	case columns != p.X.Dim:
 		return 0, fmt.Errorf("%w: the inducing points have %d columns and the data %d; give one row per point", ErrData, columns, p.X.Dim)
 	}
@@ -75,9 +76,9 @@ func (s Inducing) resolve(ctx context.Context, p solver.Problem) (Solver, error)
 	}
 	if given, _ := points.Dims(s.Points); given == 0 {
 		chosen, err := inducing.Choose(ctx, p, count)
-		return Inducing{Points: chosen.Matrix()}, err
+		return Inducing{Points: chosen.Matrix(), Count: cmp.Or(s.Count, defaultInducingCount)}, err
 	}
-	return Inducing{Points: s.Points}.clone(), nil
+	return s.clone(), nil
 }
 
 func (s Inducing) algorithm() solver.Solver { return inducing.Solver{Points: s.columns()} }

@@ -131,18 +131,18 @@ func TestChosenPointsCoverTheData(t *testing.T) {
 	assert.ElementsMatch(t, []float64{1, 2, 3}, mat.Col(nil, 0, p.Solver().(gp.Inducing).Points))
 }
 
-func TestInducingUpdateKeepsItsPoints(t *testing.T) {
+func TestInducingUpdateKeepsGivenPoints(t *testing.T) {
 	d, x := waves(400, 2, 1), waves(6, 2, 2).X
 	m := gp.Model{Kernel: parse(t, "rbf"), Noise: gp.NoiseVariance(0.01), Trend: gp.ConstantTrend(), Solver: gp.Inducing{Count: 20}}
-	first := condition(t, m, rows(d, 0, 100))
-	p := first
+	m.Solver = gp.Inducing{Points: condition(t, m, rows(d, 0, 100)).Solver().(gp.Inducing).Points}
+	p := condition(t, m, rows(d, 0, 100))
 	for _, cut := range [][2]int{{100, 101}, {101, 300}, {300, 400}} {
 		more := rows(d, cut[0], cut[1])
 		if cut[0] == 300 {
 			more.NoiseVar = more.Y
 		}
 		p = must(p.Update(t.Context(), more))
-		sameResults(t, condition(t, withSolver(m, first.Solver()), p.Data()), p, x, 1e-9)
+		sameResults(t, condition(t, m, p.Data()), p, x, 1e-9)
 	}
 }
 

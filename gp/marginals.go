@@ -10,6 +10,9 @@ import (
 // in the units of y. The methods take the index of a point. They are exact for
 // mixtures and on a log scale too, where mean ± z·sd is not.
 type Marginals struct {
+	// Mean is that of the function and of an observation. On a log scale, where
+	// the variance is large or itself uncertain, the mean and variances come from
+	// the far tail and may be +Inf; Quantile(i, 0.5) is then the typical value.
 	Mean []float64
 	// LatentVar is the variance of the function, and ObservedVar that of a new
 	// observation of it, noise included. Neither is ever negative.
@@ -66,6 +69,12 @@ func newMarginals(members []normals, informed []float64) *Marginals {
 			spread := (mean - origin - offset) * (mean - origin - offset)
 			m.LatentVar[i] += member.weight(i) * (latent + spread)
 			m.ObservedVar[i] += member.weight(i) * (observed + spread)
+		}
+		if math.IsNaN(m.Mean[i]) || math.IsInf(m.Mean[i], 0) {
+			m.Mean[i] = math.Inf(1)
+		}
+		if !isVariance(m.ObservedVar[i]) { // exp overflowed
+			m.LatentVar[i], m.ObservedVar[i] = math.Inf(1), math.Inf(1)
 		}
 	}
 	return m

@@ -25,7 +25,8 @@ type Member struct {
 
 // Mixture is a weighted average of posteriors given the same data: the
 // prediction when the model or its parameters are themselves uncertain. Each
-// method costs what it costs on all the members. It is safe for concurrent use.
+// method costs what it costs on all the members. Make one with
+// [NewMixture]; it is safe for concurrent use.
 type Mixture struct{ members []Member }
 
 // NewMixture returns the mixture of the members, with their weights scaled to

@@ -3,6 +3,7 @@ package gp
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -31,8 +32,9 @@ func LinearTrend() Trend { return basis.Polynomial(1) }
 // It makes the trend's functions orthonormal on the rows it was built from, and
 // takes their least-squares fit out of the targets. The zero frame is no trend.
 type frame struct {
-	trend Trend
-	size  int
+	trend  Trend
+	size   int
+	origin []float64 // comes off the inputs of a polynomial, whose span it leaves as it is
 	// If a function is constant on the rows, its multiples shift[j] come off
 	// the others, and level off the targets, before any rounding can happen.
 	constant int
@@ -55,9 +57,18 @@ func newFrame(trend Trend, x points.Set, y []float64, memory solver.Memory) (fra
 		return frame{}, err
 	}
 	f := frame{trend: trend, size: q, shift: make([]float64, q), lower: linalg.New(q, q), fit: make([]float64, q)}
+	if isPolynomial(trend) {
+		for d := range x.Dim {
+			f.origin = append(f.origin, slices.Min(x.Column(d))/2+slices.Max(x.Column(d))/2)
+		}
+	}
 	h, err := f.functions(x)
 	if err != nil {
 		return f, err
+	}
+	sizes := make([]float64, q) // which set the size of each function's rounding errors
+	for j := range sizes {
+		sizes[j] = floats.Norm(h.Column(j), 2)
 	}
 	for c := range q {
 		if first := h.At(0, c); first != 0 && slices.Min(h.Column(c)) == slices.Max(h.Column(c)) {
@@ -70,20 +81,26 @@ func newFrame(trend Trend, x points.Set, y []float64, memory solver.Memory) (fra
 	vecmath.Axpy(residual, h.Column(f.constant), -f.level)
 	f.applyShift(h)
 	for j := range q {
-		if !orthonormalise(h, j, f.lower.Row(j)) {
+		if orthonormalise(h, j, f.lower.Row(j)); !(f.lower.At(j, j) > 1e-12*sizes[j]) {
 			return f, fmt.Errorf("%w: on these rows, function %d of the trend (counted from 0) is a combination of the others; "+
-				"drop a constant or repeated input column, or use a smaller trend", ErrData, j)
+				"drop a constant or repeated input column, move x nearer to 0, or use a smaller trend", ErrData, j)
 		}
 		f.fit[j] = vecmath.Dot(h.Column(j), residual)
 	}
 	return f, nil
 }
 
-// orthonormalise applies Gram–Schmidt, twice, to column j of h. It stores the
-// coefficients, and reports whether anything but rounding was left.
-func orthonormalise(h points.Set, j int, coefficients []float64) bool {
+// isPolynomial reports whether the trend is all the monomials up to some degree.
+func isPolynomial(trend Trend) bool {
+	text, err := basis.Format(trend)
+	return err == nil && wholePolynomial.MatchString(text)
+}
+
+var wholePolynomial = regexp.MustCompile(`^polynomial\(degree=\d+\)$`)
+
+// orthonormalise applies Gram–Schmidt, twice, to column j of h, and stores the coefficients.
+func orthonormalise(h points.Set, j int, coefficients []float64) {
 	column := h.Column(j)
-	before := floats.Norm(column, 2)
 	for range 2 {
 		for i := range j {
 			overlap := vecmath.Dot(h.Column(i), column)
@@ -93,14 +110,17 @@ func orthonormalise(h points.Set, j int, coefficients []float64) bool {
 	}
 	coefficients[j] = floats.Norm(column, 2)
 	vecmath.Scale(column, column, 1/coefficients[j])
-	return coefficients[j] > 1e-12*before
 }
 
 func (f frame) functions(x points.Set) (points.Set, error) {
 	h := points.New(x.Len, f.size)
 	point, row := make([]float64, x.Dim), make([]float64, f.size)
 	for i := range x.Len {
-		f.trend.Eval(row, x.Point(point, i))
+		x.Point(point, i)
+		for d, origin := range f.origin {
+			point[d] -= origin
+		}
+		f.trend.Eval(row, point)
 		if j := points.FirstNotFinite(row); j >= 0 {
 			return h, fmt.Errorf("%w: function %d of the trend is %v in row %d (both counted from 0)", ErrModel, j, row[j], i)
 		}

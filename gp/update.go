@@ -1,17 +1,23 @@
 package gp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
+
+	"example.com/covary/internal/solver"
 )
 
 // Update returns the posterior given d as well. To rounding, it is the one that
-// conditioning on all the rows gives. The parameters stay as they are, and so do
-// any inducing points. The noise of d is independent of the earlier rows'.
+// conditioning on all the rows gives. The parameters stay as they are. The noise
+// of d is independent of the earlier rows'.
 //
 // A row costs O(N²) under [Dense], and O(1) under [StateSpace] if it is later
 // than all before it. Both are amortised: each time the rows have doubled, the
-// model is conditioned afresh, and a solver that was left open is chosen again.
+// model is conditioned afresh, and a solver or inducing points that were left
+// open are chosen again. In between, inducing points do not follow the new rows:
+// watch Evidence.Unexplained.
 func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 	more, err := d.view()
 	if err != nil {
@@ -23,6 +29,9 @@ func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 	if err := p.checkInputs(more.x.Set); err != nil {
 		return nil, err
 	}
+	if old, given := p.system.data.labels.Inputs, more.labels.Inputs; len(old) > 0 && len(given) > 0 && !slices.Equal(old, given) {
+		return nil, fmt.Errorf("%w: the new rows have the inputs %q and the model %q; put the columns in the model's order", ErrData, given, old)
+	}
 	if p.Len()+more.x.Len >= 2*p.system.framed {
 		return p.recondition(ctx, p.system.data.append(more))
 	}
@@ -31,10 +40,7 @@ func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 		return nil, err
 	}
 	problem := system.problem(p.model)
-	if err := checkRepeats(problem, p.Len()); err != nil {
-		return nil, err
-	}
-	solution, err := p.solution.Extend(ctx, problem)
+	solution, err := p.extend(ctx, problem)
 	if err != nil && p.model.Solver == nil && p.solver != (Dense{}) { // the new rows may call for another choice
 		return p.recondition(ctx, system.data)
 	} else if err != nil {
@@ -43,11 +49,27 @@ func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 	return newPosterior(ctx, p.model, p.solver, system, solution)
 }
 
-func (p *Posterior) recondition(ctx context.Context, data dataset) (*Posterior, error) {
-	if p.model.Solver == nil || p.Len() == 0 {
-		return p.model.condition(ctx, data, p.model.Solver)
+// extend looks for repeats first, unless the solver is a filter. That cannot
+// miss one, and looking would take O(N) time, so it is done only to name the rows.
+func (p *Posterior) extend(ctx context.Context, problem solver.Problem) (solver.Solution, error) {
+	if _, filters := p.solver.(StateSpace); !filters {
+		if err := checkRepeats(problem, p.Len()); err != nil {
+			return nil, err
+		}
 	}
-	return p.model.condition(ctx, data, p.solver)
+	solution, err := p.solution.Extend(ctx, problem)
+	if err != nil {
+		return nil, cmp.Or(checkRepeats(problem, p.Len()), err)
+	}
+	return solution, nil
+}
+
+func (p *Posterior) recondition(ctx context.Context, data dataset) (*Posterior, error) {
+	s := p.model.Solver
+	if sparse, ok := s.(Inducing); ok && sparse.Count > 0 {
+		s = Inducing{Count: sparse.Count}
+	}
+	return p.model.condition(ctx, data, s)
 }
 
 // KeepLast returns the posterior given only the last n rows, conditioned afresh.

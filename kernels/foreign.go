@@ -1,7 +1,9 @@
 package kernels
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -87,7 +89,11 @@ func (k foreign) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
 	const step = 6e-6 // ε^⅓ balances truncation against rounding
 	above, below := t.Buffer(), t.Buffer()
 	for i, p := range k.params {
-		high, low := p.Value*(1+step), p.Value*(1-step)
+		// The kernel may not exist beyond its bounds.
+		high, low := min(p.Value*(1+step), cmp.Or(p.Max, math.Inf(1))), max(p.Value*(1-step), p.Min)
+		if high == low {
+			continue
+		}
 		k.moved(i, high).Fill(above, t)
 		k.moved(i, low).Fill(below, t)
 		vecmath.Axpy(above, below, -1)

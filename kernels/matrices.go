@@ -30,8 +30,10 @@ func Gram(k Kernel, x mat.Matrix) (*mat.SymDense, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = tile.Lower(context.Background(), gram, t, rows)
-	return gram.Symmetric(), err
+	if err := tile.Lower(context.Background(), gram, t, rows); err != nil {
+		return nil, err
+	}
+	return gram.Symmetric(), checkFinite(gram)
 }
 
 // Cross returns the N×M matrix k(xᵢ, yⱼ) for the rows of x and y, computed on
@@ -46,8 +48,10 @@ func Cross(k Kernel, x, y mat.Matrix) (*mat.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = tile.Cross(context.Background(), cross, t, left, right)
-	return cross.Dense(), err
+	if err := tile.Cross(context.Background(), cross, t, left, right); err != nil {
+		return nil, err
+	}
+	return cross.Dense(), checkFinite(cross)
 }
 
 // Diag returns the prior variances k(xᵢ, xᵢ) for the rows of x, in O(N) time.
@@ -110,4 +114,12 @@ func allocate(rows, cols int) (linalg.Matrix, error) {
 		return linalg.Matrix{}, fmt.Errorf("%w: a %d×%d matrix is above 32 GiB; call Cross on blocks of rows", ErrTooLarge, rows, cols)
 	}
 	return linalg.Wrap(rows, cols, make([]float64, rows*cols)), nil
+}
+
+func checkFinite(m linalg.Matrix) error {
+	if at := points.FirstNotFinite(m.Data); at >= 0 {
+		return fmt.Errorf("%w: the kernel is not finite: it is %v between rows %d and %d (counted from 0); check its parameters and the size of x",
+			ErrModel, m.Data[at], at/m.Cols, at%m.Cols)
+	}
+	return nil
 }

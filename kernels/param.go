@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -33,7 +34,8 @@ func (k Kind) String() string {
 }
 
 // Param is a parameter in the user's own units. Its value is positive, except
-// that a variance, offset or bias may be 0, and fitting then leaves it there.
+// that the variance, offset or bias of a built-in kernel may be 0, and fitting
+// then leaves it there.
 type Param struct {
 	Name  string
 	Value float64
@@ -120,9 +122,13 @@ func Fix(k Kernel, names ...string) (Kernel, error) {
 }
 
 // Bound returns k with limits on fitting the named parameter; 0 or +Inf stands
-// for no limit. Names are as for [Fix].
+// for no limit. A value outside them moves to the nearer. Names are as for [Fix].
 func Bound(k Kernel, name string, low, high float64) (Kernel, error) {
-	bounded, err := edit(k, []string{name}, func(p *Param) { p.bound(low, high) })
+	bounded, err := edit(k, []string{name}, func(p *Param) {
+		if p.bound(low, high); low <= cmp.Or(high, math.Inf(1)) {
+			p.Value = min(max(p.Value, low), cmp.Or(high, math.Inf(1)))
+		}
+	})
 	if err == nil {
 		err = Check(bounded, nil)
 	}

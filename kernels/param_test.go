@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/kernels"
@@ -39,8 +40,11 @@ func TestEditsReturnCopies(t *testing.T) {
 	assert.ErrorContains(t, err, `no parameter "alpha" among ["rbf.variance"`)
 	_, err = kernels.WithParams(k, []float64{1})
 	assert.ErrorIs(t, err, kernels.ErrModel)
-	_, err = kernels.Bound(k, "variance", 3, 4)
-	assert.ErrorContains(t, err, "below its lower bound")
+	bounded, err := kernels.Bound(kernels.RBF(), "length", 10, 100)
+	require.NoError(t, err)
+	assert.Equal(t, "rbf(length=bounded(10, 10, 100))", fmt.Sprint(bounded))
+	_, err = kernels.Bound(k, "variance", 4, 3)
+	assert.ErrorContains(t, err, "must be in order")
 }
 
 // slope is a user's kernel with every optional interface. Its error is a
@@ -99,5 +103,19 @@ func TestKerneltestRejectsBadKernels(t *testing.T) {
 		}),
 	} {
 		assert.ErrorContains(t, kerneltest.Check(k, nil), want)
+	}
+}
+
+func TestKerneltestAcceptsAwkwardKernels(t *testing.T) {
+	for name, k := range map[string]kernels.Kernel{
+		"needs two columns": kernels.Func(func(x, y []float64) float64 { return x[0]*y[0] + x[1]*y[1] }),
+		"tiny period":       kernels.Cosine(1e-3),
+		"ends at its bound": kernels.Custom(func(p, x, y []float64) float64 { return 1 + math.Pow(1-p[0], 1.5)*x[0]*y[0] },
+			kernels.Param{Name: "share", Value: 1, Max: 1}),
+	} {
+		assert.NoError(t, kerneltest.Check(k, nil), name)
+		grad, err := kernels.Gradient(k, mat.NewDense(1, 1, []float64{1}), mat.NewDense(1, 2, []float64{1, 2}), mat.NewDense(1, 2, []float64{2, 3}))
+		require.NoError(t, err)
+		assert.False(t, floats.HasNaN(grad), name)
 	}
 }

@@ -34,7 +34,8 @@ type Comparison struct {
 	Failures []Failure
 	// Predictor averages the candidates' predictions by their probabilities.
 	Predictor gp.Predictor
-	Warnings  []Warning
+	// Warnings are about the ranking. Those about a fit are in its Integral.
+	Warnings []Warning
 }
 
 // Ranked is a candidate with its standing.
@@ -91,6 +92,14 @@ func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings
 		return nil, fmt.Errorf("no candidate could be fitted; %s: %w", c.Failures[0].Name, c.Failures[0].Err)
 	}
 	c.rank(scores)
+	for _, r := range c.Ranking {
+		const inTheRunning = 0.01
+		for _, w := range r.Integral.Warnings {
+			if r.Probability >= inTheRunning {
+				c.Warnings = append(c.Warnings, warn(w.Kind, "%s: %s", r.Name, w.Message))
+			}
+		}
+	}
 	if c.Predictor, err = c.average(); err != nil {
 		return nil, err
 	}

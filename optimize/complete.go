@@ -15,7 +15,8 @@ import (
 // describes, fitted noise and a constant trend. What expr leaves out comes from
 // the data:
 //
-//   - a top-level summand with no number in front gets a variance;
+//   - a summand with no number in front gets a variance, or if it multiplies a
+//     sum, the terms of that sum do;
 //   - a length becomes one per column, where the kernel allows that;
 //   - a center is the mean of the inputs, and a basis spans their range;
 //   - a period starts at a peak of the periodogram, and any other value at a
@@ -68,14 +69,7 @@ func (c completer) model(text string, m gp.Model) (gp.Model, error) {
 	if err != nil {
 		return m, err
 	}
-	if tree.Kind != expr.Sum {
-		tree = expr.Node{Kind: expr.Sum, Items: []expr.Node{tree}}
-	}
-	for i, summand := range tree.Items {
-		if !hasVariance(summand) {
-			tree.Items[i] = expr.Node{Kind: expr.Product, Items: []expr.Node{expr.NewNumber(c.standIn), summand}}
-		}
-	}
+	tree = c.withVariances(tree)
 	if err := c.fill(&tree, upTo(c.x.Dim)); err != nil {
 		return m, err
 	}
@@ -86,16 +80,45 @@ func (c completer) model(text string, m gp.Model) (gp.Model, error) {
 	return m, err
 }
 
-func hasVariance(n expr.Node) bool {
-	switch {
-	case n.Kind == expr.Product:
-		return slices.ContainsFunc(n.Items, hasVariance)
-	case n.Name == "select":
-		args, _ := arguments(n)
-		return hasVariance(args["kernel"])
-	default:
-		return n.Kind == expr.Number || n.Name == "fixed" || n.Name == "bounded" || n.Name == "constant"
+// withVariances gives each summand of n a variance, unless it has one. If a
+// summand multiplies a sum, the terms of that sum get them instead: nothing else
+// could set their balance.
+func (c completer) withVariances(n expr.Node) expr.Node {
+	if n.Kind == expr.Sum {
+		for i, summand := range n.Items {
+			n.Items[i] = c.withVariances(summand)
+		}
+		return n
 	}
+	factors := factorsOf(&n)
+	if slices.ContainsFunc(factors, isConstant) {
+		return n
+	}
+	sums := slices.DeleteFunc(factors, func(f *expr.Node) bool { return f.Kind != expr.Sum })
+	for _, sum := range sums {
+		*sum = c.withVariances(*sum)
+	}
+	if len(sums) > 0 {
+		return n
+	}
+	return expr.Node{Kind: expr.Product, Items: []expr.Node{expr.NewNumber(c.standIn), n}}
+}
+
+// factorsOf returns what n multiplies, looking through products and selections.
+func factorsOf(n *expr.Node) (factors []*expr.Node) {
+	if n.Kind != expr.Product && n.Name != "select" {
+		return []*expr.Node{n}
+	}
+	for i := range n.Items {
+		if item := &n.Items[i]; n.Kind == expr.Product || item.Key == "kernel" || (item.Key == "" && i == 1) {
+			factors = append(factors, factorsOf(item)...)
+		}
+	}
+	return factors
+}
+
+func isConstant(n *expr.Node) bool {
+	return n.Kind == expr.Number || n.Name == "fixed" || n.Name == "bounded" || n.Name == "constant"
 }
 
 // arguments returns those of a call that kernels.Parse has accepted, and all their names.

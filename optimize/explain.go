@@ -14,8 +14,8 @@ import (
 	"example.com/covary/kernels"
 )
 
-// Summand is one additive part of a kernel, in words.
-type Summand struct {
+// Explanation is one summand of a kernel, in words.
+type Explanation struct {
 	Kernel kernels.Kernel
 	// Share is the variance of its posterior mean over the rows, as a fraction
 	// of that of y about the mean and trend, on the model's scale. Parts are
@@ -27,7 +27,7 @@ type Summand struct {
 
 // Explain describes each summand of p's kernel, using the names and kinds in
 // the data's labels. It predicts each at up to 1,000 of the rows.
-func Explain(ctx context.Context, p *gp.Posterior) ([]Summand, error) {
+func Explain(ctx context.Context, p *gp.Posterior) ([]Explanation, error) {
 	s, err := newSurvey(ctx, p.Model(), p.Data())
 	if err != nil {
 		return nil, err
@@ -36,10 +36,10 @@ func Explain(ctx context.Context, p *gp.Posterior) ([]Summand, error) {
 	if err != nil {
 		return nil, err
 	}
-	var summands []Summand
+	var summands []Explanation
 	for i, part := range newTree(p.Model().Kernel, s.x.Dim).summands() {
 		share := stat.PopVariance(components[i].Mean, nil) / max(stat.PopVariance(s.residual, nil), 1e-30*s.variance)
-		summands = append(summands, Summand{part.kernel, share, s.describe(part) + "; " + percent(share) + " of the variance"})
+		summands = append(summands, Explanation{part.kernel, share, s.describe(part) + "; " + percent(share) + " of the variance"})
 	}
 	return summands, nil
 }
@@ -89,15 +89,23 @@ func (s *survey) lead(leaf *part) string {
 		return "repeats every " + s.distance(period, 4, leaf.columns)
 	}
 	if length, ok := paramOfKind(leaf, kernels.Length); ok {
-		if len(leaf.columns) == 1 && length > s.columns[leaf.columns[0]].span { // too long for the data to measure
-			manner := map[string]string{"matern12": "wanders like a random walk"}[leaf.node.Name]
-			return cmp.Or(manner, "a smooth trend") + s.along(leaf.columns)
+		manner := map[string]string{
+			"rbf": "smoothly over", "matern52": "smoothly over", "matern32": "fairly smoothly over",
+			"matern12": "roughly over", "rq": "on many scales around",
+		}[leaf.node.Name]
+		if len(leaf.columns) == 1 && length > s.columns[leaf.columns[0]].span && manner != "" { // too long for the data to measure
+			if leaf.node.Name == "matern12" {
+				return "wanders like a random walk" + s.along(leaf.columns)
+			}
+			return "one slow, smooth curve" + s.along(leaf.columns)
 		}
-		manner := map[string]string{"matern12": "roughly over", "matern32": "fairly smoothly over", "rq": "on many scales around"}[leaf.node.Name]
-		return "varies " + cmp.Or(manner, "smoothly over") + " " + s.reach(leaf)
+		return "varies " + cmp.Or(manner, "over") + " " + s.reach(leaf)
 	}
-	known := map[string]string{"linear": "a straight line", "brownian": "a random walk", "polynomial": "a polynomial", "arcsine": "smooth steps"}
-	return cmp.Or(known[leaf.node.Name], "a "+leaf.node.Name+" function") + s.along(leaf.columns)
+	known := map[string]string{
+		"linear": "a straight line", "brownian": "a random walk", "polynomial": "a polynomial", "arcsine": "smooth steps",
+		"basis": "a weighted sum of basis functions",
+	}
+	return cmp.Or(known[leaf.node.Name], "follows a custom kernel") + s.along(leaf.columns)
 }
 
 func (s *survey) qualifier(leaf, lead *part) string {
@@ -105,8 +113,12 @@ func (s *survey) qualifier(leaf, lead *part) string {
 		return "modulated every " + s.distance(period, 4, leaf.columns)
 	}
 	if length, ok := paramOfKind(leaf, kernels.Length); ok {
-		if period, cyclic := paramOfKind(lead, kernels.Period); cyclic && length > 5*period && slices.Equal(leaf.columns, lead.columns) {
-			return "changing slowly"
+		if period, cyclic := paramOfKind(lead, kernels.Period); cyclic && slices.Equal(leaf.columns, lead.columns) {
+			if length > 5*period {
+				return "changing slowly"
+			} else if length < period {
+				return "but only loosely, as its shape is lost within a cycle"
+			}
 		}
 		return "changing over " + s.reach(leaf)
 	}
@@ -116,21 +128,24 @@ func (s *survey) qualifier(leaf, lead *part) string {
 	return "times " + s.lead(leaf)
 }
 
-// reach gives a leaf's lengths, leaving out those far beyond the data if others are not.
+// reach gives a leaf's lengths, leaving out the columns along which it hardly changes.
 func (s *survey) reach(leaf *part) string {
 	if countKind(leaf.node.Params, kernels.Length) != len(leaf.columns) {
 		length, _ := paramOfKind(leaf, kernels.Length)
 		return s.distance(length, 2, leaf.columns)
 	}
-	var all, telling []string
 	lengths := slices.DeleteFunc(slices.Clone(leaf.node.Params), func(p kernels.Param) bool { return p.Kind != kernels.Length })
+	changes := make([]float64, len(lengths))
 	for d, c := range leaf.columns {
-		if all = append(all, s.distance(lengths[d].Value, 2, []int{c})); lengths[d].Value < 10*s.columns[c].span {
-			telling = append(telling, all[d])
+		if !s.columns[c].constant {
+			changes[d] = s.columns[c].span / lengths[d].Value
 		}
 	}
-	if telling == nil {
-		telling = all
+	var telling []string
+	for d, c := range leaf.columns {
+		if changes[d] >= slices.Max(changes)/100 {
+			telling = append(telling, s.distance(lengths[d].Value, 2, []int{c}))
+		}
 	}
 	return strings.Join(telling, " and ")
 }

@@ -133,7 +133,7 @@ func (sp *space) result(ctx context.Context, m gp.Model, converged bool) (*Resul
 		low := math.Log(param.Value/allowed.low) < near
 		atBound := sp.isFree(i) && (low || math.Log(allowed.high/param.Value) < near)
 		if r.Params = append(r.Params, Estimate{param, atBound}); atBound {
-			r.Warnings = append(r.Warnings, boundWarning(param, low))
+			r.Warnings = append(r.Warnings, sp.boundWarning(param, low))
 		}
 	}
 	if !converged {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"regexp"
 	"runtime"
 	"testing"
@@ -22,11 +23,12 @@ func TestCompleteFillsInOnlyWhatIsLeftOut(t *testing.T) {
 	d := gp.Data{X: mat.NewDense(3, 2, []float64{1, 10, 2, 20, 6, 60}), Y: []float64{1, 3, 3}}
 	suggested := regexp.MustCompile(`\d+\.\d{3,}(e[-+]\d+)?`)
 	for text, want := range map[string]string{
-		"matern52":                      "?*matern52(length=[?, ?])",
-		"2*rbf(1) + rq(alpha=fixed(2))": "2*rbf(length=1) + ?*rq(length=[?, ?], alpha=fixed(2))",
-		"linear + select(1, 3*linear)":  "?*linear(center=[3, 30]) + select([1], 3*linear(center=30))",
-		"select(0, periodic(period=4))": "?*select([0], periodic(length=?, period=4))",
-		"0":                             "0",
+		"matern52":                               "?*matern52(length=[?, ?])",
+		"2*rbf(1) + rq(alpha=fixed(2))":          "2*rbf(length=1) + ?*rq(length=[?, ?], alpha=fixed(2))",
+		"linear + select(1, 3*linear)":           "?*linear(center=[3, 30]) + select([1], 3*linear(center=30))",
+		"select(0, periodic(period=4))":          "?*select([0], periodic(length=?, period=4))",
+		"select(0, linear + brownian)*linear(0)": "select([0], ?*linear(center=3) + ?*brownian)*linear(center=0)",
+		"0":                                      "0",
 	} {
 		m := must(optimize.Complete(text, d))
 		assert.Equal(t, want, suggested.ReplaceAllString(fmt.Sprint(m.Kernel), "?"))
@@ -102,6 +104,22 @@ func TestManyRowsAreScreenedOnASubsample(t *testing.T) {
 	assert.Contains(t, kindsOf(must(optimize.Diagnose(t.Context(), must(m.Condition(t.Context(), d))))), optimize.TooFewPoints)
 }
 
+func TestPeriodsAreFoundOnUnevenInputs(t *testing.T) {
+	for period, time := range map[float64]func(rng *rand.Rand) float64{
+		0.567: func(rng *rand.Rand) float64 { return float64(rng.IntN(100)) + 0.3*rng.Float64() },  // by night
+		3.3:   func(rng *rand.Rand) float64 { return 400 * rng.Float64() },                         // rarer than the cycle
+		2.3:   func(rng *rand.Rand) float64 { return 365*float64(rng.IntN(3)) + 10*rng.Float64() }, // in three campaigns
+	} {
+		rng := rand.New(rand.NewPCG(1, 1))
+		x, y := make([]float64, 60), make([]float64, 60)
+		for i := range x {
+			x[i] = time(rng)
+			y[i] = math.Sin(2*math.Pi*x[i]/period) + 0.1*rng.NormFloat64()
+		}
+		assert.InEpsilon(t, period, periodsOf(fit("periodic", gp.Series(x, y), nil).Posterior.Model())[0], 1e-3)
+	}
+}
+
 func TestFitKeepsFixedValuesAndBounds(t *testing.T) {
 	d := simulate("rbf(1)", 0.01, 40, 1, 3)
 	m := must(optimize.CompleteWith("fixed(2)*rbf(bounded(0.2, 0.1, 0.3))", gp.Model{Noise: gp.FixedNoise(0.02)}, d))
@@ -116,6 +134,10 @@ func TestDoubtfulFitsAreReported(t *testing.T) {
 	smooth := simulate("rbf(1)", 0.01, 40, 1, 3)
 	assert.Empty(t, fit("rbf", smooth, nil).Warnings)
 	assert.Contains(t, kindsOf(fit("rbf", simulate("0", 1, 80, 1, 1), nil).Warnings), optimize.AllNoise)
+
+	assert.Contains(t, kindsOf(fit("periodic", simulate("0", 1, 50, 1, 1), nil).Warnings), optimize.AllNoise)
+	tight := must(optimize.CompleteWith("fixed(1)*rbf(fixed(1))", gp.Model{Noise: gp.FixedNoise(1e-4)}, smooth))
+	assert.Equal(t, []optimize.WarningKind{optimize.Misfit}, kindsOf(must(optimize.Fit(t.Context(), tight, smooth, nil)).Warnings))
 
 	floats.Scale(100, smooth.Y)
 	floats.AddConst(5000, smooth.Y)

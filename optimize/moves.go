@@ -103,7 +103,7 @@ func proposeCycles(ctx context.Context, current *attempt) (cycles []factor) {
 	for index, c := range data.columns {
 		lists := [][]periodogram.Peak{c.peaks()}
 		if residual != nil {
-			lists = append(lists, periodogram.Peaks(data.x.Column(index), residual, c.spacing, 2))
+			lists = append(lists, periodogram.Peaks(data.x.Column(index), residual, c.resolution, 2))
 		}
 		for _, peaks := range lists {
 			for rank, peak := range peaks[:min(len(peaks), 2)] {

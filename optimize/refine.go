@@ -91,7 +91,7 @@ func (r *refiner) transfer(ctx context.Context, from *climb) (*climb, error) {
 // returns nil if there is no room for such a stage.
 func (r *refiner) halfway(ctx context.Context, from *climb) (*climb, error) {
 	const saving = 7
-	m, err := r.model.WithParams(from.values())
+	m, err := r.unpinned(from.values())
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ func (r *refiner) halfway(ctx context.Context, from *climb) (*climb, error) {
 
 func (r *refiner) climbOnAllRows(ctx context.Context, values []float64) (*climb, error) {
 	if r.whole == nil || r.choosesPoints() {
-		m, err := r.model.WithParams(values)
+		m, err := r.unpinned(values)
 		if err != nil {
 			return nil, err
 		}
@@ -138,12 +138,27 @@ func (r *refiner) climbOnAllRows(ctx context.Context, values []float64) (*climb,
 	return r.newClimb(ctx, r.whole, values)
 }
 
+// unpinned returns the model with the given values, and without any inducing
+// points that were chosen for other values.
+func (r *refiner) unpinned(values []float64) (gp.Model, error) {
+	m, err := r.model.WithParams(values)
+	if r.choosesPoints() {
+		m.Solver = gp.Inducing{Count: r.model.Solver.(gp.Inducing).Count}
+	}
+	return m, err
+}
+
 // finish climbs to the top. Inducing points suit the parameters that they were
 // chosen for, so it chooses them again for as long as that helps.
 func (r *refiner) finish(ctx context.Context, c *climb) (*climb, error) {
 	rows := float64(r.survey.x.Len)
 	if !r.choosesPoints() {
-		return c, c.run(ctx, exactly*max(1, rows/100), mostSteps)
+		tolerance := exactly * max(1, rows/100)
+		err := c.run(ctx, tolerance, mostSteps)
+		if r.trial.rows == 0 {
+			c.Polish(ctx, tolerance)
+		}
+		return c, err
 	}
 	const rounds = 4
 	tolerance := roughly / 100

@@ -73,11 +73,12 @@ func newSpace(m gp.Model, s *survey) (*space, error) {
 // user's own bounds replace it.
 func allowedFor(p kernels.Param, r interval) interval {
 	r = interval{max(min(r.low, p.Value), 1e-300), min(max(r.high, p.Value), 1e300)}
+	const room = 1e3 // that a bound on one side leaves on the other
 	if p.Min > 0 {
-		r.low = p.Min
+		r = interval{p.Min, max(r.high, min(room*p.Min, 1e300))}
 	}
 	if p.Max > 0 {
-		r.high = p.Max
+		r = interval{max(min(r.low, p.Max/room), p.Min, 1e-300), p.Max}
 	}
 	return r
 }
@@ -93,6 +94,7 @@ func (s *survey) roleOf(leaf *part, index int) role {
 	for _, index := range columns {
 		c := s.columns[index]
 		finest.gap, finest.spacing, finest.span = min(finest.gap, c.gap), min(finest.spacing, c.spacing), min(finest.span, c.span)
+		finest.resolution = min(finest.resolution, c.resolution)
 		widest.span = max(widest.span, c.span)
 		squares += c.mean*c.mean + c.span*c.span/12
 	}
@@ -106,7 +108,7 @@ func (s *survey) roleOf(leaf *part, index int) role {
 		}
 		r.allowed = interval{min(finest.gap, r.typical.low) / 20, 1e4 * widest.span}
 	case p.Kind == kernels.Period:
-		r.typical = interval{min(2*finest.spacing, widest.span/2), widest.span}
+		r.typical = interval{min(2*finest.resolution, widest.span/2), widest.span}
 		r.allowed = interval{min(1.5*finest.gap, r.typical.low), 100 * widest.span}
 	case name == "periodic.length":
 		r.typical, r.allowed = interval{0.4, 3}, interval{0.01, 100}

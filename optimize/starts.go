@@ -149,5 +149,5 @@ func (sp *space) dials() (dials []int, complete bool) {
 	} else if sp.model.Noise != nil {
 		complete = false
 	}
-	return dials, complete && len(sp.survey.data.NoiseVar) == 0 && sp.survey.data.NoiseCov == nil
+	return dials, complete && !sp.survey.hasKnownNoise()
 }

@@ -33,9 +33,12 @@ type survey struct {
 
 type column struct {
 	mean, span float64
-	// gap is the smallest distance between distinct values, and spacing a typical one.
-	gap, spacing float64
-	peaks        func() []periodogram.Peak
+	// Of the distances between neighbouring distinct values, gap is the smallest
+	// and spacing the median. Uneven inputs resolve cycles far shorter than
+	// that, so resolution is the tenth percentile.
+	gap, resolution, spacing float64
+	constant                 bool
+	peaks                    func() []periodogram.Peak
 }
 
 func newSurvey(ctx context.Context, m gp.Model, d gp.Data) (*survey, error) {
@@ -59,6 +62,8 @@ func newSurvey(ctx context.Context, m gp.Model, d gp.Data) (*survey, error) {
 	}
 	return s, nil
 }
+
+func (s *survey) hasKnownNoise() bool { return len(s.data.NoiseVar) > 0 || s.data.NoiseCov != nil }
 
 // spread returns up to count indices, evenly spaced from 0 to n−1.
 func spread(n, count int) []int {
@@ -120,13 +125,13 @@ func (s *survey) measureColumn(values []float64) column {
 	distinct := slices.Compact(slices.Sorted(slices.Values(values)))
 	c := column{mean: stat.Mean(values, nil), span: distinct[len(distinct)-1] - distinct[0]}
 	if c.span == 0 { // any length will do
-		c.span, c.gap, c.spacing = 1, 1, 1
+		c.span, c.gap, c.resolution, c.spacing, c.constant = 1, 1, 1, 1, true
 	} else {
 		gaps := floats.SubTo(make([]float64, len(distinct)-1), distinct[1:], distinct[:len(distinct)-1])
 		slices.Sort(gaps)
-		c.gap, c.spacing = gaps[0], gaps[len(gaps)/2]
+		c.gap, c.resolution, c.spacing = gaps[0], gaps[len(gaps)/10], gaps[len(gaps)/2]
 	}
-	spacing := c.spacing
-	c.peaks = sync.OnceValue(func() []periodogram.Peak { return periodogram.Peaks(values, s.residual, spacing, 5) })
+	resolution := c.resolution
+	c.peaks = sync.OnceValue(func() []periodogram.Peak { return periodogram.Peaks(values, s.residual, resolution, 8) })
 	return c
 }

@@ -70,7 +70,7 @@ func (t trial) affordableStarts(params int) int {
 
 func (sp *space) choosesPoints() bool {
 	inducing, ok := sp.model.Solver.(gp.Inducing)
-	return ok && inducing.Points == nil
+	return ok && (inducing.Points == nil || inducing.Count > 0)
 }
 
 // subsampler returns a function that picks about n rows, always the same. With

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -31,6 +32,7 @@ const (
 	AllNoise        WarningKind = "all_noise"        // the kernel explains nothing
 	WrongLevel      WarningKind = "wrong_level"      // the data are far from zero, and there is no trend
 	WrongScale      WarningKind = "wrong_scale"      // the kernel's variance is far off, and is not fitted
+	Misfit          WarningKind = "misfit"           // the residuals are far larger than the variances allow
 	NotConverged    WarningKind = "not_converged"    // the steps ran out
 	Jittered        WarningKind = "jittered"         // the covariance needed jitter
 	TooFewPoints    WarningKind = "too_few_points"   // the inducing points miss too much
@@ -43,7 +45,7 @@ func warn(kind WarningKind, format string, args ...any) Warning {
 	return Warning{kind, fmt.Sprintf(format, args...)}
 }
 
-func boundWarning(p kernels.Param, low bool) Warning {
+func (sp *space) boundWarning(p kernels.Param, low bool) Warning {
 	side, own := "upper", p.Max > 0
 	if low {
 		side, own = "lower", p.Min > 0
@@ -52,10 +54,16 @@ func boundWarning(p kernels.Param, low bool) Warning {
 	switch {
 	case own:
 		reading = "the data pull it further; widen the bound if that is plausible"
+	case p.Name == "noise" && low && sp.survey.hasKnownNoise():
+		reading = "the known errors explain all of the scatter"
 	case p.Name == "noise" && low:
 		reading = "the data look free of noise, or the kernel is taking the noise for signal"
 	case p.Kind == kernels.Variance && low:
 		reading = "that part adds nothing and can be dropped"
+	case p.Kind == kernels.Variance:
+		reading = "that part is imitating a line or a polynomial; add linear or polynomial to the kernel"
+	case strings.HasPrefix(p.Name, "periodic") && p.Kind == kernels.Unitless && !low:
+		reading = "the cycle is a pure wave, which cosine says more simply"
 	case p.Kind == kernels.Length && !low:
 		reading = "this part hardly changes along that input"
 	}
@@ -81,10 +89,14 @@ func (sp *space) diagnose(ctx context.Context, p *gp.Posterior) (warnings []Warn
 	s, m, evidence := sp.survey, p.Model(), p.Evidence()
 	variances, _ := kernels.Diag(m.Kernel, s.probe) // conditioning has checked both
 	signal := stat.Mean(variances, nil)
-	const weakEvidence = 2
-	if gain := evidence.Log - s.evidenceWithoutSignal(ctx, m); signal > 0 && gain < weakEvidence {
+	freedom := float64(evidence.Freedom)
+	if evidence.ChiSquare > 3*freedom+6*math.Sqrt(2*freedom) && freedom > 0 {
+		warnings = append(warnings, warn(Misfit,
+			"the residuals are %.2g times as large as the model allows, so its intervals are too narrow; let the noise be fitted, or raise it",
+			math.Sqrt(evidence.ChiSquare/freedom)))
+	} else if gain := evidence.Log - s.evidenceWithoutSignal(ctx, m); signal > 0 && gain < sp.gainFromLuck() {
 		warnings = append(warnings, warn(AllNoise,
-			"the model explains the data no better than noise alone does (its log evidence differs by %+.1f); "+
+			"the model explains the data hardly better than noise alone does (its log evidence differs by %+.1f); "+
 				"there may be no signal, or the kernel or the columns may be wrong", gain))
 	}
 	level, sd := stat.PopMeanStdDev(s.residual, nil)
@@ -111,6 +123,18 @@ func (sp *space) diagnose(ctx context.Context, p *gp.Posterior) (warnings []Warn
 				"is overstated; use more inducing points", 100*evidence.Unexplained, missed/s.typicalNoise(m)))
 	}
 	return warnings
+}
+
+// gainFromLuck is about the most log evidence that fitting wins from pure noise.
+// A free period gets a try at every frequency that the data can tell apart.
+func (sp *space) gainFromLuck() float64 {
+	gain := 2.0
+	for _, i := range sp.free {
+		if sp.params[i].Kind == kernels.Period {
+			gain += math.Log(sp.cycles(i, sp.roles[i].typical.low))
+		}
+	}
+	return gain
 }
 
 // typicalNoise returns the mean noise variance of the rows, on the model's scale.

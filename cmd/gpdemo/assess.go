@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
@@ -37,10 +38,25 @@ func (f *fitted) score(ctx context.Context) (err error) {
 		f.warnings = append(f.warnings, "there is no leave-one-out score: "+f.locate(err).Error())
 	default:
 		f.leaveOneOut = scoresOf(f.residuals, f.seen.Y)
+		f.warnOfOutlier()
 	}
 	if len(f.unseen.Y) == 0 {
 		return nil
 	}
 	f.heldOut, err = scoreUnseen(ctx, f.predictor, f.seen, f.unseen)
 	return err
+}
+
+// warnOfOutlier names the row that the others predict worst, if chance cannot explain it.
+func (f *fitted) warnOfOutlier() {
+	worst, surprise := 0, 0.0
+	for row, y := range f.seen.Y {
+		if z := math.Abs(f.residuals.Z(row, y)); z > surprise {
+			worst, surprise = row, z
+		}
+	}
+	if byChance := math.Sqrt(2 * math.Log(float64(len(f.seen.Y)))); surprise > byChance+2 {
+		f.warnings = append(f.warnings, fmt.Sprintf("line %d is %.0f standard deviations from what the other rows predict; "+
+			"one such value can distort a fit, so check it (--residuals scores every row)", f.line(worst), surprise))
+	}
 }

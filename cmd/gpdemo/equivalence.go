@@ -111,7 +111,7 @@ func (c *equivalenceCommand) compare(ctx context.Context, d *dataset) (*bothSpac
 	}
 	data := d.data()
 	result := &bothSpaces{source: d, basis: text, givenAlpha: c.alpha, givenBeta: c.beta}
-	if result.Estimate, err = r.Reestimate(ctx, data, &equivalence.Settings{FixAlpha: c.alpha > 0}); err != nil {
+	if result.Result, err = r.Reestimate(ctx, data, &equivalence.Settings{FixAlpha: c.alpha > 0}); err != nil {
 		return nil, err
 	}
 	result.Beta = cmp.Or(float64(c.beta), result.Beta) // as typed, not through its reciprocal

@@ -14,7 +14,7 @@ import (
 
 // bothSpaces is what the equivalence command found.
 type bothSpaces struct {
-	*equivalence.Estimate
+	*equivalence.Result
 	source                *dataset
 	basis                 string
 	givenAlpha, givenBeta precision

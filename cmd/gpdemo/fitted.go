@@ -27,7 +27,7 @@ type fitted struct {
 
 	residuals            *gp.Marginals // nil where leave-one-out does not exist
 	leaveOneOut, heldOut *scores
-	parts                []optimize.Summand
+	parts                []optimize.Explanation
 	suggestions          []string
 }
 

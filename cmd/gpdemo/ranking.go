@@ -55,26 +55,16 @@ func bayesFactor(log float64) string {
 	return fmt.Sprintf("%.3g", math.Exp(log))
 }
 
-// doubts returns the warnings that bear on the ranking: those about the best
-// model's fit, and about the integrals of the models in the running.
+// doubts returns the warnings that bear on the ranking, and those about the best model's fit.
 func (k ranking) doubts() []string {
-	const inTheRunning = 0.01
 	all := messages(k.Warnings)
 	for _, failure := range k.Failures {
 		all = append(all, fmt.Sprintf("%s is left out: %v", failure.Name, k.locate(failure.Err)))
 	}
-	for place, m := range k.Ranking {
-		var own []optimize.Warning
-		if place == 0 {
-			own = m.Integral.Fit.Warnings
-		}
-		if m.Probability >= inTheRunning {
-			own = slices.Concat(own, m.Integral.Warnings)
-		}
-		for _, w := range own {
-			if w.Kind != optimize.WrongScale { // here a variance is fixed on purpose, as by --alpha
-				all = append(all, m.Name+": "+w.Message)
-			}
+	best := k.Ranking[0]
+	for _, w := range best.Integral.Fit.Warnings {
+		if w.Kind != optimize.WrongScale { // here a variance is fixed on purpose, as by --alpha
+			all = append(all, best.Name+": "+w.Message)
 		}
 	}
 	return all

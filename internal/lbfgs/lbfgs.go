@@ -87,6 +87,43 @@ func (d *Descent) Run(ctx context.Context, tolerance float64, steps int) (conver
 	return false, nil
 }
 
+// Polish takes a few whole steps, each for as long as it halves the gradient and
+// raises the value by less than slack. Near a minimum the gradient still has
+// digits after differences of the value have none.
+func (d *Descent) Polish(ctx context.Context, slack float64) {
+	const steps, flat = 4, 1e-6
+	for range steps {
+		if len(d.history) == 0 || d.steepness() < flat {
+			return
+		}
+		next, err := *d, error(nil)
+		next.X = d.project(floats.AddTo(make([]float64, len(d.X)), d.X, d.direction()))
+		next.Value, next.grad, err = d.f(ctx, next.X)
+		if d.Evaluations++; err != nil || next.Value > d.Value+slack || next.steepness() > d.steepness()/2 {
+			return
+		}
+		d.moveTo(next)
+	}
+}
+
+// steepness returns the largest slope that no bound blocks.
+func (d *Descent) steepness() (largest float64) {
+	for i, g := range d.grad {
+		if !d.blocked(i, -g) {
+			largest = max(largest, math.Abs(g))
+		}
+	}
+	return largest
+}
+
+func (d *Descent) moveTo(next Descent) {
+	step, change := slices.Clone(next.X), slices.Clone(next.grad)
+	floats.Sub(step, d.X)
+	floats.Sub(change, d.grad)
+	d.history = append(d.history[max(0, len(d.history)+1-memory):], pair{step, change})
+	d.X, d.Value, d.grad = next.X, next.Value, next.grad
+}
+
 func (d *Descent) project(x []float64) []float64 {
 	for i := range x {
 		x[i] = min(max(x[i], d.low[i]), d.high[i])
@@ -97,96 +134,4 @@ func (d *Descent) project(x []float64) []float64 {
 // blocked reports whether variable i is on a bound that a move of that sign would cross.
 func (d *Descent) blocked(i int, move float64) bool {
 	return (move <= 0 && d.X[i] <= d.low[i]) || (move >= 0 && d.X[i] >= d.high[i])
-}
-
-// direction returns the quasi-Newton step, holding still the variables that it
-// or the gradient would push through a bound.
-func (d *Descent) direction() []float64 {
-	free := make([]float64, len(d.X))
-	for i, g := range d.grad {
-		if !d.blocked(i, -g) {
-			free[i] = 1
-		}
-	}
-	for {
-		step, settled := d.newtonStep(free), true
-		for i, move := range step {
-			if free[i] == 1 && move != 0 && d.blocked(i, move) {
-				free[i], settled = 0, false
-			}
-		}
-		if settled {
-			return step
-		}
-	}
-}
-
-// newtonStep is the two-loop recursion (Nocedal and Wright, algorithm 7.4) on
-// the variables where free is 1.
-func (d *Descent) newtonStep(free []float64) []float64 {
-	masked := func(v []float64) []float64 { return floats.MulTo(make([]float64, len(v)), v, free) }
-	step := masked(d.grad)
-	floats.Scale(-1, step)
-	var pairs []pair
-	for _, p := range d.history {
-		if s, y := masked(p.step), masked(p.change); floats.Dot(s, y) > 1e-10*floats.Norm(s, 2)*floats.Norm(y, 2) {
-			pairs = append(pairs, pair{s, y})
-		}
-	}
-	if len(pairs) == 0 {
-		floats.Scale(1/max(1, floats.Norm(step, 2)), step)
-		return step
-	}
-	alphas := make([]float64, len(pairs))
-	for i, p := range slices.Backward(pairs) {
-		alphas[i] = floats.Dot(p.step, step) / floats.Dot(p.step, p.change)
-		floats.AddScaled(step, -alphas[i], p.change)
-	}
-	last := pairs[len(pairs)-1]
-	floats.Scale(floats.Dot(last.step, last.step)/floats.Dot(last.step, last.change), step)
-	for i, p := range pairs {
-		floats.AddScaled(step, alphas[i]-floats.Dot(p.change, step)/floats.Dot(p.step, p.change), p.step)
-	}
-	return step
-}
-
-// search looks along the projected direction for a point that meets the weak
-// Wolfe conditions, moves to the lowest that it saw, and reports whether it moved.
-func (d *Descent) search(ctx context.Context, direction []float64, tolerance float64) bool {
-	const decrease, curvature, tries = 1e-4, 0.9, 20
-	longest := longestStep / floats.Norm(direction, math.Inf(1))
-	slope := floats.Dot(d.grad, direction)
-	best := *d
-	for t, try := min(1, longest), 0; try < tries && ctx.Err() == nil; try++ {
-		x := d.project(floats.AddScaledTo(make([]float64, len(d.X)), d.X, t, direction))
-		step := floats.SubTo(make([]float64, len(x)), x, d.X)
-		value, grad, err := d.f(ctx, x)
-		d.Evaluations++
-		if err == nil && value < best.Value && value <= d.Value+decrease*floats.Dot(d.grad, step) {
-			shortened := t < min(1, longest)
-			best.X, best.Value, best.grad = x, value, grad
-			if shortened || t >= longest || floats.Dot(grad, step) >= curvature*floats.Dot(d.grad, step) {
-				break
-			}
-			t = min(4*t, longest)
-			continue
-		}
-		if best.Value < d.Value || -slope*t < tolerance {
-			break
-		}
-		shrink := 0.25
-		if err == nil { // the minimum of the parabola through what is known
-			shrink = min(max(-slope*t/(2*(value-d.Value-slope*t)), 0.05), 0.5)
-		}
-		t *= shrink
-	}
-	if best.Value == d.Value {
-		return false
-	}
-	step, change := slices.Clone(best.X), slices.Clone(best.grad)
-	floats.Sub(step, d.X)
-	floats.Sub(change, d.grad)
-	d.history = append(d.history[max(0, len(d.history)+1-memory):], pair{step, change})
-	d.X, d.Value, d.grad = best.X, best.Value, best.grad
-	return true
 }

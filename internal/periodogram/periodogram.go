@@ -39,7 +39,7 @@ func Peaks(x, y []float64, spacing float64, count int) []Peak {
 		unit[i] = (v - origin) / span
 	}
 	const mostCells = 1 << 19
-	cycles := min(span/spacing/2, 4*float64(len(x)), mostCells/2)
+	cycles := min(span/spacing/2, 20*float64(len(x)), mostCells/2)
 	cells := min(1<<bits.Len(uint(8*cycles)), mostCells)
 	power := spectrum(unit, detrended(unit, y), cells)
 	peaks := findPeaks(power[:min(len(power), int(cycles*oversampling)+2)], span)
@@ -78,12 +78,17 @@ func detrended(unit, y []float64) []float64 {
 }
 
 // spectrum spreads the points over a regular grid and transforms it. The ends
-// are tapered, so that slow changes do not leak into high frequencies.
+// are tapered, so that slow changes do not leak into high frequencies, unless
+// the points cluster there and would be lost.
 func spectrum(unit, y []float64, cells int) []float64 {
 	const taper = 0.1
+	clustered := floats.Count(func(u float64) bool { return min(u, 1-u) < taper }, unit) > len(unit)/3
 	grid := make([]float64, oversampling*cells)
 	for i, u := range unit {
-		weight := math.Sin(math.Pi / 2 * min(1, u/taper, (1-u)/taper))
+		weight := 1.0
+		if !clustered {
+			weight = math.Sin(math.Pi / 2 * min(1, u/taper, (1-u)/taper))
+		}
 		cell, beyond := math.Modf(u * float64(cells))
 		grid[int(cell)] += weight * y[i] * (1 - beyond)
 		grid[int(cell)+1] += weight * y[i] * beyond

@@ -9,30 +9,30 @@ import (
 )
 
 // Gaussian returns 1 and then count bumps exp(−(x − c)²/(2·width²)), with
-// centres c evenly spaced from lo to hi (a single one is at lo). It takes one
-// column, in whose units lo, hi and width are; see [Radial] for more.
-func Gaussian(count int, lo, hi, width float64) Basis {
-	return named{spaced{"gaussian", count, lo, hi, width}, true}
+// centres c evenly spaced from low to high (a single one is at low). It takes one
+// column, in whose units low, high and width are; see [Radial] for more.
+func Gaussian(count int, low, high, width float64) Basis {
+	return named{spaced{"gaussian", count, low, high, width}, true}
 }
 
 // Sigmoid returns 1 and then count steps 1/(1 + exp(−(x − c)/width)), with
-// centres c evenly spaced from lo to hi (a single one is at lo). It takes one
-// column, in whose units lo, hi and width are.
-func Sigmoid(count int, lo, hi, width float64) Basis {
-	return named{spaced{"sigmoid", count, lo, hi, width}, true}
+// centres c evenly spaced from low to high (a single one is at low). It takes one
+// column, in whose units low, high and width are.
+func Sigmoid(count int, low, high, width float64) Basis {
+	return named{spaced{"sigmoid", count, low, high, width}, true}
 }
 
 // spaced is one shape repeated along a line.
 type spaced struct {
-	shape         string
-	count         int
-	lo, hi, width float64
+	shape            string
+	count            int
+	low, high, width float64
 }
 
 func (s spaced) Len(int) int { return s.count }
 
 func (s spaced) Eval(dst, x []float64) {
-	offset, step, bump := x[0]-s.lo, spacing(s.count, s.lo, s.hi), s.shape == "gaussian"
+	offset, step, bump := x[0]-s.low, spacing(s.count, s.low, s.high), s.shape == "gaussian"
 	for j := range s.count {
 		z := (offset - float64(j)*step) / s.width
 		if bump {
@@ -43,11 +43,11 @@ func (s spaced) Eval(dst, x []float64) {
 	}
 }
 
-func spacing(count int, lo, hi float64) float64 { return (hi - lo) / float64(max(count-1, 1)) }
+func spacing(count int, low, high float64) float64 { return (high - low) / float64(max(count-1, 1)) }
 
 func (s spaced) Check(columns int) error {
-	if !(s.lo <= s.hi && finite(s.hi-s.lo)) {
-		return fmt.Errorf("%s basis: min is %v and max is %v; both must be finite, and min no more than max", s.shape, s.lo, s.hi)
+	if !(s.low <= s.high && finite(s.high-s.low)) {
+		return fmt.Errorf("%s basis: min is %v and max is %v; both must be finite, and min no more than max", s.shape, s.low, s.high)
 	}
 	return cmp.Or(
 		checkCount(s.shape, "count", s.count, 1),
@@ -57,5 +57,5 @@ func (s spaced) Check(columns int) error {
 
 func (s spaced) call() expr.Node {
 	return expr.NewCall(s.shape,
-		setting("count", float64(s.count)), setting("min", s.lo), setting("max", s.hi), setting("width", s.width))
+		setting("count", float64(s.count)), setting("min", s.low), setting("max", s.high), setting("width", s.width))
 }

@@ -38,7 +38,7 @@ func Format(b Basis) (string, error) {
 // left out are degree=3, count=9, min=0, max=1, harmonics=3 and period=1; width
 // is the distance between neighbouring centres, and 1 for radial.
 func Parse(text string) (Basis, error) {
-	return parse(text, defaults{lo: 0, hi: 1, period: 1}, 0)
+	return parse(text, defaults{low: 0, high: 1, period: 1}, 0)
 }
 
 // Complete is [Parse] with the left-out settings taken from the rows of x: min
@@ -52,12 +52,12 @@ func Complete(text string, x mat.Matrix) (Basis, error) {
 	if set.Len == 0 {
 		return Parse(text)
 	}
-	lo, hi := slices.Min(set.Column(0)), slices.Max(set.Column(0))
-	return parse(text, defaults{lo: lo, hi: hi, period: cmp.Or(2*(hi-lo), 1)}, set.Dim)
+	low, high := slices.Min(set.Column(0)), slices.Max(set.Column(0))
+	return parse(text, defaults{low: low, high: high, period: cmp.Or(2*(high-low), 1)}, set.Dim)
 }
 
 // defaults holds the values of those left-out settings that have units.
-type defaults struct{ lo, hi, period float64 }
+type defaults struct{ low, high, period float64 }
 
 func parse(text string, d defaults, columns int) (Basis, error) {
 	node, err := expr.Parse(text)
@@ -102,8 +102,8 @@ func (d defaults) readCall(node expr.Node) (Basis, error) {
 	case "gaussian", "sigmoid":
 		a = bind(node, "count", "min", "max", "width", "bias")
 		s := spaced{shape: node.Name, count: argument(&a, "count", expr.Node.Int, 9)}
-		s.lo, s.hi = argument(&a, "min", expr.Node.Float, d.lo), argument(&a, "max", expr.Node.Float, d.hi)
-		s.width = argument(&a, "width", expr.Node.Float, cmp.Or(spacing(s.count, s.lo, s.hi), 1))
+		s.low, s.high = argument(&a, "min", expr.Node.Float, d.low), argument(&a, "max", expr.Node.Float, d.high)
+		s.width = argument(&a, "width", expr.Node.Float, cmp.Or(spacing(s.count, s.low, s.high), 1))
 		f = s
 	case "fourier":
 		a = bind(node, "harmonics", "period", "bias")

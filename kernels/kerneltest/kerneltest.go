@@ -21,7 +21,7 @@ import (
 // Settings say where to test a kernel. The zero value gives the defaults.
 type Settings struct {
 	// Columns lists the numbers of input columns to try. The default is those
-	// from 1 to 5 that kernels.Check accepts.
+	// from 1 to 5 that kernels.Check accepts and on which Eval does not panic.
 	Columns []int
 	// Min and Max are the range of the inputs. The default is 0 to 3.
 	Min, Max float64
@@ -52,7 +52,7 @@ func Check(k kernels.Kernel, s *Settings) error {
 			return fmt.Errorf("%w: cannot test on %d columns", kernels.ErrData, columns)
 		}
 		draw := sampler{rand.New(rand.NewPCG(settings.Seed, uint64(columns))), columns, settings.Min, settings.Max}
-		if err := kernels.Check(k, draw.uniform(3)); err != nil && len(settings.Columns) == 0 {
+		if err := accepts(k, draw.uniform(1)); err != nil && len(settings.Columns) == 0 {
 			refusals = append(refusals, err)
 		} else if err := checkColumns(k, draw); err != nil {
 			return fmt.Errorf("with %d input columns: %w", columns, err)
@@ -62,6 +62,18 @@ func Check(k kernels.Kernel, s *Settings) error {
 		return errors.Join(errors.New("the kernel takes no inputs of 1 to 5 columns; set Settings.Columns"), refusals[0])
 	}
 	return nil
+}
+
+// accepts reports whether k can take inputs like x. A closure has no other way
+// to refuse too few columns than to index past them.
+func accepts(k kernels.Kernel, x *mat.Dense) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: Eval panics: %v", kernels.ErrModel, cause)
+		}
+	}()
+	_, err = kernels.Diag(k, x)
+	return err
 }
 
 func checkColumns(k kernels.Kernel, draw sampler) error {

@@ -1,6 +1,7 @@
 package kerneltest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -84,6 +85,10 @@ func checkCross(k kernels.Kernel, x, y *mat.Dense) error {
 // fourth-order difference of Eval. A right gradient agrees at some step size,
 // however sharply the kernel depends on the parameter.
 func checkGradient(k kernels.Kernel, w, x, y *mat.Dense) error {
+	k, err := offBounds(k)
+	if err != nil {
+		return err
+	}
 	grad, err := kernels.Gradient(k, w, x, y)
 	if err != nil {
 		return err
@@ -91,6 +96,9 @@ func checkGradient(k kernels.Kernel, w, x, y *mat.Dense) error {
 	params := kernels.Params(k)
 	scale := mat.Norm(w, 2) * largest(byEval(k, x, y))
 	for i, p := range params {
+		if p.Min > 0 && p.Min == p.Max {
+			continue
+		}
 		at := func(factor float64) float64 {
 			values := make([]float64, len(params))
 			for j := range params {
@@ -103,7 +111,7 @@ func checkGradient(k kernels.Kernel, w, x, y *mat.Dense) error {
 			return mat.Sum(terms)
 		}
 		got, want, agrees := grad[i]*p.Value, 0.0, false
-		for step := 1e-3; step > 1e-7 && !agrees; step /= 30 {
+		for step := 1e-3; step > 1e-9 && !agrees; step /= 30 {
 			want = (8*(at(1+step)-at(1-step)) - (at(1+2*step) - at(1-2*step))) / (12 * step)
 			agrees = math.Abs(got-want) <= 1e-7*(scale+math.Abs(want))
 		}
@@ -112,4 +120,15 @@ func checkGradient(k kernels.Kernel, w, x, y *mat.Dense) error {
 		}
 	}
 	return nil
+}
+
+// offBounds moves parameters a little inside their bounds, where differences can be taken.
+func offBounds(k kernels.Kernel) (kernels.Kernel, error) {
+	var values []float64
+	for _, p := range kernels.Params(k) {
+		high := cmp.Or(p.Max, math.Inf(1))
+		margin := min(1.05, math.Sqrt(high/p.Min))
+		values = append(values, min(max(p.Value, p.Min*margin), high/margin))
+	}
+	return kernels.WithParams(k, values)
 }
