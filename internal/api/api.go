@@ -1,6 +1,6 @@
 // Package api holds the project to what it has published. testdata/api lists
-// every exported Go feature and every command-line flag, one to a line, and a
-// line may never be removed or changed.
+// every exported Go feature, command-line flag and JSON key, one to a line,
+// and a line may never be removed or changed.
 package api
 
 import (

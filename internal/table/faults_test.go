@@ -1,7 +1,10 @@
 package table
 
 import (
+	"bufio"
 	"context"
+	"os"
+	"path/filepath"
 	"fmt"
 	"strings"
 	"testing"
@@ -127,6 +130,24 @@ func TestLimits(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 	_, err := readText(t.Context(), &guard{ctx: t.Context(), r: strings.NewReader(clean), limit: 10}, Options{})
+	assert.ErrorIs(t, err, fault.ErrTooLarge)
+}
+
+func TestGzipIsRefusedByItsStatedSize(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "huge.csv.gz")
+	require.NoError(t, os.WriteFile(path, []byte(gzipMark+strings.Repeat(" ", 4<<20)+"\x00\x00\x00\xc0"), 0o600))
+	_, err := ReadFile(t.Context(), path, Options{})
+	assert.ErrorIs(t, err, fault.ErrTooLarge)
+
+	packed := gzipped(t, clean)
+	assert.EqualValues(t, len(clean), statedSize(strings.NewReader(packed), int64(len(packed))))
+}
+
+func TestLinesAreLimited(t *testing.T) {
+	l := lines{scanner: bufio.NewScanner(strings.NewReader("1\n2\n")), number: MaxCells - 1}
+	_, err := l.next()
+	require.NoError(t, err)
+	_, err = l.next()
 	assert.ErrorIs(t, err, fault.ErrTooLarge)
 }
 

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -27,8 +28,30 @@ func ReadFile(ctx context.Context, path string, o Options) (*Table, error) {
 		return nil, badData("%s is a folder: name a data file", path)
 	} else if err == nil && info.Size() > MaxBytes {
 		return nil, fmt.Errorf("%s: %w", path, overLimit(MaxBytes))
+	} else if err == nil && statedSize(f, info.Size()) > MaxBytes {
+		return nil, fmt.Errorf("%s: unless the file is cut short, %w", path, overLimit(MaxBytes))
 	}
 	return Read(ctx, f, path, o)
+}
+
+const gzipMark = "\x1f\x8b"
+
+// statedSize returns the size that a gzip file's last bytes give its content, or
+// 0. It wraps at 4 GiB, so it allows a quick refusal but proves nothing.
+func statedSize(f io.ReaderAt, size int64) int64 {
+	const bestRatio = 1032 // that deflate can reach
+	var mark [len(gzipMark)]byte
+	var trailer [4]byte
+	if _, err := f.ReadAt(mark[:], 0); err != nil || string(mark[:]) != gzipMark {
+		return 0
+	}
+	if _, err := f.ReadAt(trailer[:], size-4); err != nil {
+		return 0
+	}
+	if stated := int64(binary.LittleEndian.Uint32(trailer[:])); stated <= bestRatio*size {
+		return stated
+	}
+	return 0
 }
 
 // Read reads a table of text or a workbook, either of them perhaps gzipped.
@@ -44,7 +67,7 @@ func Read(ctx context.Context, r io.Reader, source string, o Options) (*Table, e
 
 func read(ctx context.Context, r io.Reader, o Options) (*Table, error) {
 	head, r, err := peek(r)
-	if err == nil && bytes.HasPrefix(head, []byte("\x1f\x8b")) {
+	if err == nil && bytes.HasPrefix(head, []byte(gzipMark)) {
 		if r, err = gzip.NewReader(r); err == nil {
 			head, r, err = peek(r)
 		}
