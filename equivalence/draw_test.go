@@ -1,12 +1,9 @@
 package equivalence_test
 
 import (
-	"flag"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
-	"testing"
 
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/floats"
@@ -17,14 +14,6 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/kernels/basis"
 )
-
-// TestMain seeds the properties; -rapid.seed=0 draws fresh cases.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 // problem is a drawn regression with its data and points to predict at.
 type problem struct {

@@ -1,0 +1,9 @@
+package equivalence_test
+
+import (
+	"testing"
+
+	"example.com/covary/internal/reference"
+)
+
+func TestMain(m *testing.M) { reference.RunSeeded(m) }

@@ -1,0 +1,9 @@
+package kernels_test
+
+import (
+	"testing"
+
+	"example.com/covary/internal/reference"
+)
+
+func TestMain(m *testing.M) { reference.RunSeeded(m) }

@@ -1,0 +1,45 @@
+package optimize
+
+import (
+	"errors"
+	"fmt"
+
+	"example.com/covary/gp"
+)
+
+// affordableGradient is the most estimated core-seconds that a gradient may
+// take for a fit to end within minutes. The dense solver reaches it near 5,000 rows.
+const affordableGradient = 4
+
+// ChooseSolver returns m with a solver on which a fit to d ends in reasonable
+// time, and a sentence that says which and why. That is an exact one where it is
+// affordable, and otherwise inducing points, whose evidence is a lower bound.
+// It replaces any solver that m had.
+func ChooseSolver(m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) {
+	m.Solver = nil
+	fastest, err := m.Cost(d)
+	if err != nil && (!errors.Is(err, gp.ErrTooLarge) || d.NoiseCov != nil) {
+		return gp.Model{}, "", err
+	}
+	const bySeries = "exact, by state space: there is one input, and the kernel has that form"
+	series := m
+	series.Solver = gp.StateSpace{}
+	seriesCost, seriesErr := series.Cost(d)
+	switch dense := d.NoiseCov != nil || denseWithin(affordableGradient, m, d); {
+	case dense && seriesErr == nil && seriesCost == fastest:
+		return m, bySeries, nil
+	case dense:
+		return m, fmt.Sprintf("exact, by the dense solver, which can afford %d rows", len(d.Y)), nil
+	case seriesErr == nil && seriesCost <= 20*affordableGradient:
+		return series, bySeries, nil // a long series has more detail than inducing points can hold, so wait longer for it
+	}
+	m.Solver = gp.Inducing{}
+	return m, fmt.Sprintf("approximate, by inducing points: no exact solver can afford %d rows with this model", len(d.Y)), nil
+}
+
+// denseWithin reports whether a dense gradient fits in memory and in the given cost.
+func denseWithin(limit float64, m gp.Model, d gp.Data) bool {
+	m.Solver = gp.Dense{}
+	cost, err := m.Cost(d)
+	return err == nil && cost <= limit
+}
