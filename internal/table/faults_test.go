@@ -3,9 +3,9 @@ package table
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
-	"fmt"
 	"strings"
 	"testing"
 
