@@ -101,7 +101,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		"variance -1 in row 0":        {gp.Model{Kernel: rbf, Noise: gp.NoiseFunc(func([]float64) float64 { return -1 })}, good},
 		"mean function is NaN":        {gp.Model{Kernel: rbf, Mean: gp.MeanFunc(func([]float64) float64 { return nan })}, good},
 		"2 slopes for 1":              {gp.Model{Kernel: rbf, Mean: gp.LinearMean(0, 1, 2)}, good},
-		"there are 0 rows":            {gp.Model{Kernel: rbf, Trend: gp.ConstantTrend()}, gp.Data{}},
+		"than there are rows (0)":     {gp.Model{Kernel: rbf, Trend: gp.ConstantTrend()}, gp.Data{}},
 		"a combination of the others": {gp.Model{Kernel: rbf, Trend: gp.LinearTrend()}, gp.Series([]float64{.1, .1, .1}, y)},
 		"y is 0 in row 0":             {gp.Model{Kernel: rbf, Transform: gp.LogTransform}, gp.Series(x, []float64{0, 1, 2})},
 		"has no variance":             {gp.Model{Kernel: kernels.Constant(0)}, good},
@@ -174,7 +174,10 @@ func TestAStreamKeepsItsLabelsAndRenewsItsInducingPoints(t *testing.T) {
 	for i := range d.Y {
 		p = must(p.Update(t.Context(), rows(d, i, i+1)))
 	}
-	samePredictions(t, condition(t, m, d), p, gp.Points(1, 2), 0)
+	samePredictions(t, condition(t, withSolver(m, p.Solver()), d), p, gp.Points(1, 2), 1e-9)
+	assert.InDelta(t, condition(t, m, d).Evidence().Log, p.Evidence().Log, 1, "what stale points may cost before they are renewed")
+	beyond := must(p.Update(t.Context(), gp.Series([]float64{20}, []float64{5})))
+	assert.InDelta(t, 5/1.01, must(beyond.Mean(t.Context(), gp.Points(20)))[0], 1e-9)
 	samePredictions(t, condition(t, m, rows(d, 12, 16)), must(p.KeepLast(t.Context(), 4)), gp.Points(1, 2), 0)
 	assert.Equal(t, labels, p.Data().Labels)
 

@@ -19,6 +19,8 @@ type Posterior struct {
 	solution solver.Solution
 	evidence Evidence
 	trend    trendFit
+	// firstPenalty is what inducing points cost the evidence when they were chosen.
+	firstPenalty float64
 }
 
 // Condition returns the posterior of m given d, with the parameters as they
@@ -60,7 +62,7 @@ func newPosterior(ctx context.Context, m Model, s Solver, system system, solutio
 	if err != nil {
 		return nil, err
 	}
-	return &Posterior{m, s, system, solution, evidence, trend}, nil
+	return &Posterior{m, s, system, solution, evidence, trend, solution.Summary().Penalty}, nil
 }
 
 // Model returns the model as it was given.

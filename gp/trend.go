@@ -50,7 +50,7 @@ func newFrame(trend Trend, x points.Set, y []float64, memory solver.Memory) (fra
 	}
 	q := trend.Len(max(x.Dim, 1))
 	if x.Len < q {
-		return frame{}, fmt.Errorf("%w: the trend has %d unknown weights and there are %d rows; add rows, or use a smaller trend or none",
+		return frame{}, fmt.Errorf("%w: the trend has more unknown weights (%d) than there are rows (%d); add rows, or use a smaller trend or none",
 			ErrData, q, x.Len)
 	}
 	if err := memory.Allow(3*float64(q)*float64(x.Len), "the trend", "use a smaller trend"); err != nil {

@@ -16,8 +16,9 @@ import (
 // A row costs O(N²) under [Dense], and O(1) under [StateSpace] if it is later
 // than all before it. Both are amortised: each time the rows have doubled, the
 // model is conditioned afresh, and a solver or inducing points that were left
-// open are chosen again. In between, inducing points do not follow the new rows:
-// watch Evidence.Unexplained.
+// open are chosen again. So are inducing points as soon as the variance that
+// they miss has doubled, as it does when new rows lie beyond them. Once d itself
+// has passed its checks, an error counts its rows after those of p.
 func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 	more, err := d.view()
 	if err != nil {
@@ -36,8 +37,8 @@ func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 		return p.recondition(ctx, p.system.data.append(more))
 	}
 	system, err := p.system.append(p.model, more)
-	if err != nil {
-		return nil, err
+	if err != nil { // conditioning fails alike, and counts the rows as it always does
+		return p.recondition(ctx, p.system.data.append(more))
 	}
 	problem := system.problem(p.model)
 	solution, err := p.extend(ctx, problem)
@@ -46,7 +47,15 @@ func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return newPosterior(ctx, p.model, p.solver, system, solution)
+	if sparse, ok := p.solver.(Inducing); ok && sparse.Count > 0 && solution.Summary().Penalty > 2*p.firstPenalty+1 {
+		return p.recondition(ctx, system.data)
+	}
+	updated, err := newPosterior(ctx, p.model, p.solver, system, solution)
+	if err != nil {
+		return nil, err
+	}
+	updated.firstPenalty = p.firstPenalty
+	return updated, nil
 }
 
 // extend looks for repeats first, unless the solver is a filter. That cannot

@@ -154,7 +154,7 @@ func TestDegenerateDataStillFit(t *testing.T) {
 	} {
 		r := fit("matern52 + periodic", d, &optimize.Settings{Starts: 4})
 		assert.InDelta(t, 7, must(r.Posterior.Mean(t.Context(), gp.Points(2)))[0], 1e-6, name)
-		assert.NotEmpty(t, r.Warnings, name)
+		assert.Contains(t, kindsOf(r.Warnings), optimize.NothingToFit, name)
 	}
 	_, err := optimize.Fit(t.Context(), gp.Model{Kernel: kernels.RBF()}, gp.Series([]float64{1, 1}, []float64{1, 2}), nil)
 	assert.ErrorContains(t, err, "rows 0 and 1")

@@ -29,7 +29,7 @@ func ChooseSolver(m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) 
 	case dense && seriesErr == nil && seriesCost == fastest:
 		return m, bySeries, nil
 	case dense:
-		return m, fmt.Sprintf("exact, by the dense solver, which can afford %d rows", len(d.Y)), nil
+		return m, "exact, by the dense solver, which can afford these rows", nil
 	case seriesErr == nil && seriesCost <= 20*affordableGradient:
 		return series, bySeries, nil // a long series has more detail than inducing points can hold, so wait longer for it
 	}

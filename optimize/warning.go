@@ -29,6 +29,7 @@ type WarningKind string
 // The kinds of warning.
 const (
 	AtBound         WarningKind = "at_bound"         // a parameter ended on a limit
+	NothingToFit    WarningKind = "nothing_to_fit"   // y does not vary, or the rows are too few
 	AllNoise        WarningKind = "all_noise"        // the kernel explains nothing
 	WrongLevel      WarningKind = "wrong_level"      // the data are far from zero, and there is no trend
 	WrongScale      WarningKind = "wrong_scale"      // the kernel's variance is far off, and is not fitted
@@ -90,6 +91,12 @@ func (sp *space) diagnose(ctx context.Context, p *gp.Posterior) (warnings []Warn
 	variances, _ := kernels.Diag(m.Kernel, s.probe) // conditioning has checked both
 	signal := stat.Mean(variances, nil)
 	freedom := float64(evidence.Freedom)
+	if s.x.Len > 1 && slices.Min(s.data.Y) == slices.Max(s.data.Y) {
+		warnings = append(warnings, warn(NothingToFit, "y is the same in every row, so the parameters and the intervals mean nothing"))
+	} else if evidence.Freedom < len(sp.free) {
+		warnings = append(warnings, warn(NothingToFit,
+			"there are too few rows to determine %d parameters, so the intervals cannot be trusted; add rows, or fix some", len(sp.free)))
+	}
 	if evidence.ChiSquare > 3*freedom+6*math.Sqrt(2*freedom) && freedom > 0 {
 		warnings = append(warnings, warn(Misfit,
 			"the residuals are %.2g times as large as the model allows, so its intervals are too narrow; let the noise be fitted, or raise it",

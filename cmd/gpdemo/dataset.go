@@ -39,6 +39,7 @@ type dataset struct {
 	y        []float64
 	noiseSD  []float64 // nil without error bars
 	sdColumn string
+	unnamed  int // how many columns the file has, if it has no header
 
 	line     func(row int) int // in the file
 	leftOut  []table.LeftOut
@@ -85,6 +86,9 @@ func newDataset(t *table.Table, chosen *table.Choice) (*dataset, error) {
 	for _, c := range chosen.X {
 		d.inputs = append(d.inputs, columnOf(c))
 	}
+	if !t.Named {
+		d.unnamed = len(t.Columns)
+	}
 	if chosen.NoiseSD != nil {
 		d.sdColumn = chosen.NoiseSD.Name
 	}
@@ -124,7 +128,7 @@ func (d *dataset) describe(r *report) {
 
 // data returns the rows for the library.
 func (d *dataset) data() gp.Data {
-	labels := gp.Labels{Output: gp.Column{Name: d.target.name}}
+	labels := gp.Labels{Output: gp.Column{Name: d.target.name}, Notes: map[string]string{}}
 	for _, c := range d.inputs {
 		input := gp.Column{Name: c.name}
 		if c.isDate {
@@ -133,7 +137,10 @@ func (d *dataset) data() gp.Data {
 		labels.Inputs = append(labels.Inputs, input)
 	}
 	if d.sdColumn != "" {
-		labels.Notes = map[string]string{sdColumnNote: d.sdColumn}
+		labels.Notes[sdColumnNote] = d.sdColumn
+	}
+	if d.unnamed > 0 {
+		labels.Notes[widthNote] = strconv.Itoa(d.unnamed)
 	}
 	return gp.Data{X: d.x, Y: d.y, NoiseVar: variances(d.noiseSD), Labels: labels}
 }
@@ -141,7 +148,10 @@ func (d *dataset) data() gp.Data {
 var rowMention = regexp.MustCompile(`rows? (\d+)(?: and (\d+))? \(counted from 0\)`)
 
 // locate rewords an error about these rows in terms of the file's lines.
-func (d *dataset) locate(err error) error {
+func (d *dataset) locate(err error) error { return d.locateAfter(0, err) }
+
+// locateAfter is locate for an error that counts a model's own rows first.
+func (d *dataset) locateAfter(old int, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -151,8 +161,10 @@ func (d *dataset) locate(err error) error {
 	}
 	var lines []string
 	for _, digits := range found[1:] {
-		if row, err := strconv.Atoi(digits); err == nil && row < len(d.y) {
-			lines = append(lines, "line "+strconv.Itoa(d.line(row)))
+		if row, err := strconv.Atoi(digits); err == nil && row < old {
+			lines = append(lines, fmt.Sprintf("the model's row %d", row+1))
+		} else if err == nil && row-old < len(d.y) {
+			lines = append(lines, "line "+strconv.Itoa(d.line(row-old)))
 		}
 	}
 	return fmt.Errorf("%s: %s", d.source, strings.Replace(err.Error(), found[0], cmp.Or(strings.Join(lines, " and "), found[0]), 1))

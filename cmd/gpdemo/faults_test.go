@@ -107,3 +107,37 @@ func TestCtrlCEndsABlockedRead(t *testing.T) {
 	assert.Equal(t, interrupted+"\n", stderr.String())
 	assert.Equal(t, before, contentOf(t, model))
 }
+
+func TestColumnsWithoutNamesAreMatchedByPlace(t *testing.T) {
+	model := saved(t, "1,1,5,2\n2,3,4,3\n3,2,7,1\n4,6,1,4\n", "rbf") // its first column is an index
+	for _, points := range []string{"2,7\n", "2,7,1\n", "9,2,7,1\n"} {
+		out := parseCSV(t, succeed(t, points, "predict", model, "-").stdout)
+		assert.Equal(t, []string{"2", "7"}, out[1][:2], points)
+	}
+	assert.Contains(t, gpdemo(t, "1,2,3,4,5\n", "predict", model, "-").stderr, "name the columns")
+}
+
+func TestNoCommandLosesDataOrOutput(t *testing.T) {
+	backwards, other := saved(t, "x,y\n3,1\n2,5\n1,2\n", "rbf"), writeTemp(t, "other.csv", plane)
+	assert.Contains(t, gpdemo(t, "x,y\n4,1\n", "update", backwards, "-", "--keep-last", "2").stderr, "would forget the latest")
+	assert.Equal(t, exitUsage, gpdemo(t, plane, "fit", "-", "-o", other).code)
+	assert.Equal(t, plane, contentOf(t, other))
+
+	both, err := os.Create(tempPath(t, "both.csv"))
+	require.NoError(t, err)
+	defer both.Close()
+	var stderr strings.Builder
+	assert.Equal(t, exitUsage, run(t.Context(), []string{"predict", backwards, "--ahead", "1", "--covariance", both.Name()}, nil, both, &stderr))
+	assert.Contains(t, stderr.String(), "two outputs")
+}
+
+func TestUpdateNamesTheLineAtFault(t *testing.T) {
+	model := tempPath(t, "model.json")
+	succeed(t, "x,y\n1,1\n2,5\n3,2\n", "fit", "-", "--transform", "log", "--no-optimize", "--noise", "0", "-o", model)
+	assert.Contains(t, gpdemo(t, "x,y\n4,1\n5,-1\n", "update", model, "-").stderr, "y is -1 in line 3")
+	assert.Contains(t, gpdemo(t, "x,y\n2,1\n", "update", model, "-").stderr, "the model's row 2 and line 2")
+}
+
+func TestAnOutlierIsNamed(t *testing.T) {
+	assert.Contains(t, succeed(t, monthly(0, 30)+"2022-07,500\n"+strings.TrimPrefix(monthly(31, 60), "month,sales\n"), "fit", "-").stderr, "line 32 is")
+}

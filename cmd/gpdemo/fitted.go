@@ -36,6 +36,9 @@ func (c *fitCommand) fit(cmd *cobra.Command, d *dataset) (f *fitted, err error) 
 	if f.seen, f.unseen, err = d.split(c.holdout); err != nil {
 		return nil, err
 	}
+	if c.holdout > 0 && descends(f.seen) {
+		f.warnings = append(f.warnings, "the rows run from latest to earliest, so --holdout scores the earliest, which is no forecast")
+	}
 	base, err := c.model.base()
 	if err != nil {
 		return nil, err

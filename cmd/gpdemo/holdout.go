@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/score"
@@ -31,6 +34,19 @@ func (d *dataset) split(holdout float64) (seen, unseen gp.Data, err error) {
 	}
 	cut := rows - int(holdout)
 	return part(0, cut), part(cut, rows), nil
+}
+
+// descends reports whether d has one input, which falls from row to row.
+func descends(d gp.Data) bool {
+	if len(d.Y) < 3 {
+		return false
+	}
+	if _, columns := d.X.Dims(); columns > 1 {
+		return false
+	}
+	x := mat.Col(nil, 0, d.X)
+	slices.Reverse(x)
+	return x[0] < x[len(x)-1] && slices.IsSorted(x)
 }
 
 // scores is how well some rows were predicted, as JSON shows it.

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/covary/internal/safetext"
@@ -13,10 +15,10 @@ import (
 // nil where the table lacks them or leaves them empty.
 func (m *savedModel) match(t *table.Table) (*table.Choice, error) {
 	c, err := m.matchNames(t)
-	// Without a header, a table of just the inputs has them under other numbers.
-	spare := len(t.Columns) - len(m.inputs)
-	if !t.Named && spare == 0 || err != nil && (!t.Named || !m.named) && (spare == 0 || spare == 1) {
-		c, err = m.matchPositions(t), nil
+	// The names made up for a file without a header mean the same only in a file as wide.
+	madeUp := !t.Named && strconv.Itoa(len(t.Columns)) != m.data.Labels.Notes[widthNote]
+	if madeUp || err != nil && !m.named {
+		c, err = m.matchPositions(t, err)
 	}
 	if err != nil {
 		return nil, err
@@ -68,16 +70,27 @@ func (m *savedModel) matchNames(t *table.Table) (c *table.Choice, err error) {
 	return c, err
 }
 
-func (m *savedModel) matchPositions(t *table.Table) *table.Choice {
+// matchPositions takes the columns as the inputs, the target and the error bars,
+// as far as they go. If their number rules that out, it fails with why names did.
+func (m *savedModel) matchPositions(t *table.Table, byNames error) (*table.Choice, error) {
+	roles := []string{m.inputNames(), m.target.name}
+	if m.sdColumn != "" {
+		roles = append(roles, m.sdColumn)
+	}
+	spare := len(t.Columns) - len(m.inputs)
+	if spare < 0 || spare >= len(roles) {
+		return nil, cmp.Or(byNames, fmt.Errorf("%s has %s and no header, and the model takes %s: name the columns in a first line",
+			t.Source, count(len(t.Columns), "column"), strings.Join(roles, ", ")))
+	}
 	c := &table.Choice{X: t.Columns[:len(m.inputs)]}
-	roles := m.inputNames()
-	if len(t.Columns) > len(m.inputs) {
-		c.Y, roles = t.Columns[len(m.inputs)], roles+", "+m.target.name
+	for j, role := range []**table.Column{&c.Y, &c.NoiseSD}[:spare] {
+		*role = t.Columns[len(m.inputs)+j]
 	}
-	if len(t.Columns) > 1 && (t.Named || m.named) {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("%s: there are no names to match, so its columns are taken in order as %s", t.Source, roles))
+	if len(t.Columns) > 1 {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("%s: there are no names to match, so its columns are taken in order as %s",
+			t.Source, strings.Join(roles[:1+spare], ", ")))
 	}
-	return c
+	return c, nil
 }
 
 func (m *savedModel) inputNames() string {

@@ -16,8 +16,12 @@ import (
 	"example.com/covary/internal/outfile"
 )
 
-// sdColumnNote is the key under which a model remembers its column of error bars.
-const sdColumnNote = "noise_sd_column"
+// The keys under which a model remembers its column of error bars, and how many
+// columns its data had if they had no header.
+const (
+	sdColumnNote = "noise_sd_column"
+	widthNote    = "unnamed_columns"
+)
 
 // byteSize is a flag such as 512MB or 8GiB.
 type byteSize int64

@@ -3,9 +3,9 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"math"
 	"os"
+	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -24,12 +24,15 @@ func checkOutputs(cmd *cobra.Command, inputs []string, outputs ...string) error 
 			return usagef("an output file cannot be -, since the results go to standard output: name a file")
 		}
 		for _, input := range inputs {
-			if outfile.Same(path, input) || input == "-" && isRedirectedFrom(cmd.InOrStdin(), path) {
+			if outfile.Same(path, input) || input == "-" && isRedirected(cmd.InOrStdin(), path) {
 				return usagef("%s is an input, and would be overwritten: choose another name for the output", path)
 			}
 		}
-		if slices.ContainsFunc(outputs[:i], func(other string) bool { return outfile.Same(path, other) }) {
+		if isRedirected(cmd.OutOrStdout(), path) || slices.ContainsFunc(outputs[:i], func(other string) bool { return outfile.Same(path, other) }) {
 			return usagef("%s is named for two outputs: give each its own file", path)
+		}
+		if _, err := os.Stat(path); err == nil && isModelOutput(cmd, path) && dataSuffix.MatchString(path) {
+			return usagef("%s looks like a data file, and the model would overwrite it: choose a name such as model.json", path)
 		}
 		if err := outfile.Check(path); err != nil {
 			return err
@@ -38,8 +41,16 @@ func checkOutputs(cmd *cobra.Command, inputs []string, outputs ...string) error 
 	return nil
 }
 
-func isRedirectedFrom(stdin io.Reader, path string) bool {
-	f, ok := stdin.(*os.File)
+var dataSuffix = regexp.MustCompile(`(?i)\.(csv|tsv|xlsx)(\.gz)?$`)
+
+func isModelOutput(cmd *cobra.Command, path string) bool {
+	flag := cmd.Flags().Lookup("output")
+	return flag != nil && flag.Value.String() == path
+}
+
+// isRedirected reports whether a standard stream is the file at path.
+func isRedirected(stream any, path string) bool {
+	f, ok := stream.(*os.File)
 	if !ok {
 		return false
 	}

@@ -97,6 +97,9 @@ func (f *pointFlags) fromFile(cmd *cobra.Command, path string, m *savedModel) (*
 	if i := slices.IndexFunc(p.noiseSD, func(sd float64) bool { return sd < 0 }); i >= 0 {
 		return nil, fmt.Errorf("%s: line %d: a standard deviation cannot be %v: correct it, or empty the cell", t.Source, values.Line(i), p.noiseSD[i])
 	}
+	if i := slices.IndexFunc(p.noiseSD, math.IsNaN); i >= 0 {
+		warn(cmd, fmt.Sprintf("%s: rows without an error bar, first line %d, are predicted as if they had none", t.Source, values.Line(i)))
+	}
 	return p, nil
 }
 
@@ -164,11 +167,13 @@ func (f *pointFlags) fromSteps(m *savedModel) (*mat.Dense, error) {
 	step, err := axis.UsualStep(seen, isDate)
 	if f.step != "" {
 		step, err = axis.ParseStep(f.step, isDate)
+	} else if err != nil {
+		return nil, usagef("%w: give --step", err)
 	}
 	if err != nil {
 		return nil, usagef("--step: %w", err)
 	}
-	x, err := step.Ahead(slices.Max(seen), f.ahead)
+	x, err := step.Ahead(seen, f.ahead)
 	if err != nil {
 		return nil, err
 	}

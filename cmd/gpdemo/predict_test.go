@@ -103,7 +103,7 @@ func TestUpdateEqualsFittingAllRows(t *testing.T) {
 	assert.Contains(t, o.stdout, "now has 30 rows (it had 24)")
 	assert.Empty(t, o.stderr)
 	assert.InDeltaSlice(t, ahead(saved(t, monthly(0, 30), kernel)), ahead(model), 1e-9)
-	assert.Contains(t, succeed(t, monthly(28, 31), "update", model, "-").stderr, "2 of the 3 new rows are in the model already")
+	assert.Contains(t, succeed(t, monthly(28, 31), "update", model, "-").stderr, "already has 2 of the 3 new rows")
 }
 
 func TestASavedModelPredictsTheSameBitsInANewProcess(t *testing.T) {

@@ -98,8 +98,12 @@ func (p predictions) write(cmd *cobra.Command, out io.Writer) error {
 	w, given, results := table.NewWriter(out), p.given(), p.resultNames()
 	for _, c := range given {
 		if slices.Contains(results, c.name) {
-			warn(cmd, fmt.Sprintf("a result is named %s too, so the data's column is written as given_%[1]s", c.name))
-			c.name = "given_" + c.name
+			name := "given_" + c.name
+			for slices.ContainsFunc(given, func(other givenColumn) bool { return other.name == name }) {
+				name = "given_" + name
+			}
+			warn(cmd, fmt.Sprintf("a result is named %s too, so the data's column is written as %s", c.name, name))
+			c.name = name
 		}
 		w.Text(c.name)
 	}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
+	"example.com/covary/optimize"
 )
 
 type updateCommand struct {
@@ -61,7 +62,11 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 	more := d.data()
 	warn(cmd, d.warnings...)
 	if n := repeatedRows(m.data, more); n > 0 {
-		warn(cmd, fmt.Sprintf("%d of the %s are in the model already, and now count twice", n, count(len(d.y), "new row")))
+		warn(cmd, fmt.Sprintf("the model already has %d of the %s; each now counts twice", n, count(len(d.y), "new row")))
+	}
+	if c.keepLast > 0 && (descends(m.data) || descends(more)) {
+		return fmt.Errorf("the rows of the model or of %s run from latest to earliest, so --keep-last would forget the latest: "+
+			"sort them with the earliest first", d.source)
 	}
 	ctx := cmd.Context()
 	before, err := predictAt(ctx, m, more.X, more.NoiseVar)
@@ -69,7 +74,7 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 		return d.locate(err)
 	}
 	updated, err := gp.Update(ctx, m.Predictor, more)
-	if err == nil && c.keepLast > 0 {
+	if err = d.locateAfter(m.Len(), err); err == nil && c.keepLast > 0 {
 		updated, err = gp.KeepLast(ctx, updated, c.keepLast)
 	}
 	if err == nil {
@@ -78,6 +83,11 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	doubts, err := optimize.Diagnose(ctx, updated.Members()[0].Posterior)
+	if err != nil {
+		return err
+	}
+	warn(cmd, messages(slices.DeleteFunc(doubts, func(w optimize.Warning) bool { return w.Kind != optimize.TooFewPoints }))...)
 	var r report
 	d.describe(&r)
 	r.gap()

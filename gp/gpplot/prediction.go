@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"image/color"
+	"math"
 
+	"gonum.org/v1/gonum/stat/distuv"
 	"gonum.org/v1/plot/vg"
 
 	"example.com/covary/gp"
@@ -56,10 +58,15 @@ func (s *scene) curve(ctx context.Context, p gp.Predictor) (*Picture, error) {
 		if crowded {
 			panel.Dots("data", data.x, data.y, color.Gray{0xaa})
 		}
-		panel.Area(s.percent()+" of observations", t.x, observed.low, observed.high, color.NRGBA{0x56, 0xb4, 0xe9, 0x48})
+		band := s.percent() + " of observations"
+		if s.noiseVar != nil {
+			band += ", error bars aside"
+		}
+		panel.Area(band, t.x, observed.low, observed.high, color.NRGBA{0x56, 0xb4, 0xe9, 0x48})
 		panel.Area(s.percent()+" for the function", t.x, latent.low, latent.high, color.NRGBA{0x94, 0xc4, 0xe2, 0xff})
 		panel.Line(centerName, t.x, t.mean, chart.Solid(chart.Blue, chart.Thin))
 		if !crowded {
+			s.errorBars(panel)
 			panel.Dots("data", data.x, data.y, chart.Black)
 		}
 		unseen.markUnseen(panel)
@@ -67,6 +74,16 @@ func (s *scene) curve(ctx context.Context, p gp.Predictor) (*Picture, error) {
 		pad(&panel.Y)
 		return chart.Sheet{Title: title, Rows: [][]*chart.Panel{{panel}}, Cell: vg.Point{X: 820, Y: 400}}
 	}}, nil
+}
+
+// errorBars draws the data's known errors, at the level of the bands.
+func (s *scene) errorBars(panel *chart.Panel) {
+	label, z := s.percent()+" error bars", distuv.UnitNormal.Quantile((1+s.level)/2)
+	for i := 0; i < len(s.noiseVar); i += 1 + len(s.noiseVar)/1000 {
+		x, reach := s.x.At(i, 0), z*math.Sqrt(s.noiseVar[i])
+		panel.Line(label, []float64{x, x}, []float64{s.y[i] - reach, s.y[i] + reach}, chart.Solid(chart.Grey, chart.Thin/2))
+		label = ""
+	}
 }
 
 func (s *scene) agreement(ctx context.Context, p gp.Predictor) (*Picture, error) {

@@ -27,6 +27,7 @@ type scene struct {
 
 	x, unseenX, reach points.Set
 	y, unseenY        []float64
+	noiseVar          []float64 // of y, if it has error bars
 }
 
 func newScene(p gp.Predictor, s *Settings) (*scene, error) {
@@ -37,7 +38,7 @@ func newScene(p gp.Predictor, s *Settings) (*scene, error) {
 	d := p.Data()
 	sc := &scene{
 		title: s.Title, level: cmp.Or(s.Level, 0.95), captions: slices.Clone(s.Captions),
-		inputs: d.Labels.Inputs, target: cmp.Or(d.Labels.Output.Name, "y"), y: d.Y, unseenY: s.Unseen.Y,
+		inputs: d.Labels.Inputs, target: cmp.Or(d.Labels.Output.Name, "y"), y: d.Y, noiseVar: d.NoiseVar, unseenY: s.Unseen.Y,
 	}
 	if !(sc.level > 0 && sc.level < 1) {
 		return nil, fmt.Errorf("%w: the level is %v; give a probability between 0 and 1", gp.ErrModel, sc.level)

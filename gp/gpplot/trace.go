@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/points"
 )
 
 // curvePoints is how many places a curve has: about one a pixel.
@@ -96,13 +97,15 @@ func (s *scene) zoom() {
 		return
 	}
 	var near []int
-	var y []float64
 	for i, x := range s.x.Column(0) {
 		if x >= from-margin && x <= to+margin {
-			near, y = append(near, i), append(y, s.y[i])
+			near = append(near, i)
 		}
 	}
 	if len(near) >= 10 {
-		s.x, s.y = s.x.Pick(near), y
+		s.x, s.y = s.x.Pick(near), points.Values(s.y).Pick(near).Data
+		if s.noiseVar != nil {
+			s.noiseVar = points.Values(s.noiseVar).Pick(near).Data
+		}
 	}
 }

@@ -40,6 +40,10 @@ func TestDatesAhead(t *testing.T) {
 	for _, c := range []struct{ seen, step, want string }{
 		{"2023-09 2023-11 2023-12", "", "2024-01-01 2024-02-01"},
 		{"2023-10-31 2023-11-30 2023-12-31", "", "2024-01-31 2024-02-29"},
+		{"2022-12-28 2023-01-28 2023-02-28", "", "2023-03-28 2023-04-28"},
+		{"2023-01-30 2023-02-28 2023-03-30 2023-04-30", "1mo", "2023-05-30 2023-06-30"},
+		{"2024-02-29 2024-03-28 2024-04-30 2024-05-31 2024-06-28", "", "2024-07-31 2024-08-31"},
+		{"2024-03-01 2024-04-01 2024-05-01 2024-06-03", "", "2024-07-01 2024-08-01"},
 		{"2023-Q1 2023-Q2", "", "2023-07-01 2023-10-01"},
 		{"2022-06-15 2023-06-15", "", "2024-06-15 2025-06-15"},
 		{"2023-01-02 2023-01-09", "", "2023-01-16 2023-01-23"},
@@ -60,7 +64,7 @@ func TestDatesAhead(t *testing.T) {
 			step, err = ParseStep(c.step, true)
 		}
 		require.NoError(t, err)
-		x, err := step.Ahead(seen[len(seen)-1], 2)
+		x, err := step.Ahead(seen, 2)
 		require.NoError(t, err)
 		assert.Equal(t, c.want, dates.Format(x[0])+" "+dates.Format(x[1]))
 	}
@@ -79,6 +83,12 @@ func TestBadSteps(t *testing.T) {
 	}
 	_, err := ParseStep("1d", false)
 	assert.ErrorContains(t, err, "not a date")
-	_, err = Step{size: 1e-30}.Ahead(1, 2)
+	_, err = Step{size: 1e-30}.Ahead([]float64{1}, 2)
 	assert.ErrorIs(t, err, fault.ErrData)
+}
+
+func TestStepsAheadAreRoundNumbers(t *testing.T) {
+	x, err := Step{size: 0.1}.Ahead([]float64{0.7}, 2)
+	require.NoError(t, err)
+	assert.Equal(t, []float64{0.8, 0.9}, x)
 }

@@ -82,7 +82,7 @@ func Grid(ranges []Range) (*mat.Dense, error) {
 		size *= float64(r.Count)
 	}
 	if size > MaxPoints || size*float64(len(ranges)) > 10*MaxPoints {
-		return nil, fmt.Errorf("%w: the grid has %.4g points of %d inputs, and the limit is %d points or ten times as many values; "+
+		return nil, fmt.Errorf("%w: the grid has %.0f points in %d dimensions, and the limit is %d points or ten times as many values; "+
 			"use fewer, hold an input with NAME=V:V:1, or give a points file", fault.ErrTooLarge, size, len(ranges), MaxPoints)
 	}
 	grid := mat.NewDense(int(size), len(ranges), nil)

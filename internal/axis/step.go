@@ -83,10 +83,37 @@ func UsualStep(seen []float64, isDate bool) (Step, error) {
 	return Step{size: (x[len(x)-1] - x[0]) / steps}, nil
 }
 
+// isMonthly reports whether sorted dates keep to one day of the month or, as
+// working days do, stray a few days from its start or its end.
 func isMonthly(x []float64) bool {
-	day := dates.Time(x[0]).Day()
-	return !slices.ContainsFunc(x, func(v float64) bool { return dates.Time(v).Day() != day }) ||
-		!slices.ContainsFunc(x, func(v float64) bool { return !isMonthEnd(v) })
+	_, steady := usualDay(x)
+	return steady
+}
+
+// usualDay returns the day of the month that the dates keep to, where 31 is its
+// end. If they keep to none, it returns the last one's.
+func usualDay(x []float64) (day int, steady bool) {
+	latest := 1
+	for _, v := range x {
+		latest = max(latest, dates.Time(v).Day())
+	}
+	all := func(test func(float64) bool) bool {
+		return !slices.ContainsFunc(x, func(v float64) bool { return !test(v) })
+	}
+	working := len(x) > 3 && !slices.ContainsFunc(x, isWeekend)
+	switch {
+	case all(isMonthEnd):
+		return 31, true
+	case all(func(v float64) bool {
+		return dates.Time(v).Day() == latest || isMonthEnd(v) && dates.Time(v).Day() < latest
+	}):
+		return latest, true
+	case working && latest <= 4:
+		return 1, true
+	case working && all(func(v float64) bool { return dates.Time(v+5).Day() <= 5 }):
+		return 31, true
+	}
+	return dates.Time(slices.Max(x)).Day(), false
 }
 
 func isMonthEnd(days float64) bool { return dates.Time(days+1).Day() == 1 }
@@ -96,23 +123,31 @@ func isWeekend(days float64) bool {
 	return day == time.Saturday || day == time.Sunday
 }
 
-// Ahead returns the n points that follow last.
-func (s Step) Ahead(last float64, n int) ([]float64, error) {
+// Ahead returns the n points that follow those seen, of which there is at least one.
+func (s Step) Ahead(seen []float64, n int) ([]float64, error) {
 	if n > MaxPoints {
 		return nil, fmt.Errorf("%w: the limit is %d steps ahead; take fewer and longer ones", fault.ErrTooLarge, MaxPoints)
 	}
 	x := make([]float64, n)
+	last, day := slices.Max(seen), 0
+	if s.months > 0 {
+		day, _ = usualDay(seen)
+	}
 	previous := last
 	for i := range x {
 		switch {
 		case s.months > 0:
-			x[i] = addMonths(last, s.months*(i+1))
+			x[i] = addMonths(last, s.months*(i+1), day)
 		case s.weekdays:
 			for x[i] = previous + 1; isWeekend(x[i]); {
 				x[i]++
 			}
 		default:
 			x[i] = last + s.size*float64(i+1)
+			// Prefer 0.8 to 0.7999999999999999.
+			if round, _ := strconv.ParseFloat(strconv.FormatFloat(x[i], 'g', 14, 64), 64); math.Abs(round-x[i]) < 1e-10*s.size {
+				x[i] = round
+			}
 		}
 		if !(x[i] > previous) || math.IsInf(x[i], 0) || s.size == 0 && !dates.InRange(x[i]) {
 			return nil, fmt.Errorf("%w: step %d is too small or too far ahead to represent; choose another step, or fewer", fault.ErrData, i+1)
@@ -122,12 +157,9 @@ func (s Step) Ahead(last float64, n int) ([]float64, error) {
 	return x, nil
 }
 
-// addMonths keeps the day of the month, as far as it exists, and keeps a month's end.
-func addMonths(days float64, months int) float64 {
+// addMonths lands on the given day of the month, as far as it exists, and keeps the time of day.
+func addMonths(days float64, months, day int) float64 {
 	t := dates.Time(days)
 	end := time.Date(t.Year(), t.Month()+time.Month(months)+1, 0, 0, 0, 0, 0, time.UTC)
-	if !isMonthEnd(days) {
-		end = end.AddDate(0, 0, min(0, t.Day()-end.Day()))
-	}
-	return dates.Days(end) + (days - math.Floor(days))
+	return dates.Days(end.AddDate(0, 0, min(0, day-end.Day()))) + (days - math.Floor(days))
 }
