@@ -29,7 +29,21 @@ type Reading struct {
 	// NeedsOrder says that the year may come first too, as in 24-01-15, so that
 	// only the user can tell.
 	NeedsOrder bool
+	// Doubt is a rarer meaning that only the text's whole column can show.
+	Doubt Doubt
+	// YearFirst is the days with the year first, if Doubt is MayStartWithYear.
+	YearFirst float64
 }
+
+// Doubt is another thing that a date's text may mean.
+type Doubt uint8
+
+// The doubts. The zero value is none.
+const (
+	MayStartWithYear Doubt = iota + 1 // 24/01/15
+	MayLackYear                       // Jan-29
+	MaySpanYears                      // 2008-09
+)
 
 // Parse reads a date with an optional time and zone. A month or a quarter is
 // its first day, and a time with no zone is UTC.
@@ -75,11 +89,20 @@ func readMonth(a, b field, date string, c clock) Reading {
 	joined := strings.ContainsAny(date, "-/") // 2024.10 and "2024 10" are numbers
 	switch {
 	case a.digits == 4 && (b.named() || b.small() && (joined || strings.Contains(date, "M"))):
-		return on(a, b.value, 1, c)
+		r := on(a, b.value, 1, c)
+		if joined && b.digits == 2 && b.value == (a.value+1)%100 {
+			r.Doubt = MaySpanYears
+		}
+		return r
 	case b.digits == 4 && (a.named() || a.small() && joined):
 		return on(b, a.value, 1, c)
 	case a.named() && joined: // Jan-49
-		return on(b, a.value, 1, c)
+		const leapYear = 2000
+		r := on(b, a.value, 1, c)
+		if isQuarter := date[0]|0x20 == 'q'; !isQuarter && !math.IsNaN(civil(leapYear, a.value, b.value, c)) {
+			r.Doubt = MayLackYear
+		}
+		return r
 	}
 	return noDate
 }
@@ -103,11 +126,15 @@ func readDay(a, b, z field, date string, order Order, c clock) Reading {
 	}
 	r := on(z, b.value, a.value, c)
 	r.MonthFirst = on(z, a.value, b.value, c).MonthFirst
-	if a.digits == 2 && z.digits == 2 && strings.Contains(date, "-") {
-		r.NeedsOrder = true
-		if math.IsNaN(r.DayFirst) {
-			r.DayFirst = on(a, b.value, z.value, c).DayFirst
-		}
+	if a.digits != 2 || z.digits != 2 {
+		return r
+	}
+	yearFirst := on(a, b.value, z.value, c).DayFirst
+	if r.NeedsOrder = strings.Contains(date, "-"); r.NeedsOrder && math.IsNaN(r.DayFirst) {
+		r.DayFirst = yearFirst
+	}
+	if !math.IsNaN(yearFirst) {
+		r.Doubt, r.YearFirst = MayStartWithYear, yearFirst
 	}
 	return r
 }

@@ -25,6 +25,10 @@ type builder struct {
 	afterBlank bool
 	pending    []record // a footer, unless more rows follow
 	within     passed   // comments and repeated headers among the rows
+	totals     passed
+	hashed     passed // rows that start with #
+	hashWidth  int    // the width of such rows, or 0 if they are comments
+	group, all sums   // of the rows since the last total, and since the start
 }
 
 func build(next records, f form) (*Table, error) {
@@ -76,13 +80,19 @@ func newBuilder(p *profile, l layout) *builder {
 	if first := p.sample[min(l.dataAt, len(p.sample)-1)]; !t.Named && p.Header == nil && numbersColumns(first.fields) {
 		t.Notes = append(t.Notes, fmt.Sprintf("read line %d as data; if it names the columns, use --header yes", first.line))
 	}
-	return &builder{form: p.form, table: t, kinds: p.kinds, header: l.header, clocks: p.clocks}
+	if l.rowNames {
+		t.Notes = append(t.Notes, fmt.Sprintf("line %d has one name too few, so took the first column for R's row names", p.sample[l.headerAt].line))
+	}
+	return &builder{form: p.form, table: t, kinds: p.kinds, header: l.header, clocks: t.clocksByName(p.clocks), hashWidth: p.hashWidth}
 }
 
 func (b *builder) take(r record) error {
 	if r.blank() {
 		b.afterBlank = b.table.Rows > 0
 		return nil
+	}
+	if r = b.asHashedRow(r, b.hashWidth); r.hashed {
+		b.hashed.add(r)
 	}
 	if r.comment != "" || isRule(r) || slices.Equal(r.fields, b.header) {
 		b.within.add(r)
@@ -143,6 +153,9 @@ func (b *builder) mayBeFooter(r record) bool {
 }
 
 func (b *builder) addRow(r record) error {
+	if b.passesAsTotal(r) {
+		return nil
+	}
 	t := b.table
 	for b.sheet && r.filled() > len(t.Columns) {
 		c := &Column{table: t}
@@ -191,6 +204,10 @@ func (b *builder) finish() (*Table, error) {
 		return nil, errNoRows
 	}
 	b.within.note(t, "among the rows")
+	b.totals.note(t, "as totals")
+	if b.hashed.count > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("read %s as data; a comment there needs a space after the #", &b.hashed))
+	}
 	var below passed
 	for _, r := range b.pending {
 		below.add(r)

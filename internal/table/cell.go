@@ -37,6 +37,8 @@ type cell struct {
 	unit       string     // a percent or currency sign
 	shortYear  bool
 	needsOrder bool
+	doubt      dates.Doubt
+	yearFirst  float64 // the days, if the doubt is that the year comes first
 }
 
 // form is everything that decides how fields are read.
@@ -51,6 +53,12 @@ func (f form) parse(field string) cell {
 	if c, ok := f.plainNumber(field); ok {
 		return c
 	}
+	if f.sheet && strings.HasSuffix(field, "%") {
+		if c, ok := f.plainNumber(field[:len(field)-1]); ok {
+			c.unit = "%"
+			return c
+		}
+	}
 	if len(field) > 100 {
 		return cell{kind: Text}
 	}
@@ -62,7 +70,10 @@ func (f form) parse(field string) cell {
 		return cell{kind: Text}
 	}
 	if r, ok := dates.Parse(field, f.DateOrder); ok {
-		return cell{kind: Date, readings: [2]float64{r.DayFirst, r.MonthFirst}, shortYear: r.ShortYear, needsOrder: r.NeedsOrder}
+		return cell{
+			kind: Date, readings: [2]float64{r.DayFirst, r.MonthFirst},
+			shortYear: r.ShortYear, needsOrder: r.NeedsOrder, doubt: r.Doubt, yearFirst: r.YearFirst,
+		}
 	}
 	if c := f.dressedNumber(field); !math.IsNaN(c.readings[0]) || !math.IsNaN(c.readings[1]) {
 		return c
@@ -116,6 +127,15 @@ func looksMangled(field string) bool {
 	rest := strings.TrimLeft(field, "+-.<>~= ")
 	return rest != "" && (isDigit(rest[0]) || startsWithSheetError(rest) ||
 		strings.EqualFold(rest, "inf") || strings.EqualFold(rest, "infinity"))
+}
+
+// looksMeasured reports whether a text field is a number and a unit, such as 5 mg.
+func looksMeasured(field string) bool {
+	const longestUnit = 16
+	number := strings.TrimLeft(field, "+-−.<>~ ")
+	unit := strings.TrimLeft(number, "0123456789.,' ")
+	first, _ := utf8.DecodeRuneInString(unit)
+	return unit != "" && isDigit(number[0]) && len(unit) <= longestUnit && (unicode.IsLetter(first) || unicode.IsSymbol(first))
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -39,6 +40,19 @@ func (p *profile) hasClockAfter(j int) bool {
 		}
 	}
 	return votes > 0
+}
+
+// clocksByName keeps the times that have no name, or one such as "time". Under
+// any other they may be a duration, or the time of something else.
+func (t *Table) clocksByName(clocks []int) (kept []int) {
+	for _, j := range clocks {
+		if c := t.Columns[j+1]; c.Name == "" || hasWord(c.Name, clockNames) && !hasWord(c.Name, notClockNames) {
+			kept = append(kept, j)
+		} else {
+			t.Notes = append(t.Notes, fmt.Sprintf(`did not join %s to the dates before it; name it "time" if it is their time of day`, c.label()))
+		}
+	}
+	return kept
 }
 
 // joinClocks appends each time to its date. A date without its time is missing.

@@ -26,6 +26,8 @@ type Column struct {
 	only       [2]example // cells that make sense in only that notation
 	ambiguous  example    // cells that the notations read differently
 	needsOrder example
+	measured   example // text that is a number and a unit
+	doubts     doubts
 	shortYears bool
 	hundreds   bool // some cell is a whole number of three digits
 
@@ -60,6 +62,9 @@ func (c *Column) add(row int, field string, v cell, keepText bool) {
 		c.blanks++
 	}
 	c.kinds[v.kind].add(row, field)
+	if v.kind == Text && looksMeasured(field) {
+		c.measured.add(row, field)
+	}
 	if !v.kind.isValue() {
 		c.values.add(math.NaN())
 		return
@@ -82,6 +87,9 @@ func (c *Column) add(row int, field string, v cell, keepText bool) {
 	c.values.add(value)
 	if v.needsOrder {
 		c.needsOrder.add(row, field)
+	}
+	if v.doubt != 0 {
+		c.doubts.add(v, value)
 	}
 	c.shortYears = c.shortYears || v.shortYear
 	switch {

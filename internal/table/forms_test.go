@@ -92,7 +92,7 @@ func TestFormsEqualTheirCleanTwin(t *testing.T) {
 		"brackets":            {text: with("-3.5", "(3.5)")},
 		"trailing minus":      {text: with("-3.5", "3.5-")},
 		"NumPy's header":      {text: "# " + with(",", " ")},
-		"R's row names":       {text: "\"t\" \"débit\"\n\"1\" 0.5 1200.25\n\"2\" 2 -3.5\n\"3\" 4.75 7\n"},
+		"R's row names":       {"\"t\" \"débit\"\n\"1\" 0.5 1200.25\n\"2\" 2 -3.5\n\"3\" 4.75 7\n", "R's row names"},
 		"row index":           {text: ",t,débit\n0,0.5,1200.25\n1,2,-3.5\n2,4.75,7\n"},
 		"filtered row index":  {text: ",t,débit\n7,0.5,1200.25\n3,2,-3.5\n12,4.75,7\n"},
 		"constant and text":   {text: "site,k,t,débit\n\"a,\n\"\"b\"\"\",9,0.5,1200.25\nc,9,2,-3.5\nd,9,4.75,7\n"},

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"example.com/covary/internal/safetext"
 )
 
 // Values holds the rows that have a value in every column asked for.
@@ -52,6 +54,15 @@ func (t *Table) Gather(c *Choice) (*Values, error) {
 		if warning := column.placeholderWarning(); warning != "" {
 			v.Warnings = append(v.Warnings, warning)
 		}
+	}
+	for _, column := range c.X {
+		if warning := column.numberedDatesWarning(); warning != "" {
+			v.Warnings = append(v.Warnings, warning)
+		}
+	}
+	if kept := &t.keptTotals; kept.count > 0 && kept.count < t.Rows {
+		v.Warnings = append(v.Warnings, fmt.Sprintf("%s: used %s as data (%s); remove any row that is a total of others",
+			t.Source, kept, safetext.Quote(kept.first)))
 	}
 	return v, nil
 }

@@ -13,6 +13,7 @@ type layout struct {
 	header   []string // nil if there is none
 	headerAt int
 	guessed  bool // the header was a comment, or lacks the row names' column
+	rowNames bool // it lacks that column
 	dataAt   int
 }
 
@@ -43,10 +44,10 @@ func (p *profile) layout() (layout, error) {
 		return p.withoutHeader(l)
 	}
 	l.header = p.sample[l.headerAt].fields
-	if len(l.header) < p.used() && !p.sheet && !p.hasRowNames(l) {
+	if len(l.header) < p.used() && !p.sheet && !p.hasRowNames(l.headerAt, l.dataAt) {
 		return l, p.narrowHeader(l.headerAt)
 	} else if len(l.header) < p.used() && !p.sheet {
-		l.header, l.guessed = append([]string{""}, l.header...), true
+		l.header, l.guessed, l.rowNames = append([]string{""}, l.header...), true, true
 	}
 	return l, nil
 }
@@ -96,7 +97,7 @@ func (p *profile) headerAbove(dataAt int) int {
 			}
 		}
 		switch {
-		case p.spaced() && len(r.fields) != len(p.kinds) && !p.hasRowNames(layout{header: r.fields, dataAt: dataAt}):
+		case p.spaced() && len(r.fields) != len(p.kinds) && !p.lacksOneName(i, dataAt):
 		case names <= 1 && p.valueColumns() > 1 && r.filled() <= 1:
 		case names > bestNames, names == bestNames && looksLikeUnits(p.sample[best].fields):
 			best, bestNames = i, names
@@ -159,28 +160,4 @@ func countsFrom(first int, fields []string) bool {
 		}
 	}
 	return true
-}
-
-// hasRowNames recognises R's tables, whose header leaves out the column of row
-// names or numbers.
-func (p *profile) hasRowNames(l layout) bool {
-	if len(l.header) != len(p.kinds)-1 || len(l.header) < 2 {
-		return false
-	}
-	n := 0
-	for i := l.dataAt; i < len(p.sample) && p.kinds[0] != Text; i++ {
-		if r := p.sample[i]; hasValue(p.cells[i]) {
-			if n++; r.fields[0] != strconv.Itoa(n) {
-				return false
-			}
-		}
-	}
-	// With commas, 1,5,7 under two names may as well be 1.5 and 7.
-	return p.kinds[0] == Text || p.Delimiter != ','
-}
-
-func (p *profile) narrowHeader(at int) error {
-	r := p.sample[at]
-	return badData("line %d (%s) has %d names, but the rows have %d fields: quote values that contain the separator, such as decimal commas, or pass over a title with --skip %d",
-		r.line, safetext.Quote(r.text()), len(r.fields), p.used(), r.line)
 }

@@ -7,11 +7,13 @@ type profile struct {
 	cells      [][]Kind // the kind of each field of the sample
 	kinds      []Kind   // of each column, by majority, in the rows of the commonest width
 	clocks     []int    // the columns of dates that have their times in the next
+	hashWidth  int      // the width of the rows that start with #, or 0 if those are comments
 	valueBytes int      // how much of those rows' text reads as values
 }
 
 func survey(sample []record, f form) *profile {
 	p := &profile{form: f, sample: sample, cells: make([][]Kind, len(sample))}
+	p.findHashedRows()
 	rowsOfWidth := map[int]int{}
 	width := 0
 	for i, r := range sample {

@@ -2,10 +2,7 @@ package table
 
 import (
 	"fmt"
-	"math"
-	"slices"
 	"strings"
-	"unicode"
 
 	"example.com/covary/internal/dates"
 	"example.com/covary/internal/safetext"
@@ -61,7 +58,7 @@ func (c *Column) findFault() {
 	if other.count > 0 && (stray.count == 0 || other.row < stray.row) {
 		stray = other
 	}
-	switch {
+	switch doubt := c.doubts.problem(c.kinds[Date].count); {
 	case c.Kind == Empty:
 		c.fault = badData("%s has no values", c.label())
 	case c.Kind == Text:
@@ -69,7 +66,9 @@ func (c *Column) findFault() {
 	case stray.count > 0:
 		c.failAt(stray, "is not a", c.Kind.String()+":", remedy)
 	case c.needsOrder.count > 0:
-		c.failAt(c.needsOrder, "may start with the day, the month or the year: say which with --date-order dmy, mdy or ymd")
+		c.failAt(c.needsOrder, askOrder)
+	case doubt != "":
+		c.failAt(c.kinds[Date], doubt)
 	case c.only[0].count > 0 && c.only[1].count > 0:
 		c.failAsUnlike(c.only[0], c.only[1], "is not in the same notation as")
 	case c.unlikeUnit.count > 0:
@@ -111,43 +110,4 @@ func (f form) settleNotation(c *Column, shown [2]bool) {
 	if c.fault == nil && c.Kind == Number && pointed == shown[decimalComma] {
 		c.note("read %s as %v (--decimal overrides)", safetext.Quote(c.ambiguous.text), c.Value(c.ambiguous.row))
 	}
-}
-
-// findNumberedDates turns numbers into dates if they are all like 20240131, or
-// if they are a spreadsheet's day numbers under a name that says so.
-func (c *Column) findNumberedDates() {
-	words := strings.FieldsFunc(strings.ToLower(c.Name), func(r rune) bool { return !unicode.IsLetter(r) })
-	named := slices.ContainsFunc(words, func(w string) bool {
-		return w == "date" || w == "datetime" || w == "timestamp" || w == "datum"
-	})
-	fromSerial := func(v float64) (float64, bool) {
-		const from1970, to2100 = 25569, 73051
-		if v < from1970 || v >= to2100 {
-			return 0, false
-		}
-		return dates.FromSerial(v, false), true
-	}
-	// One number in 27 of the right size is a date by chance.
-	if (named || c.kinds[Number].count >= 5) && c.convert(dates.FromDigits) || named && c.convert(fromSerial) {
-		first := c.kinds[Number]
-		c.Kind = Date
-		c.note("read %s as the date %s", first.text, dates.Format(c.Value(first.row)))
-	}
-}
-
-// convert replaces the values if all of them can be converted.
-func (c *Column) convert(to func(float64) (float64, bool)) bool {
-	for row := range c.values.n {
-		if v := c.Value(row); !math.IsNaN(v) {
-			if _, ok := to(v); !ok {
-				return false
-			}
-		}
-	}
-	for row := range c.values.n {
-		if v := c.values.at(row); !math.IsNaN(*v) {
-			*v, _ = to(*v)
-		}
-	}
-	return true
 }

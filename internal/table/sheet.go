@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
-	"example.com/covary/internal/dates"
 	"example.com/covary/internal/safetext"
 )
 
@@ -41,9 +39,12 @@ func readWorkbook(ctx context.Context, r io.Reader, o Options) (t *Table, err er
 	if err != nil {
 		return nil, err
 	}
-	hasDates := markDateStyles(book)
+	marked, err := markStyles(book)
+	if err != nil {
+		return nil, badWorkbook(err)
+	}
 	for _, name := range names {
-		t, err = readSheet(ctx, book, name, hasDates, o)
+		t, err = readSheet(ctx, book, name, marked, o)
 		if errors.Is(err, errNoRows) {
 			continue
 		} else if err != nil {
@@ -81,43 +82,15 @@ func sheetsToTry(book *excelize.File, wanted string) ([]string, error) {
 	return nil, badData("there is no sheet %s: give --sheet one of %s", safetext.Quote(wanted), quoteAll(all))
 }
 
-// notCodes matches the quoted text, brackets and escapes of a number format.
-var notCodes = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
-
-// markDateStyles gives all date styles one format and the others none, and
-// reports whether there are any. Streamed rows do not tell a cell's style, but
-// now a cell is a date exactly if it is shown as a percentage. That mark is many
-// times faster to format than a date.
-func markDateStyles(book *excelize.File) (found bool) {
-	const general, percent = 0, 9
-	for i := 0; ; i++ {
-		style, err := book.GetStyle(i)
-		if err != nil {
-			return found
-		}
-		id := style.NumFmt
-		isDate := id >= 14 && id <= 17 || id == 22 || id >= 27 && id <= 31 || id == 36 || id >= 50 && id <= 58
-		if style.CustomNumFmt != nil {
-			codes := strings.ToLower(notCodes.ReplaceAllString(*style.CustomNumFmt, ""))
-			isDate = strings.ContainsAny(codes, "yd") || strings.Contains(codes, "mmm")
-		}
-		format := general
-		if isDate {
-			format, found = percent, true
-		}
-		book.Styles.CellXfs.Xf[i].NumFmtID = &format
-	}
-}
-
-// sheet yields a sheet's rows as records, with dates spelled out.
+// sheet yields a sheet's rows as records, with dates, times and percentages spelled out.
 type sheet struct {
 	ctx            context.Context
-	raw, formatted *excelize.Rows // formatted is nil if there are no dates
+	raw, formatted *excelize.Rows // formatted is nil if no style is marked
 	from1904       bool
 	line, skip     int
 }
 
-func readSheet(ctx context.Context, book *excelize.File, name string, hasDates bool, o Options) (t *Table, err error) {
+func readSheet(ctx context.Context, book *excelize.File, name string, marked bool, o Options) (t *Table, err error) {
 	s := sheet{ctx: ctx}
 	if o.Skip != nil {
 		s.skip = *o.Skip
@@ -125,7 +98,7 @@ func readSheet(ctx context.Context, book *excelize.File, name string, hasDates b
 	if props, err := book.GetWorkbookProps(); err == nil && props.Date1904 != nil {
 		s.from1904 = *props.Date1904
 	}
-	if s.raw, err = book.Rows(name); err == nil && hasDates {
+	if s.raw, err = book.Rows(name); err == nil && marked {
 		s.formatted, err = book.Rows(name)
 	}
 	if err != nil {
@@ -163,10 +136,8 @@ func (s *sheet) next() (record, error) {
 	}
 	for j, field := range fields {
 		fields[j] = strings.TrimSpace(field)
-		if j < len(shown) && strings.HasSuffix(shown[j], "%") {
-			if serial, err := strconv.ParseFloat(field, 64); err == nil {
-				fields[j] = dates.Format(dates.FromSerial(serial, s.from1904))
-			}
+		if j < len(shown) {
+			fields[j] = s.spell(fields[j], shown[j], fields[:j])
 		}
 	}
 	r := record{line: s.line, fields: fields}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"strconv"
 	"testing"
 	"time"
 
@@ -30,7 +31,7 @@ func workbook(t testing.TB, from1904 bool) string {
 	} {
 		require.NoError(t, book.SetSheetRow("Flow", cell, &row))
 	}
-	for cell, format := range map[string]string{"B4": "d mmm", "C4": `0.0 "days"`, "C5": "[Red]0%"} {
+	for cell, format := range map[string]string{"B4": "d mmm", "C4": `0.0 "days"`, "C5": `[Red]0"%"`} {
 		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
 		require.NoError(t, err)
 		require.NoError(t, book.SetCellStyle("Flow", cell, cell, style))
@@ -63,5 +64,38 @@ func TestWorkbookFaults(t *testing.T) {
 		_, err := load(t, c.text, Options{Sheet: c.sheet}, Roles{})
 		assert.ErrorIs(t, err, fault.ErrData)
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+// styled is a sheet with a date, a column in some style, and a target.
+func styled(t *testing.T, name string, style excelize.Style, values ...float64) string {
+	book := excelize.NewFile()
+	id, err := book.NewStyle(&style)
+	require.NoError(t, err)
+	require.NoError(t, book.SetSheetRow("Sheet1", "A1", &[]any{"date", name, "y"}))
+	for i, v := range values {
+		row := strconv.Itoa(i + 2)
+		require.NoError(t, book.SetSheetRow("Sheet1", "A"+row, &[]any{time.Date(1970, 1, 2+i, 0, 0, 0, 0, time.UTC), v, i}))
+		require.NoError(t, book.SetCellStyle("Sheet1", "B"+row, "B"+row, id))
+	}
+	packed, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	return packed.String()
+}
+
+func TestWorkbookPercentagesAreAsShown(t *testing.T) {
+	custom := "0.0%;[Red]-0.0%"
+	for _, style := range []excelize.Style{{NumFmt: 9}, {NumFmt: 10}, {CustomNumFmt: &custom}} {
+		l := mustLoad(t, styled(t, "rate", style, 0.07, 0.01234, 1, -0.29, 0, 1e-20, 1e20), Options{})
+		assert.Equal(t, []float64{1, 7, 2, 1.234, 3, 100, 4, -29, 5, 0, 6, 1e-18, 7, 1e22}, l.values.X)
+		assert.Equal(t, []string{`column "rate": dropped the sign % and kept the numbers as written`}, l.NotesOn(l.Choice))
+	}
+}
+
+func TestWorkbookTimesJoinTheirDates(t *testing.T) {
+	custom := "hh:mm"
+	for _, style := range []excelize.Style{{NumFmt: 18}, {NumFmt: 21}, {NumFmt: 46}, {CustomNumFmt: &custom}} {
+		assert.Equal(t, []float64{1.25, 2, 3.75}, mustLoad(t, styled(t, "time", style, 0.25, 0, 0.75), Options{}).values.X)
+		assert.Equal(t, []float64{1, 2, 3}, mustLoad(t, styled(t, "sunrise", style, 0.25, 0, 0.75), Options{}).values.X)
 	}
 }

@@ -18,6 +18,8 @@ type record struct {
 	line    int
 	fields  []string // trimmed; valid until the next record is read
 	comment string   // the whole line, if it is a comment
+	quoted  bool     // the first field is in quotes
+	hashed  bool     // a row of data, though it starts with #
 }
 
 // records yields records until io.EOF.
@@ -67,6 +69,7 @@ func (s *splitter) next() (record, error) {
 		r.comment = line
 		return r, nil
 	}
+	r.quoted = strings.HasPrefix(line, `"`)
 	r.fields, err = s.split(line)
 	return r, err
 }

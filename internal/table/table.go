@@ -49,7 +49,8 @@ type Table struct {
 	Named   bool     // the file has a header; without one the names are column1, column2, …
 	Notes   []string // which lines were passed over, and which sheet was read
 
-	jumps jumps
+	jumps      jumps
+	keptTotals passed // rows that are labelled as totals, but do not add up
 }
 
 // jump records a row that is not on the line after the row before it.
