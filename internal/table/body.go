@@ -91,7 +91,10 @@ func (b *builder) take(r record) error {
 		b.afterBlank = b.table.Rows > 0
 		return nil
 	}
-	if r = b.asHashedRow(r, b.hashWidth); r.hashed {
+	if r.comment != "" {
+		r = b.asHashedRow(r, b.hashWidth)
+	}
+	if r.hashed {
 		b.hashed.add(r)
 	}
 	if r.comment != "" || isRule(r) || slices.Equal(r.fields, b.header) {
