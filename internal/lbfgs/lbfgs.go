@@ -87,23 +87,25 @@ func (d *Descent) Run(ctx context.Context, tolerance float64, steps int) (conver
 	return false, nil
 }
 
-// Polish takes a few whole steps, each for as long as it halves the gradient and
-// raises the value by less than slack. Near a minimum the gradient still has
-// digits after differences of the value have none.
+// Polish takes a few whole steps that raise the value by less than slack, and
+// ends on the one with the smallest gradient. Near a minimum the gradient still
+// has digits after differences of the value have none.
 func (d *Descent) Polish(ctx context.Context, slack float64) {
-	const steps, flat = 4, 1e-6
-	for range steps {
-		if len(d.history) == 0 || d.steepness() < flat {
-			return
-		}
+	const steps, patience, flat = 10, 3, 1e-6
+	best, ceiling := *d, d.Value+slack
+	for step, stale := 0, 0; step < steps && stale < patience && len(d.history) > 0 && best.steepness() > flat; step++ {
 		next, err := *d, error(nil)
 		next.X = d.project(floats.AddTo(make([]float64, len(d.X)), d.X, d.direction()))
 		next.Value, next.grad, err = d.f(ctx, next.X)
-		if d.Evaluations++; err != nil || next.Value > d.Value+slack || next.steepness() > d.steepness()/2 {
-			return
+		if d.Evaluations++; err != nil || next.Value > ceiling {
+			break
 		}
 		d.moveTo(next)
+		if stale++; d.steepness() < best.steepness() {
+			best, stale = *d, 0
+		}
 	}
+	d.X, d.Value, d.grad = best.X, best.Value, best.grad
 }
 
 // steepness returns the largest slope that no bound blocks.
