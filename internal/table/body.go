@@ -1,9 +1,7 @@
 package table
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -47,18 +45,10 @@ func build(next records, f form) (*Table, error) {
 			return nil, err
 		}
 	}
-	for {
-		r, err := next()
-		if errors.Is(err, io.EOF) {
-			return b.finish()
-		}
-		if err == nil {
-			err = b.take(r)
-		}
-		if err != nil {
-			return nil, err
-		}
+	if err := b.takeAll(next); err != nil {
+		return nil, err
 	}
+	return b.finish()
 }
 
 func newBuilder(p *profile, l layout) *builder {
@@ -105,7 +95,7 @@ func (b *builder) take(r record) error {
 	footer := b.mayBeFooter(r)
 	b.afterBlank = false
 	if footer && len(b.pending) < maxFooter {
-		r.fields = slices.Clone(r.fields)
+		r.fields, r.cells = slices.Clone(r.fields), nil
 		b.pending = append(b.pending, r)
 		return nil
 	}
@@ -123,10 +113,12 @@ func (b *builder) take(r record) error {
 }
 
 func (b *builder) parseFields(r record) {
-	b.cells, b.cellKinds = b.cells[:0], b.cellKinds[:0]
-	for _, field := range r.fields {
-		c := b.parse(field)
-		b.cells, b.cellKinds = append(b.cells, c), append(b.cellKinds, c.kind)
+	b.cells, b.cellKinds = append(b.cells[:0], r.cells...), b.cellKinds[:0]
+	for _, field := range r.fields[len(r.cells):] {
+		b.cells = append(b.cells, b.parse(field))
+	}
+	for i := range b.cells {
+		b.cellKinds = append(b.cellKinds, b.cells[i].kind)
 	}
 }
 

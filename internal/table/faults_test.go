@@ -179,3 +179,20 @@ func BenchmarkRead(b *testing.B) {
 		require.NoError(b, err)
 	}
 }
+
+func TestRowsKeepTheirOrderAcrossBatches(t *testing.T) {
+	var text strings.Builder
+	const rows = 50_000
+	for i := range rows {
+		if fmt.Fprintf(&text, "%d,%d\n", i, -i); i%7001 == 7000 {
+			text.WriteString("# note\n\n")
+		}
+	}
+	table, err := Read(t.Context(), strings.NewReader("x,y\n"+text.String()+"Source: a survey\n"), "f", Options{})
+	require.NoError(t, err)
+	require.Equal(t, rows, table.Rows)
+	for i := range rows {
+		require.True(t, table.Columns[0].Value(i) == float64(i) && table.Columns[1].Value(i) == float64(-i), i)
+	}
+	assert.Equal(t, 1+rows+2*7, table.Line(rows-1))
+}
