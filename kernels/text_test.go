@@ -97,3 +97,16 @@ func FuzzParse(f *testing.F) {
 		assert.Equal(t, kernels.Params(k), kernels.Params(parse(t, formatted)))
 	})
 }
+
+func TestConstructorsTakeTheirArgumentsInOrder(t *testing.T) {
+	for want, k := range map[string]kernels.Kernel{
+		"rq(length=[3, 4], alpha=2)":      kernels.RQ(2, 3, 4),
+		"matern(nu=2, length=3)":          kernels.Matern(2, 3),
+		"periodic(length=2, period=3)":    kernels.Periodic(2, 3),
+		"polynomial(degree=2, offset=3)":  kernels.Polynomial(2, 3),
+		"arcsine(bias=2, weight=3)":       kernels.Arcsine(2, 3),
+		"2*select([1], cosine(period=3))": kernels.Scale(2, kernels.Select([]int{1}, kernels.Cosine(3))),
+	} {
+		assert.Equal(t, want, fmt.Sprint(k))
+	}
+}

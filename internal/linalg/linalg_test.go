@@ -136,7 +136,7 @@ func TestProductsMatchGonum(t *testing.T) {
 			want.Mul(a, b)
 			want.Scale(-0.7, &want)
 			want.Add(&want, c.Dense())
-			return FromDense(&want)
+			return Wrap(want.RawMatrix().Rows, want.RawMatrix().Cols, want.RawMatrix().Data)
 		}
 		size := func() int { return ragged[rng.IntN(len(ragged))] }
 		for range 80 {

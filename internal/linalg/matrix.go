@@ -35,12 +35,6 @@ func Wrap(rows, cols int, data []float64) Matrix {
 	return Matrix{Rows: rows, Cols: cols, Stride: cols, Data: data[:rows*cols]}
 }
 
-// FromDense views a gonum matrix, sharing its storage.
-func FromDense(m *mat.Dense) Matrix {
-	raw := m.RawMatrix()
-	return Matrix{Rows: raw.Rows, Cols: raw.Cols, Stride: raw.Stride, Data: raw.Data}
-}
-
 // Dense views m as a gonum matrix, sharing its storage.
 func (m Matrix) Dense() *mat.Dense {
 	var d mat.Dense
