@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/solver"
 )
 
 // LeaveOneOut returns, for each row, the prediction of its y from all the other
@@ -63,12 +63,5 @@ func (p *Posterior) mixedSolved(ctx context.Context) (linalg.Matrix, error) {
 	if err != nil {
 		return solved, err
 	}
-	mix := p.trend.mix()
-	mixed := linalg.New(mix.Rows, solved.Cols)
-	for r := range mix.Rows {
-		for c, weight := range mix.Row(r) {
-			vecmath.Axpy(mixed.Row(r), solved.Row(c), weight)
-		}
-	}
-	return mixed, nil
+	return solver.Mixed(p.trend.mix(), solved), nil
 }

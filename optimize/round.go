@@ -45,16 +45,21 @@ func (s *search) neighbours(ctx context.Context) []*attempt {
 			moves, seen[key] = append(moves, m), true
 		}
 	}
+	best := s.best.fitted()
 	for _, data := range s.scales {
-		sp, err := newSpace(s.best.fitted(), s.best.survey)
-		if err == nil && data != s.best.survey {
-			if sp, err = sp.onOtherScale(data); err == nil {
-				propose(move{s.best.structure.withValues(sp.given(), data), sp.model, data})
-			}
+		if data == s.best.survey {
+			continue
+		}
+		sp, err := newSpace(best, s.best.survey)
+		if err == nil {
+			sp, err = sp.onOtherScale(data)
+		}
+		if err == nil {
+			propose(move{s.best.structure.withValues(sp.given(), data), sp.model, data})
 		}
 	}
 	for _, structure := range s.grammar.neighbours(s.best.structure) {
-		propose(move{structure, s.best.fitted(), s.best.survey})
+		propose(move{structure, best, s.best.survey})
 	}
 	attempts := make([]*attempt, len(moves))
 	_ = parallel.For(ctx, len(moves), func(ctx context.Context, i int) error { // a failed attempt stays nil

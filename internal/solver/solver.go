@@ -9,6 +9,7 @@ import (
 
 	"example.com/covary/internal/linalg"
 	"example.com/covary/internal/points"
+	"example.com/covary/internal/vecmath"
 	"example.com/covary/kernels"
 )
 
@@ -55,6 +56,18 @@ type Solution interface {
 	Weights(ctx context.Context, x points.Set) (linalg.Matrix, error)
 	// Extend solves p, which is this solution's problem with more rows at its end.
 	Extend(ctx context.Context, p Problem) (Solution, error)
+}
+
+// Mixed returns mix·solved, for what Solution.Solved returned. Each has one row,
+// and one more for each function of the trend.
+func Mixed(mix, solved linalg.Matrix) linalg.Matrix {
+	mixed := linalg.New(mix.Rows, solved.Cols)
+	for r := range mix.Rows {
+		for c, weight := range mix.Row(r) {
+			vecmath.Axpy(mixed.Row(r), solved.Row(c), weight)
+		}
+	}
+	return mixed
 }
 
 // Summary is what the evidence needs.

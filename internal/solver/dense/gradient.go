@@ -25,13 +25,7 @@ func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix) ([]float64, 
 // gradientIn returns ½ Σᵢⱼ Wᵢⱼ ∂Aᵢⱼ, with W = Σᵣ aᵣaᵣᵀ − A⁻¹ and aᵣ = A⁻¹Y·mixᵣ.
 // It turns factor, which holds L, into A⁻¹; W itself exists only tile by tile.
 func (s *solution) gradientIn(ctx context.Context, mix, factor linalg.Matrix) ([]float64, error) {
-	p, solved := s.problem, s.solved()
-	a := linalg.New(mix.Rows, p.X.Len)
-	for r := range mix.Rows {
-		for c, weight := range mix.Row(r) {
-			vecmath.Axpy(a.Row(r), solved.Row(c), weight)
-		}
-	}
+	p, a := s.problem, solver.Mixed(mix, s.solved())
 	if err := linalg.Inverse(ctx, factor); err != nil {
 		return nil, err
 	}
