@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/co2"
+	"example.com/covary/internal/files/co2"
 )
 
 // The inputs are formulas, so that time_peers.py times the same numbers.

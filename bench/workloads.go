@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
 )

@@ -9,7 +9,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/points"
 )
 
 // batch is a copy of the rows given in one call, with the square root of their

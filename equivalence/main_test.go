@@ -3,7 +3,7 @@ package equivalence_test
 import (
 	"testing"
 
-	"example.com/covary/internal/reference"
+	"example.com/covary/internal/testkit/reference"
 )
 
 func TestMain(m *testing.M) { reference.RunSeeded(m) }

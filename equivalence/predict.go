@@ -10,8 +10,8 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/parallel"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/parallel"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Predict returns, at each row of x, the mean φᵀm_N, the latent variance φᵀS_Nφ,

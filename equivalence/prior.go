@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Prior is the Gaussian N(m₀, S₀) over the M weights. Give either Alpha or Cov.

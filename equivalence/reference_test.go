@@ -10,7 +10,7 @@ import (
 
 	"example.com/covary/equivalence"
 	"example.com/covary/gp"
-	"example.com/covary/internal/reference"
+	"example.com/covary/internal/testkit/reference"
 	"example.com/covary/kernels/basis"
 )
 

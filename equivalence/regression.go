@@ -8,7 +8,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels/basis"
 )
 

@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/parallel"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/parallel"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels/basis"
 )
 

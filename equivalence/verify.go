@@ -11,7 +11,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Verify conditions r on d in weight space, and r.Model() in function space with

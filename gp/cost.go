@@ -3,7 +3,7 @@ package gp
 import (
 	"slices"
 
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/solver"
 	"example.com/covary/internal/solver/statespace"
 	"example.com/covary/kernels"

@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Data are the observations. No rows at all give the prior, unless the model has

@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
 )
 
 // export returns a copy for the caller.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/solver"
 )
 

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
-	"example.com/covary/internal/vecmath"
 )
 
 // Evidence is the probability density of the targets under a model, also known

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 )

@@ -16,7 +16,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/reference"
+	"example.com/covary/internal/testkit/reference"
 	"example.com/covary/kernels"
 	"example.com/covary/kernels/basis"
 )

@@ -14,7 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/reference"
+	"example.com/covary/internal/testkit/reference"
 	"example.com/covary/kernels"
 )
 

@@ -6,10 +6,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
-	"example.com/covary/internal/vecmath"
 	"example.com/covary/kernels"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/solver"
 )
 

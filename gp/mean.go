@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/covary/internal/points"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // Mean is a known part of the function, in units of y, or of ln y under

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/points"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // MaxMembers is the most posteriors that a mixture may hold.

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/reference"
+	"example.com/covary/internal/testkit/reference"
 )
 
 // average weights a plain and a log model of d by their evidences.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 	"example.com/covary/kernels/basis"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 )

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/reference"
+	"example.com/covary/internal/testkit/reference"
 )
 
 type regressionCase struct {

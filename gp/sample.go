@@ -9,9 +9,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/points"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // Sample returns joint draws of the function at the rows of x, without noise:

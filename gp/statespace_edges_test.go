@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/reference"
+	"example.com/covary/internal/testkit/reference"
 )
 
 // signal returns n rows of a noisy sine, in order, about step apart.

@@ -3,10 +3,10 @@ package gp
 import (
 	"slices"
 
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
-	"example.com/covary/internal/vecmath"
 )
 
 // system is the data as a solver needs it: on the model's scale, less the known

@@ -3,7 +3,7 @@ package kernels
 import (
 	"math"
 
-	"example.com/covary/internal/tile"
+	"example.com/covary/internal/numeric/tile"
 )
 
 // Arcsine returns the kernel of a network with infinitely many erf units:

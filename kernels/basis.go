@@ -5,11 +5,11 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/covary/internal/expr"
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/points"
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/kernel/expr"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/kernels/basis"
 )
 

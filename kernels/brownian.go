@@ -3,9 +3,9 @@ package kernels
 import (
 	"fmt"
 
-	"example.com/covary/internal/points"
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // Brownian returns the kernel min(x, y) of a random walk that starts from zero

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/covary/internal/expr"
+	"example.com/covary/internal/kernel/expr"
 )
 
 // Entry describes a name that expressions can use.

@@ -1,8 +1,8 @@
 package kernels
 
 import (
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // Constant returns the kernel k(x, y) = variance: an unknown level, in squared

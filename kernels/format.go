@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/covary/internal/expr"
+	"example.com/covary/internal/kernel/expr"
 	"example.com/covary/kernels/basis"
 )
 

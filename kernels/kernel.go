@@ -3,10 +3,10 @@ package kernels
 import (
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/expr"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/points"
-	"example.com/covary/internal/tile"
+	"example.com/covary/internal/kernel/expr"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/tile"
 )
 
 // Kernel is a covariance function: symmetric and positive semi-definite.

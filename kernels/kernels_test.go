@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/reference"
+	"example.com/covary/internal/testkit/reference"
 	"example.com/covary/kernels"
 	"example.com/covary/kernels/kerneltest"
 )

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/covary/internal/points"
-	"example.com/covary/internal/tile"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/tile"
 )
 
 // form declares a family of kernels. With its formula, it is all that a new

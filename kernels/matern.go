@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // Matern returns the kernel 2^(1−ν)/Γ(ν)·z^ν·K_ν(z), with z = √(2ν)·r, for any

@@ -3,8 +3,8 @@ package kernels
 import (
 	"math"
 
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // Matern12 returns the exponential kernel exp(−r), whose functions are

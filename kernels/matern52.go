@@ -3,8 +3,8 @@ package kernels
 import (
 	"math"
 
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // Matern52 returns the kernel (1 + √5r + 5r²/3)·exp(−√5r), whose functions

@@ -6,9 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/points"
-	"example.com/covary/internal/tile"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/tile"
 )
 
 // Check reports whether k's parameters and settings are valid, and whether it

@@ -1,6 +1,6 @@
 package kernels
 
-import "example.com/covary/internal/points"
+import "example.com/covary/internal/numeric/points"
 
 // operands are the parts of a sum or a product.
 type operands []term

@@ -3,7 +3,7 @@ package kernels
 import (
 	"math"
 
-	"example.com/covary/internal/expr"
+	"example.com/covary/internal/kernel/expr"
 )
 
 // Parse reads a kernel expression: the names of [Catalog] joined by +, * and

@@ -3,8 +3,8 @@ package kernels
 import (
 	"math"
 
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // Polynomial returns the kernel (offset + x·y)^degree, whose functions are

@@ -1,8 +1,8 @@
 package kernels
 
 import (
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // Product returns k₁·k₂·…, under which two points are alike only if they are

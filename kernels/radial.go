@@ -1,8 +1,8 @@
 package kernels
 
 import (
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 var lengthSlot = slot{name: "length", kind: Length, perColumn: true}

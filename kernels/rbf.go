@@ -3,8 +3,8 @@ package kernels
 import (
 	"math"
 
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // RBF returns the squared-exponential kernel exp(−r²/2), whose functions are

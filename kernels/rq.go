@@ -3,8 +3,8 @@ package kernels
 import (
 	"math"
 
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // RQ returns the rational quadratic kernel (1 + r²/(2α))^−α, a mixture of

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/covary/internal/expr"
-	"example.com/covary/internal/points"
-	"example.com/covary/internal/tile"
+	"example.com/covary/internal/kernel/expr"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/tile"
 )
 
 // Select returns k applied to the given input columns only, counted from 0.

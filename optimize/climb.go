@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/lbfgs"
+	"example.com/covary/internal/fitting/lbfgs"
 )
 
 // Tolerances on the gain in log evidence from one step.

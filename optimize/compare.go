@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels/basis"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/expr"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/kernel/expr"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels"
 	"example.com/covary/kernels/basis"
 )

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/parallel"
+	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/kernels"
 )
 

@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/importance"
-	"example.com/covary/internal/lbfgs"
-	"example.com/covary/internal/parallel"
+	"example.com/covary/internal/fitting/importance"
+	"example.com/covary/internal/fitting/lbfgs"
+	"example.com/covary/internal/numeric/parallel"
 )
 
 // integrand is evidence × prior, in coordinates where the prior is standard normal.

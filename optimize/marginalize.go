@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/importance"
+	"example.com/covary/internal/fitting/importance"
 )
 
 // Integral is a model with its parameters integrated out.

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/covary/internal/periodogram"
+	"example.com/covary/internal/fitting/periodogram"
 )
 
 // Limits on what the search grows.

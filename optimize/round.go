@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/parallel"
+	"example.com/covary/internal/numeric/parallel"
 )
 
 // round tries the neighbours of the best model, giving more effort to fewer of

@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/periodogram"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/fitting/periodogram"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels"
 )
 

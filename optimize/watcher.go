@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/importance"
-	"example.com/covary/internal/parallel"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/fitting/importance"
+	"example.com/covary/internal/numeric/parallel"
+	"example.com/covary/internal/numeric/points"
 )
 
 // watcher notes what each sample of the parameters predicts at a few points, in

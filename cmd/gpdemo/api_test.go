@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"example.com/covary/internal/api"
+	"example.com/covary/internal/testkit/api"
 )
 
 func TestFlagsAreKept(t *testing.T) {

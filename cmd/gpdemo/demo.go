@@ -8,9 +8,9 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/gp/gpplot"
-	"example.com/covary/internal/co2"
+	"example.com/covary/internal/files/co2"
+	"example.com/covary/internal/files/table"
 	"example.com/covary/internal/score"
-	"example.com/covary/internal/table"
 )
 
 // demoKernel has the parts of Rasmussen and Williams's model, §5.4.3: a slow rise,

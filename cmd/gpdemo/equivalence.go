@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/covary/cmd/gpdemo/internal/figures"
 	"example.com/covary/equivalence"
 	"example.com/covary/gp"
-	"example.com/covary/internal/figures"
-	"example.com/covary/internal/outfile"
+	"example.com/covary/internal/files/outfile"
 	"example.com/covary/kernels/basis"
 )
 

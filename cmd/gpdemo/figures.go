@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/covary/internal/chart"
-	"example.com/covary/internal/figures"
-	"example.com/covary/internal/outfile"
-	"example.com/covary/internal/safetext"
+	"example.com/covary/cmd/gpdemo/internal/figures"
+	"example.com/covary/internal/files/outfile"
+	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/pictures/chart"
 )
 
 // mostDrawnRows keeps the figures quick, and their files small.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/covary/internal/table"
+	"example.com/covary/internal/files/table"
 )
 
 // dataSummary is what JSON reports say about the file.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/covary/internal/dates"
-	"example.com/covary/internal/table"
+	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/files/table"
 )
 
 // fileFlags settle how a table is read.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/covary/internal/safetext"
+	"example.com/covary/internal/files/safetext"
 )
 
 // Exit codes.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/covary/internal/safetext"
-	"example.com/covary/internal/table"
+	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/files/table"
 )
 
 // match finds the model's columns in a table. The target and the error bars are

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/outfile"
+	"example.com/covary/internal/files/outfile"
 )
 
 // The keys under which a model remembers its column of error bars, and how many

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/safetext"
+	"example.com/covary/internal/files/safetext"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/covary/internal/outfile"
-	"example.com/covary/internal/safetext"
+	"example.com/covary/internal/files/outfile"
+	"example.com/covary/internal/files/safetext"
 )
 
 // checkOutputs makes sure, before any long work, that each output can be written

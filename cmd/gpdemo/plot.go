@@ -11,7 +11,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/gp/gpplot"
-	"example.com/covary/internal/chart"
+	"example.com/covary/internal/pictures/chart"
 )
 
 // picturePath is a flag that names a picture file.

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/axis"
-	"example.com/covary/internal/safetext"
-	"example.com/covary/internal/table"
+	"example.com/covary/internal/files/axis"
+	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/files/table"
 )
 
 // pointFlags say where to predict.

@@ -11,9 +11,9 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/gp/gpplot"
-	"example.com/covary/internal/outfile"
+	"example.com/covary/internal/files/outfile"
+	"example.com/covary/internal/files/table"
 	"example.com/covary/internal/score"
-	"example.com/covary/internal/table"
 )
 
 type predictCommand struct {

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/dates"
-	"example.com/covary/internal/table"
+	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/files/table"
 )
 
 // predictions is the table that predict and fit --residuals write.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"example.com/covary/gp/gpplot"
-	"example.com/covary/internal/safetext"
+	"example.com/covary/internal/files/safetext"
 	"example.com/covary/optimize"
 )
 

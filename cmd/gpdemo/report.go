@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/covary/internal/safetext"
+	"example.com/covary/internal/files/safetext"
 )
 
 // report is text for a terminal. Whatever is put into it is made harmless.

@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/chart"
-	"example.com/covary/internal/outfile"
+	"example.com/covary/internal/files/outfile"
+	"example.com/covary/internal/pictures/chart"
 )
 
 // Settings are the options of a picture. A nil pointer gives the defaults.

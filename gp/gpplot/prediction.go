@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/chart"
+	"example.com/covary/internal/pictures/chart"
 	"example.com/covary/internal/score"
 )
 

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/chart"
+	"example.com/covary/internal/pictures/chart"
 )
 
 // Ranked is one model of a comparison.

@@ -13,8 +13,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/chart"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/pictures/chart"
 )
 
 // scene is the data and the checked settings of a picture.

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/points"
 )
 
 // curvePoints is how many places a curve has: about one a pixel.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/points"
-	"example.com/covary/internal/tile"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/kernels"
 )
 

@@ -7,9 +7,9 @@ package solver
 import (
 	"context"
 
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/points"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/kernels"
 )
 

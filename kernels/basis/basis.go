@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/covary/internal/expr"
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/kernel/expr"
 )
 
 // Basis is a finite list of functions of a point x. Its methods are called from

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"example.com/covary/internal/expr"
+	"example.com/covary/internal/kernel/expr"
 )
 
 // Fourier returns 1 and then cos(2πjx/period) and sin(2πjx/period) for each j

@@ -1,6 +1,6 @@
 package basis
 
-import "example.com/covary/internal/expr"
+import "example.com/covary/internal/kernel/expr"
 
 // Polynomial returns every monomial up to that total degree, lowest degree
 // first: 1, x, x², … for one column, and 1, x₀, x₁, x₀², x₀x₁, x₁², … for two.

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/expr"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/kernel/expr"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Radial returns 1 and then a Gaussian bump exp(−‖x − c‖²/(2·width²)) at each

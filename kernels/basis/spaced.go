@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/covary/internal/expr"
+	"example.com/covary/internal/kernel/expr"
 )
 
 // Gaussian returns 1 and then count bumps exp(−(x − c)²/(2·width²)), with

@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/expr"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/kernel/expr"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Format returns the text that [Parse] reads back as b, bit for bit. A closure

@@ -8,9 +8,9 @@ import (
 	"math"
 	"sync"
 
-	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
-	"example.com/covary/internal/vecmath"
 )
 
 // Solver is the dense algorithm.

@@ -3,10 +3,10 @@ package dense
 import (
 	"context"
 
-	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
 	"example.com/covary/kernels"
 )
 

@@ -3,8 +3,8 @@ package inducing
 import (
 	"context"
 
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/parallel"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/parallel"
 )
 
 const (

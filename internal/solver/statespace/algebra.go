@@ -1,6 +1,6 @@
 package statespace
 
-import "example.com/covary/internal/vecmath"
+import "example.com/covary/internal/numeric/vecmath"
 
 // vectorFrom is the length from which a call to vecmath beats a loop in place.
 const vectorFrom = 10

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // step is the model at one time, and the way there from the time before.

@@ -3,8 +3,8 @@ package statespace
 import (
 	"math"
 
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // innovations are the errors of predicting each row of a segment from the rows before it.

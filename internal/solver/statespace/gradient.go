@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/points"
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // sensitivities are derivatives of the objective by the quantities of the

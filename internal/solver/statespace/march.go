@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"example.com/covary/internal/parallel"
+	"example.com/covary/internal/numeric/parallel"
 )
 
 // stepper moves x across segment i of a pass. It may be called again for the

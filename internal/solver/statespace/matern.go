@@ -3,7 +3,7 @@ package statespace
 import (
 	"math"
 
-	"example.com/covary/internal/vecmath"
+	"example.com/covary/internal/numeric/vecmath"
 )
 
 // matern is a Matérn factor with variance 1, as a cascade of leaky integrators.

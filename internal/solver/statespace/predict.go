@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sort"
 
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/parallel"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/internal/solver"
 )
 

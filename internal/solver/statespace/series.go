@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
-	"example.com/covary/internal/vecmath"
 )
 
 // segmentRows is the distance between checkpoints.

@@ -3,12 +3,12 @@ package statespace
 import (
 	"context"
 
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/parallel"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/parallel"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/tile"
+	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
-	"example.com/covary/internal/tile"
-	"example.com/covary/internal/vecmath"
 )
 
 // absorb adds row i of the tape to later (de Jong's recursion), and returns the

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/linalg"
-	"example.com/covary/internal/points"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/solver"
 )
 

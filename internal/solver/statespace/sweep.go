@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"example.com/covary/internal/linalg"
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
-	"example.com/covary/internal/vecmath"
 )
 
 // sweep predicts at some times by replaying the rows around them. Each time

@@ -1,0 +1,141 @@
+package table
+
+import (
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+
+	"example.com/covary/internal/files/dates"
+)
+
+// Kind is what a cell or a column holds.
+type Kind int
+
+// The kinds. Empty covers NA and the other spellings of a missing value.
+const (
+	Empty Kind = iota
+	Number
+	Date
+	Text
+)
+
+func (k Kind) String() string { return [...]string{"empty", "number", "date", "text"}[k] }
+
+func (k Kind) isValue() bool { return k == Number || k == Date }
+
+// Numbers and dates each have two rival notations: the decimal point (0) and the
+// decimal comma (1), and day first (0) and month first (1).
+const decimalComma = 1
+
+// cell is a field's meaning.
+type cell struct {
+	kind       Kind
+	readings   [2]float64 // under each notation; NaN where it has none
+	unit       string     // a percent or currency sign
+	shortYear  bool
+	needsOrder bool
+	doubt      dates.Doubt
+	yearFirst  float64 // the days, if the doubt is that the year comes first
+}
+
+// form is everything that decides how fields are read.
+type form struct {
+	Options
+	sheet bool // the fields come from a workbook, where 1.234 is never a thousand
+}
+
+func (f form) spaced() bool { return f.Delimiter == spaces || f.Delimiter == wideSpaces }
+
+func (f form) parse(field string) cell {
+	if c, ok := f.plainNumber(field); ok {
+		return c
+	}
+	if f.sheet && strings.HasSuffix(field, "%") {
+		if c, ok := f.plainNumber(field[:len(field)-1]); ok {
+			c.unit = "%"
+			return c
+		}
+	}
+	if len(field) > 100 {
+		return cell{kind: Text}
+	}
+	field = normalize(field)
+	if isMissing(field) {
+		return cell{kind: Empty}
+	}
+	if !strings.ContainsAny(field, "0123456789") {
+		return cell{kind: Text}
+	}
+	if r, ok := dates.Parse(field, f.DateOrder); ok {
+		return cell{
+			kind: Date, readings: [2]float64{r.DayFirst, r.MonthFirst},
+			shortYear: r.ShortYear, needsOrder: r.NeedsOrder, doubt: r.Doubt, yearFirst: r.YearFirst,
+		}
+	}
+	if c := f.dressedNumber(field); !math.IsNaN(c.readings[0]) || !math.IsNaN(c.readings[1]) {
+		return c
+	}
+	return cell{kind: Text}
+}
+
+// normalize replaces typographic signs, spaces and digits by their ASCII twins.
+func normalize(field string) string {
+	if utf8.RuneCountInString(field) == len(field) {
+		return field
+	}
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		switch {
+		case r == '−' || unicode.Is(unicode.Pd, r):
+			return '-'
+		case r == '’':
+			return '\''
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.Is(unicode.Cf, r): // zero-width spaces, direction marks
+			return -1
+		}
+		return r
+	}, width.Fold.String(field)))
+}
+
+func isMissing(field string) bool {
+	if len(field) > len("missing") {
+		return false
+	}
+	switch strings.ToLower(field) {
+	case "", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "nat", "null", "(null)", "none", "nil",
+		"missing", `\n`, "-", "--", "---", "?", ".", "..", "...":
+		return true
+	}
+	return false
+}
+
+func startsWithSheetError(text string) bool {
+	for _, name := range []string{"#N/A", "#NA,", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"} {
+		if strings.HasPrefix(text, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// looksMangled reports whether a text field was probably meant as a value.
+func looksMangled(field string) bool {
+	rest := strings.TrimLeft(field, "+-.<>~= ")
+	return rest != "" && (isDigit(rest[0]) || startsWithSheetError(rest) ||
+		strings.EqualFold(rest, "inf") || strings.EqualFold(rest, "infinity"))
+}
+
+// looksMeasured reports whether a text field is a number and a unit, such as 5 mg.
+func looksMeasured(field string) bool {
+	const longestUnit = 16
+	number := strings.TrimLeft(field, "+-−.<>~ ")
+	unit := strings.TrimLeft(number, "0123456789.,' ")
+	first, _ := utf8.DecodeRuneInString(unit)
+	return unit != "" && isDigit(number[0]) && len(unit) <= longestUnit && (unicode.IsLetter(first) || unicode.IsSymbol(first))
+}
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }

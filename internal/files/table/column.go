@@ -1,0 +1,147 @@
+package table
+
+import (
+	"math"
+	"strings"
+
+	"example.com/covary/internal/files/safetext"
+)
+
+// Column is one column of a table.
+type Column struct {
+	Name  string
+	Kind  Kind
+	Notes []string // how its values were read, where that took a decision
+
+	table    *Table
+	position int // from 1
+	values   chunks[float64]
+	rivals   chunks[rival]
+	text     chunks[string]
+	fault    error
+	clockOf  *Column // the column of dates to which this one adds the time of day
+
+	blanks     int
+	kinds      [Text + 1]example
+	only       [2]example // cells that make sense in only that notation
+	ambiguous  example    // cells that the notations read differently
+	needsOrder example
+	measured   example // text that is a number and a unit
+	doubts     doubts
+	shortYears bool
+	hundreds   bool // some cell is a whole number of three digits
+
+	unit       string  // of the first number
+	withUnit   example // numbers with that unit, or like it without one
+	unlikeUnit example
+}
+
+// rival is an ambiguous cell's value in the second notation.
+type rival struct {
+	row   int
+	value float64
+}
+
+// example counts the cells of some sort, and keeps the first.
+type example struct {
+	count, row int
+	text       string
+}
+
+func (e *example) add(row int, text string) {
+	if e.count++; e.count == 1 {
+		e.row, e.text = row, text
+	}
+}
+
+func (c *Column) add(row int, field string, v cell, keepText bool) {
+	if keepText {
+		c.text.add(field)
+	}
+	if field == "" {
+		c.blanks++
+	}
+	c.kinds[v.kind].add(row, field)
+	if v.kind == Text && looksMeasured(field) {
+		c.measured.add(row, field)
+	}
+	if !v.kind.isValue() {
+		c.values.add(math.NaN())
+		return
+	}
+	value, second := v.readings[0], v.readings[1]
+	switch {
+	case value == second:
+		c.hundreds = c.hundreds || math.Abs(value) >= 100 && math.Abs(value) < 1000
+	case math.IsNaN(second):
+		c.only[0].add(row, field)
+	case math.IsNaN(value):
+		c.only[1].add(row, field)
+		value = second
+	default:
+		c.ambiguous.add(row, field)
+		if c.only[0].count == 0 {
+			c.rivals.add(rival{row, second})
+		}
+	}
+	c.values.add(value)
+	if v.needsOrder {
+		c.needsOrder.add(row, field)
+	}
+	if v.doubt != 0 {
+		c.doubts.add(v, value)
+	}
+	c.shortYears = c.shortYears || v.shortYear
+	switch {
+	case v.kind == Date || value == 0 && v.unit == "": // zero is the same in any unit
+	case c.withUnit.count == 0 || v.unit == c.unit:
+		c.unit = v.unit
+		c.withUnit.add(row, field)
+	default:
+		c.unlikeUnit.add(row, field)
+	}
+}
+
+// Check returns what keeps the column from being used as numbers or dates: its
+// first bad cell, or an ambiguity that the file does not settle.
+func (c *Column) Check() error {
+	if c.fault == nil {
+		return nil
+	}
+	return badData("%s: %v", c.table.Source, c.fault)
+}
+
+// Value returns a row's number, or its date in days since 1970, or NaN if the
+// cell is empty. It has a meaning only if Check returns nil.
+func (c *Column) Value(row int) float64 { return *c.values.at(row) }
+
+// Text returns a row's cell as written. It needs Options.KeepText.
+func (c *Column) Text(row int) string { return *c.text.at(row) }
+
+// label names the column in a message.
+func (c *Column) label() string { return "column " + safetext.Quote(c.Name) }
+
+// failAt records a fault in a cell.
+func (c *Column) failAt(e example, problem ...string) {
+	c.fault = badData("line %d, %s: %s %s", c.table.Line(e.row), c.label(), safetext.Quote(e.text), strings.Join(problem, " "))
+}
+
+const chunkSize = 1 << 14
+
+// chunks is a list that grows without copying, so that a long column never
+// needs twice its size.
+type chunks[T any] struct {
+	parts [][]T
+	n     int
+}
+
+func (c *chunks[T]) add(v T) {
+	if c.n%chunkSize == 0 {
+		c.parts = append(c.parts, make([]T, 0, min(c.n, chunkSize)))
+	}
+	last := &c.parts[len(c.parts)-1]
+	*last = append(*last, v)
+	c.n++
+}
+
+func (c *chunks[T]) at(i int) *T { return &c.parts[i/chunkSize][i%chunkSize] }

@@ -1,0 +1,52 @@
+package table
+
+import (
+	"math"
+
+	"example.com/covary/internal/files/dates"
+)
+
+// doubts follows a column's dates from row to row, to see whether they make more
+// sense in their rarer meaning.
+type doubts struct {
+	doubt dates.Doubt // of the first
+	count int         // of the dates with that doubt
+
+	last, lastYearFirst float64
+	path, pathYearFirst float64 // the days travelled from row to row
+	steps, inSameMonth  int     // changes of date, and those that keep the month's name
+}
+
+func (d *doubts) add(v cell, days float64) {
+	switch {
+	case d.count == 0:
+		d.doubt = v.doubt
+	case v.doubt != d.doubt:
+		return
+	case days != d.last:
+		d.steps++
+		d.path += math.Abs(days - d.last)
+		d.pathYearFirst += math.Abs(v.yearFirst - d.lastYearFirst)
+		if dates.Time(days).Month() == dates.Time(d.last).Month() {
+			d.inSameMonth++
+		}
+	}
+	d.count++
+	d.last, d.lastYearFirst = days, v.yearFirst
+}
+
+const askOrder = "may start with the day, the month or the year: say which with --date-order dmy, mdy or ymd"
+
+// problem says what is doubtful about a column with that many dates, or returns "".
+func (d *doubts) problem(total int) string {
+	switch {
+	case d.count < total || d.steps == 0:
+	case d.doubt == dates.MayStartWithYear && d.pathYearFirst < d.path:
+		return askOrder
+	case d.doubt == dates.MayLackYear && 3*d.inSameMonth >= d.steps:
+		return "may end with a day or a year: write the column with four-digit years, as in 2024-01-29 or Jan 2029"
+	case d.doubt == dates.MaySpanYears:
+		return "may be a month or a span of two years: write the column as single years (2008) or as full dates (2008-09-01)"
+	}
+	return ""
+}

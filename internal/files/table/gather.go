@@ -1,0 +1,95 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/covary/internal/files/safetext"
+)
+
+// Values holds the rows that have a value in every column asked for.
+type Values struct {
+	X          []float64 // row by row
+	Y, NoiseSD []float64 // nil where the choice has no such column
+	Rows       []int32   // the table's row for each of these
+	Warnings   []string
+
+	jumps jumps
+}
+
+// Line returns the line of the file that holds the i-th of these rows.
+func (v *Values) Line(i int) int { return v.jumps.line(int(v.Rows[i])) }
+
+// Gather copies out the chosen columns, and skips the rows with an empty cell in them.
+func (t *Table) Gather(c *Choice) (*Values, error) {
+	used := c.Used()
+	v := &Values{Rows: make([]int32, 0, t.Rows), jumps: t.jumps}
+	var skipped passed
+	for row := range t.Rows {
+		if slices.ContainsFunc(used, func(c *Column) bool { return math.IsNaN(c.Value(row)) }) {
+			skipped.addLine(t.Line(row))
+		} else {
+			v.Rows = append(v.Rows, int32(row))
+		}
+	}
+	if len(v.Rows) == 0 {
+		return nil, badData("%s: no row has a value in each of %s: leave out the column with the gaps", t.Source, quoteAll(Names(used)))
+	}
+	if skipped.count > 0 {
+		v.Warnings = append(v.Warnings, fmt.Sprintf("%s: skipped %d of %d rows for an empty or missing value (%s)", t.Source, skipped.count, t.Rows, &skipped))
+	}
+	v.X = interleave(v.Rows, c.X...)
+	if c.Y != nil {
+		v.Y = interleave(v.Rows, c.Y)
+	}
+	if c.NoiseSD != nil {
+		v.NoiseSD = interleave(v.Rows, c.NoiseSD)
+		if i := slices.IndexFunc(v.NoiseSD, func(sd float64) bool { return sd < 0 }); i >= 0 {
+			return nil, badData("%s: line %d, %s: a standard deviation cannot be %v: correct it, or empty the cell to skip the row",
+				t.Source, v.Line(i), c.NoiseSD.label(), v.NoiseSD[i])
+		}
+	}
+	for _, column := range used {
+		if warning := column.placeholderWarning(); warning != "" {
+			v.Warnings = append(v.Warnings, warning)
+		}
+	}
+	for _, column := range c.X {
+		if warning := column.numberedDatesWarning(); warning != "" {
+			v.Warnings = append(v.Warnings, warning)
+		}
+	}
+	if kept := &t.keptTotals; kept.count > 0 && kept.count < t.Rows {
+		v.Warnings = append(v.Warnings, fmt.Sprintf("%s: used %s as data (%s); remove any row that is a total of others",
+			t.Source, kept, safetext.Quote(kept.first)))
+	}
+	return v, nil
+}
+
+func interleave(rows []int32, columns ...*Column) []float64 {
+	values := make([]float64, 0, len(rows)*len(columns))
+	for _, row := range rows {
+		for _, c := range columns {
+			values = append(values, c.Value(int(row)))
+		}
+	}
+	return values
+}
+
+// placeholderWarning points out a value such as -999 that lies far below all others.
+func (c *Column) placeholderWarning() string {
+	lowest, second, at := math.Inf(1), math.Inf(1), 0
+	for row := range c.values.n {
+		if v := c.Value(row); v < lowest {
+			lowest, second, at = v, lowest, row
+		} else if v > lowest && v < second {
+			second = v
+		}
+	}
+	placeholders := []float64{-9.99, -99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999}
+	if c.Kind != Number || !slices.Contains(placeholders, lowest) || second < lowest/2 {
+		return ""
+	}
+	return fmt.Sprintf("%s: line %d, %s: %v is used as a value; if it marks a gap, replace it by NA", c.table.Source, c.table.Line(at), c.label(), lowest)
+}

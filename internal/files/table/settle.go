@@ -1,0 +1,113 @@
+package table
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/files/safetext"
+)
+
+// settle gives each column its kind, its fault if it has one, and its notation.
+func (f form) settle(t *Table) {
+	var shown [Text + 1][2]bool // the notations that sound columns show, by kind
+	for _, c := range t.Columns {
+		var counts [Text + 1]int
+		for kind, e := range c.kinds {
+			counts[kind] = e.count
+		}
+		c.Kind = majority(counts)
+		if c.findFault(); c.fault == nil {
+			for i, e := range c.only {
+				shown[c.Kind][i] = shown[c.Kind][i] || e.count > 0
+			}
+		}
+	}
+	for _, c := range t.Columns {
+		if c.fault == nil && c.ambiguous.count > 0 {
+			f.settleNotation(c, shown[c.Kind])
+		}
+		c.rivals = chunks[rival]{}
+		if c.clockOf != nil {
+			c.clockOf.note("took the time of day from %s", c.label())
+		}
+		if c.fault != nil {
+			continue
+		}
+		if c.unit != "" {
+			c.note("dropped the sign %s and kept the numbers as written", c.unit)
+		} else if c.Kind == Number {
+			c.findNumberedDates()
+		}
+		if c.shortYears {
+			c.note("read two-digit years as %d to %d", dates.FirstShortYear, dates.FirstShortYear+99)
+		}
+	}
+}
+
+func (c *Column) note(format string, args ...any) {
+	c.Notes = append(c.Notes, c.label()+": "+fmt.Sprintf(format, args...))
+}
+
+func (c *Column) findFault() {
+	const remedy = "correct it, or empty the cell to skip the row"
+	stray, other := c.kinds[Text], c.kinds[Date]
+	if c.Kind == Date {
+		other = c.kinds[Number]
+	}
+	if other.count > 0 && (stray.count == 0 || other.row < stray.row) {
+		stray = other
+	}
+	switch doubt := c.doubts.problem(c.kinds[Date].count); {
+	case c.Kind == Empty:
+		c.fault = badData("%s has no values", c.label())
+	case c.Kind == Text:
+		c.failAt(c.kinds[Text], "is not a number or a date")
+	case stray.count > 0:
+		c.failAt(stray, "is not a", c.Kind.String()+":", remedy)
+	case c.needsOrder.count > 0:
+		c.failAt(c.needsOrder, askOrder)
+	case doubt != "":
+		c.failAt(c.kinds[Date], doubt)
+	case c.only[0].count > 0 && c.only[1].count > 0:
+		c.failAsUnlike(c.only[0], c.only[1], "is not in the same notation as")
+	case c.unlikeUnit.count > 0:
+		c.failAsUnlike(c.withUnit, c.unlikeUnit, "is not in the same unit as")
+	}
+}
+
+// failAsUnlike blames the rarer of two sorts of cell.
+func (c *Column) failAsUnlike(common, rare example, problem string) {
+	if rare.count > common.count || rare.count == common.count && rare.row < common.row {
+		common, rare = rare, common
+	}
+	c.failAt(rare, problem, safetext.Quote(common.text), fmt.Sprintf("on line %d: write the whole column one way", c.table.Line(common.row)))
+}
+
+// settleNotation decides a column's ambiguous cells by its other cells, or else
+// by the notations shown in the rest of the file.
+func (f form) settleNotation(c *Column, shown [2]bool) {
+	if own := [2]bool{c.only[0].count > 0, c.only[1].count > 0}; own[0] || own[1] {
+		shown = own
+	}
+	// Points are decimal unless something hints otherwise: semicolons, which go
+	// with decimal commas, or 950 beside 1.050.
+	pointed := c.Kind == Number && strings.Contains(c.ambiguous.text, ".")
+	if pointed && !shown[decimalComma] && f.Delimiter != ';' && !c.hundreds {
+		return
+	}
+	switch {
+	case shown[0] == shown[1] && c.Kind == Date:
+		c.failAt(c.ambiguous, "may have the day or the month first: say which with --date-order dmy or --date-order mdy")
+	case shown[0] == shown[1]:
+		c.failAt(c.ambiguous, "may have a decimal mark or a thousands separator: name the decimal mark with --decimal point or --decimal comma")
+	case shown[1]:
+		for i := range c.rivals.n {
+			r := c.rivals.at(i)
+			*c.values.at(r.row) = r.value
+		}
+	}
+	if c.fault == nil && c.Kind == Number && pointed == shown[decimalComma] {
+		c.note("read %s as %v (--decimal overrides)", safetext.Quote(c.ambiguous.text), c.Value(c.ambiguous.row))
+	}
+}

@@ -1,0 +1,100 @@
+// Package table reads data files as people save them, and writes CSV.
+//
+// Reading is one pass. The bytes are unpacked and decoded (source.go) and cut
+// into records (split.go, or sheet.go for a workbook). The first records decide
+// the delimiter (sniff.go) and where the header and the data start (layout.go).
+// Each later record is a row or part of a footer (body.go). A column keeps its
+// cells as numbers, with the first example of each fault and of each notation
+// (column.go), and only the whole file decides what an ambiguous cell means
+// (settle.go). A column's faults are errors only for those who ask for its values.
+//
+// Messages name gpdemo's flags, since those are the remedies.
+package table
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+
+	"example.com/covary/internal/fault"
+	"example.com/covary/internal/files/dates"
+)
+
+// Limits on what is read. Sizes count bytes after decompression.
+const (
+	MaxBytes         = 2 << 30
+	MaxLineBytes     = 1 << 20
+	MaxWorkbookBytes = 512 << 20
+	MaxColumns       = 10_000
+	MaxCells         = 100_000_000
+)
+
+// Options settle what a file leaves open. The zero value works everything out
+// from the file.
+type Options struct {
+	Sheet     string // a workbook's sheet, by name or position from 1
+	Skip      *int   // how many lines lie above the table
+	Header    *bool  // whether the table starts with column names
+	Delimiter rune   // ' ' stands for runs of spaces and tabs
+	Decimal   rune   // '.' or ','
+	DateOrder dates.Order
+	KeepText  bool // keep every cell as written, for Column.Text
+}
+
+// Table is a file's rows, by column.
+type Table struct {
+	Source  string // the file's name, for messages
+	Columns []*Column
+	Rows    int
+	Named   bool     // the file has a header; without one the names are column1, column2, …
+	Notes   []string // which lines were passed over, and which sheet was read
+
+	jumps      jumps
+	keptTotals passed // rows that are labelled as totals, but do not add up
+}
+
+// jump records a row that is not on the line after the row before it.
+type jump struct{ row, line int }
+
+// jumps maps rows to lines in little space.
+type jumps []jump
+
+func (js jumps) line(row int) int {
+	j := js[sort.Search(len(js), func(i int) bool { return js[i].row > row })-1]
+	return j.line + row - j.row
+}
+
+func (js *jumps) add(row, line int) {
+	if n := len(*js); n == 0 || (*js)[n-1].line+row-(*js)[n-1].row != line {
+		*js = append(*js, jump{row, line})
+	}
+}
+
+// Line returns the line of the file, from 1, on which a row starts.
+func (t *Table) Line(row int) int { return t.jumps.line(row) }
+
+// NotesOn returns the table's notes, and those of the chosen columns.
+func (t *Table) NotesOn(c *Choice) []string {
+	notes := slices.Clone(t.Notes)
+	for _, column := range c.Used() {
+		notes = append(notes, column.Notes...)
+	}
+	return notes
+}
+
+// failure is an error of one of the shared kinds, whose text stands alone.
+type failure struct {
+	kind error
+	text string
+}
+
+func (f failure) Error() string { return f.text }
+func (f failure) Unwrap() error { return f.kind }
+
+func badData(format string, args ...any) error {
+	return failure{fault.ErrData, fmt.Sprintf(format, args...)}
+}
+
+func tooLarge(format string, args ...any) error {
+	return failure{fault.ErrTooLarge, fmt.Sprintf(format, args...)}
+}
