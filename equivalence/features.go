@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels"
 	"example.com/covary/kernels/basis"
@@ -24,7 +25,7 @@ func FourierFeatures(k kernels.Kernel, columns, count int, seed uint64) (basis.B
 	if err := checkRandomFeatures(k, columns, count); err != nil {
 		return nil, err
 	}
-	spectrum, err := spectralDensity(k, indices(0, columns))
+	spectrum, err := spectralDensity(tree.New(k, columns))
 	if err != nil {
 		return nil, err
 	}

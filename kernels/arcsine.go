@@ -3,6 +3,7 @@ package kernels
 import (
 	"math"
 
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/tile"
 )
 
@@ -15,8 +16,14 @@ func Arcsine(bias, weight float64) Kernel {
 
 var arcsineForm = define(form{
 	name: "arcsine", formula: "(2/π)·asin(s(x,y)/√((1 + s(x,x))(1 + s(y,y)))), s = 2(bias + weight·x·y)",
-	use:   "steps and saturation, as in a wide neural network",
-	slots: []slot{{name: "bias", mayBeZero: true}, {name: "weight"}},
+	use: "steps and saturation, as in a wide neural network",
+	slots: []slot{
+		{name: "bias", mayBeZero: true, Param: traits.Param{Search: traits.Within(0.1, 1e3, 1e-8, 1e10)}},
+		{name: "weight", Param: traits.Param{Search: func(in traits.Inputs) traits.Search {
+			return traits.Search{Typical: traits.Around(1/in.SquaredNorm, 10, 1e3), Allowed: traits.Around(1/in.SquaredNorm, 1e8, 1e10)}
+		}}},
+	},
+	words: traits.Words{Noun: "smooth steps"},
 	build: func(_, values []float64) formula { return arcsine{bias: values[0], weight: values[1]} },
 })
 
@@ -63,3 +70,5 @@ func (k arcsine) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
 		grad[1] += w[pair] * byWeight
 	})
 }
+
+func (arcsine) traits() traits.Traits { return traits.Traits{Cost: scalarCost} }

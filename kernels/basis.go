@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/internal/kernel/expr"
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/tile"
@@ -22,7 +23,7 @@ const basisName = "basis"
 
 func init() {
 	entry := Entry{Name: basisName, Args: []string{"functions"}, Formula: "φ(x)·φ(y)", Use: "weighted sums of basis functions"}
-	words[basisName] = word{entry, func(call expr.Node, args map[string]expr.Node) (term, error) {
+	vocabulary[basisName] = word{entry, func(call expr.Node, args map[string]expr.Node) (term, error) {
 		arg, ok := args["functions"]
 		if !ok {
 			return nil, call.Errorf("basis needs its functions, as in basis(polynomial(degree=3))")
@@ -67,3 +68,8 @@ func (k features) Fill(dst []float64, t tile.Tile) {
 }
 
 func (k features) Differentiate(dst []float64, t tile.Tile, _, _ []float64) { k.Fill(dst, t) }
+
+// Traits implements traits.Provider.
+func (features) Traits() traits.Traits {
+	return traits.Traits{Cost: scalarCost, Words: traits.Words{Noun: "a weighted sum of basis functions"}}
+}

@@ -3,6 +3,8 @@ package kernels
 import (
 	"fmt"
 
+	"example.com/covary/internal/fault"
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
@@ -15,14 +17,14 @@ func Brownian() Kernel { return brownianForm.new(nil) }
 var brownianForm = define(form{
 	name: "brownian", formula: "min(x, y)", use: "a random walk, for one column with x ≥ 0",
 	build: func(_, _ []float64) formula { return brownian{} },
+	words: traits.Words{Noun: "a random walk"},
 	domain: func(x points.Set) error {
 		if x.Dim != 1 {
 			return fmt.Errorf("%w: brownian takes one column, not %d; choose one with select", ErrModel, x.Dim)
 		}
 		for i, v := range x.Column(0) {
 			if v < 0 {
-				return fmt.Errorf("%w: brownian needs x ≥ 0, but x is %v in row %d (counted from 0); shift x or use matern12",
-					ErrModel, v, i)
+				return fault.InRows(ErrModel, "brownian needs x ≥ 0, but x is %v in %v; shift x or use matern12", v, fault.Row(i))
 			}
 		}
 		return nil
@@ -41,3 +43,7 @@ func (brownian) Fill(dst []float64, t tile.Tile) {
 }
 
 func (k brownian) Differentiate(dst []float64, t tile.Tile, _, _ []float64) { k.Fill(dst, t) }
+
+func (brownian) traits() traits.Traits {
+	return traits.Traits{Cost: vectorCost, StateSpace: traits.StateSpace{Process: traits.Walk}}
+}

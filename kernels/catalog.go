@@ -20,7 +20,7 @@ type Entry struct {
 func Catalog() []Entry {
 	var entries []Entry
 	for _, name := range knownNames() {
-		entry := words[name].Entry
+		entry := vocabulary[name].Entry
 		entry.Args = slices.Clone(entry.Args)
 		entries = append(entries, entry)
 	}
@@ -33,7 +33,7 @@ type word struct {
 	read func(call expr.Node, args map[string]expr.Node) (term, error)
 }
 
-// words is filled while the package initialises, and never changes afterwards.
-var words = map[string]word{}
+// vocabulary is filled while the package initialises, and never changes afterwards.
+var vocabulary = map[string]word{}
 
-func knownNames() []string { return slices.Sorted(maps.Keys(words)) }
+func knownNames() []string { return slices.Sorted(maps.Keys(vocabulary)) }

@@ -1,6 +1,9 @@
 package kernels
 
 import (
+	"math/rand/v2"
+
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
 )
@@ -23,4 +26,11 @@ func (k constant) Fill(dst []float64, _ tile.Tile) { vecmath.Fill(dst, float64(k
 func (k constant) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
 	k.Fill(dst, t)
 	grad[0] += vecmath.Sum(w)
+}
+
+func (constant) traits() traits.Traits {
+	return traits.Traits{
+		Constant: true, Stationary: true, StateSpace: traits.StateSpace{Process: traits.Level},
+		Spectrum: func([]float64, []int, *rand.Rand) {}, // all of it is at frequency 0
+	}
 }

@@ -2,7 +2,9 @@ package kernels
 
 import (
 	"math"
+	"math/rand/v2"
 
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
 )
@@ -50,5 +52,12 @@ func (k cosine) multiply(value, drift []float64, t tile.Tile) {
 			vecmath.MulAdd(drift, value, sin)
 		}
 		vecmath.Mul(value, value, cos)
+	}
+}
+
+func (k cosine) traits() traits.Traits {
+	return traits.Traits{
+		Stationary: true, Cost: sineCost, StateSpace: traits.StateSpace{Process: traits.Cosine},
+		Spectrum: harmonics(k.period, func(random *rand.Rand) float64 { return float64(2*random.IntN(2) - 1) }),
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
@@ -105,4 +106,19 @@ func (k foreign) moved(i int, value float64) term {
 	params := slices.Clone(k.params)
 	params[i].Value = value
 	return k.with(params)
+}
+
+// Traits implements traits.Provider. The given values are the only clue to
+// where the parameters lie.
+func (k foreign) Traits() traits.Traits {
+	evaluations := float64(2 + 2*len(k.params))
+	t := traits.Traits{
+		Custom: true, Cost: traits.Cost{Fixed: 20 * evaluations, PerColumn: 2 * evaluations},
+		Words: traits.Words{Manner: "over", Noun: "follows a custom kernel"},
+	}
+	for _, p := range k.params {
+		search := traits.Search{Typical: traits.Around(p.Value, 10, 10), Allowed: traits.Around(p.Value, 1e6, 1e6)}
+		t.Params = append(t.Params, traits.Param{Search: func(traits.Inputs) traits.Search { return search }})
+	}
+	return t
 }

@@ -5,6 +5,7 @@ import (
 
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/kernel/expr"
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/tile"
 )
@@ -60,6 +61,7 @@ var (
 type term interface {
 	Kernel
 	tile.Kernel
+	traits.Provider
 	// size returns the number of parameters, those of its parts included.
 	size() int
 	// with returns a copy that has the given size() parameters, but keeps their names.

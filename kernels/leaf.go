@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/tile"
 )
@@ -16,6 +17,7 @@ type form struct {
 	slots              []slot
 	build              func(setting, values []float64) formula
 	domain             func(x points.Set) error // nil: any inputs
+	words              traits.Words
 }
 
 // slot declares a parameter.
@@ -24,6 +26,7 @@ type slot struct {
 	kind      Kind
 	perColumn bool // one value, or one per column
 	mayBeZero bool
+	traits.Param
 }
 
 // setting declares an argument that is never fitted.
@@ -39,6 +42,8 @@ type setting struct {
 type formula interface {
 	Kernel
 	tile.Kernel
+	// traits returns those that the form does not state: all but Params and Words.
+	traits() traits.Traits
 }
 
 // define adds f to the expression language.
@@ -48,9 +53,12 @@ func define(f form) *form {
 		entry.Args = append(entry.Args, f.setting.name)
 	}
 	for _, s := range f.slots {
+		if s.kind == Unitless && s.Search == nil {
+			panic("kernels: " + f.name + "." + s.name + " does not say where to search for its value")
+		}
 		entry.Args = append(entry.Args, s.name)
 	}
-	words[f.name] = word{entry, f.read}
+	vocabulary[f.name] = word{entry, f.read}
 	return &f
 }
 
@@ -115,6 +123,16 @@ func (l leaf) describe() Node {
 	return n
 }
 
+// Traits implements traits.Provider.
+func (l leaf) Traits() traits.Traits {
+	t := l.traits()
+	t.Words = l.form.words
+	for i, s := range l.form.slots {
+		t.Params = append(t.Params, slices.Repeat([]traits.Param{s.Param}, l.counts[i])...)
+	}
+	return t
+}
+
 func (l leaf) check(x points.Set) error {
 	if s := l.form.setting; s != nil {
 		for _, v := range l.setting {
@@ -160,3 +178,10 @@ func perColumn(values []float64, d int) float64 {
 	}
 	return values[d]
 }
+
+// The costs that several kernels share.
+var (
+	vectorCost = traits.Cost{Fixed: 3, PerColumn: 0.5} // a few passes of vector code
+	sineCost   = traits.Cost{Fixed: 2, PerColumn: 3}   // a sine for each column
+	scalarCost = traits.Cost{Fixed: 60, PerColumn: 2}  // one pair at a time
+)

@@ -3,6 +3,7 @@ package kernels
 import (
 	"math"
 
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
 )
@@ -18,6 +19,7 @@ var linearForm = define(form{
 		name: "center", perColumn: true, rule: "finite",
 		valid: func(center float64) bool { return math.Abs(center) <= math.MaxFloat64 },
 	},
+	words: traits.Words{Noun: "a straight line", AsFactor: "with a size that changes linearly"},
 	build: func(center, _ []float64) formula { return linear{center} },
 })
 
@@ -45,3 +47,7 @@ func (k linear) Fill(dst []float64, t tile.Tile) {
 }
 
 func (k linear) Differentiate(dst []float64, t tile.Tile, _, _ []float64) { k.Fill(dst, t) }
+
+func (k linear) traits() traits.Traits {
+	return traits.Traits{Cost: vectorCost, StateSpace: traits.StateSpace{Process: traits.Line, Center: k.center[0]}}
+}

@@ -2,8 +2,10 @@ package kernels
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
 )
@@ -18,27 +20,47 @@ var maternForm = define(form{
 	name: "matern", formula: "2^(1−ν)/Γ(ν)·z^ν·K_ν(z), z = √(2ν)·r", use: "any smoothness ν, which is not fitted",
 	setting: &setting{name: "nu", initial: 2.5, valid: validNu, rule: "a finite number of at least 0.001"},
 	slots:   []slot{lengthSlot},
-	build:   func(nu, lengths []float64) formula { return radial{lengths, newMatern(nu[0])} },
+	build:   func(nu, lengths []float64) formula { return radial{lengths, matern{newMixture(nu[0]), nu[0]}} },
+	words:   traits.Words{Manner: "over"},
 })
 
 func validNu(nu float64) bool { return nu >= 1e-3 && nu <= farthest }
 
-// matern is a mixture of squared exponentials, widest first.
+type matern struct {
+	mixture
+	nu float64
+}
+
+func (p matern) traits() profileTraits {
+	t := maternTraits(p.nu)
+	t.slowdown = 297
+	return t
+}
+
+// maternTraits are those of every Matérn profile, however it is computed.
+func maternTraits(nu float64) profileTraits {
+	return profileTraits{
+		precision: func(random *rand.Rand) float64 { return 1 / unitGamma(nu, random) },
+		states:    1 + slices.Index([]float64{0.5, 1.5, 2.5}, nu),
+	}
+}
+
+// mixture is a sum of squared exponentials, widest first.
 //
 // The Matérn profile is the mean of exp(−r²/2v) over v ~ Gamma(shape ν, rate ν).
 // In t = ln v the integrand is analytic and decays fast, so the trapezoid rule
 // reaches rounding error. Unlike z^ν·K_ν(z) the sum cannot overflow at large ν,
 // and, its weights being positive, it is itself exactly a valid kernel.
-type matern []bump
+type mixture []bump
 
 type bump struct{ weight, precision float64 }
 
-func newMatern(nu float64) matern {
+func newMixture(nu float64) mixture {
 	if !validNu(nu) {
 		return nil
 	}
 	if nu > 1e20 { // the profile is within 1/ν of rbf's
-		return matern{{1, 1}}
+		return mixture{{1, 1}}
 	}
 	const negligible, lowest = 1e-19, -690
 	step := 0.6 / math.Sqrt(nu+8)
@@ -50,7 +72,7 @@ func newMatern(nu float64) matern {
 	for density(i+1) > negligible {
 		i++
 	}
-	var m matern
+	var m mixture
 	for ; density(i) > negligible && float64(i)*step > lowest; i-- {
 		m = append(m, bump{density(i), math.Exp(-float64(i) * step)})
 	}
@@ -69,7 +91,7 @@ func newMatern(nu float64) matern {
 }
 
 // within returns the bumps that have not underflowed at r².
-func (m matern) within(r2 float64) matern {
+func (m mixture) within(r2 float64) mixture {
 	const underflow = 2 * 746
 	if i := slices.IndexFunc(m, func(b bump) bool { return b.precision*r2 > underflow }); i >= 0 {
 		return m[:i]
@@ -77,7 +99,7 @@ func (m matern) within(r2 float64) matern {
 	return m
 }
 
-func (m matern) at(r2 float64) float64 {
+func (m mixture) at(r2 float64) float64 {
 	if r2 == 0 {
 		return 1
 	}
@@ -88,7 +110,7 @@ func (m matern) at(r2 float64) float64 {
 	return min(sum, 1)
 }
 
-func (m matern) fill(value, slope, r2 []float64, t tile.Tile) {
+func (m mixture) fill(value, slope, r2 []float64, t tile.Tile) {
 	nearest := farthest
 	for _, v := range r2 {
 		if v > 0 && v < nearest {

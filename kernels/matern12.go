@@ -3,6 +3,7 @@ package kernels
 import (
 	"math"
 
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
 )
@@ -14,6 +15,7 @@ func Matern12(length ...float64) Kernel { return matern12Form.new(nil, length) }
 var matern12Form = define(form{
 	name: "matern12", formula: "exp(−r)", use: "rough, jagged functions",
 	slots: []slot{lengthSlot}, build: radialOf(matern12{}),
+	words: traits.Words{Manner: "roughly over", Slow: "wanders like a random walk"},
 })
 
 type matern12 struct{}
@@ -30,3 +32,5 @@ func (matern12) fill(value, slope, r2 []float64, t tile.Tile) {
 		vecmath.Div(slope, value, r)
 	}
 }
+
+func (matern12) traits() profileTraits { return maternTraits(0.5) }

@@ -14,6 +14,7 @@ func Matern32(length ...float64) Kernel { return matern32Form.new(nil, length) }
 var matern32Form = define(form{
 	name: "matern32", formula: "(1 + √3r)·exp(−√3r)", use: "functions with one derivative",
 	slots: []slot{lengthSlot}, build: radialOf(matern32{}),
+	words: varies("fairly smoothly over"),
 })
 
 type matern32 struct{}
@@ -32,3 +33,5 @@ func (matern32) fill(value, slope, r2 []float64, t tile.Tile) {
 	}
 	vecmath.MulAdd(value, value, z)
 }
+
+func (matern32) traits() profileTraits { return maternTraits(1.5) }

@@ -14,6 +14,7 @@ func Matern52(length ...float64) Kernel { return matern52Form.new(nil, length) }
 var matern52Form = define(form{
 	name: "matern52", formula: "(1 + √5r + 5r²/3)·exp(−√5r)", use: "smooth functions; a good first choice",
 	slots: []slot{lengthSlot}, build: radialOf(matern52{}),
+	words: varies("smoothly over"),
 })
 
 type matern52 struct{}
@@ -34,3 +35,5 @@ func (matern52) fill(value, slope, r2 []float64, t tile.Tile) {
 		vecmath.Mul(slope, slope, decay)
 	}
 }
+
+func (matern52) traits() profileTraits { return maternTraits(2.5) }

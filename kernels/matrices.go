@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/tile"
@@ -118,8 +119,8 @@ func allocate(rows, cols int) (linalg.Matrix, error) {
 
 func checkFinite(m linalg.Matrix) error {
 	if at := points.FirstNotFinite(m.Data); at >= 0 {
-		return fmt.Errorf("%w: the kernel is not finite: it is %v between rows %d and %d (counted from 0); check its parameters and the size of x",
-			ErrModel, m.Data[at], at/m.Cols, at%m.Cols)
+		return fault.InRows(ErrModel, "the kernel is not finite: it is %v between %v; check its parameters and the size of x",
+			m.Data[at], fault.Pair{at / m.Cols, at % m.Cols})
 	}
 	return nil
 }

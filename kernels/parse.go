@@ -42,7 +42,7 @@ func read(n expr.Node) (term, error) {
 		return nil, n.Errorf("noise is not a kernel: it belongs to the model, as gp.Model.Noise in Go; " +
 			"gpdemo fits it always, and --noise sets it")
 	}
-	w, ok := words[n.Name]
+	w, ok := vocabulary[n.Name]
 	if !ok {
 		return nil, n.Unknown("kernel", n.Name, knownNames())
 	}

@@ -2,7 +2,11 @@ package kernels
 
 import (
 	"math"
+	"math/rand/v2"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
 )
@@ -18,7 +22,10 @@ var periodSlot = slot{name: "period", kind: Period}
 
 var periodicForm = define(form{
 	name: "periodic", formula: "exp(−2·Σ sin²(π(x − y)/period)/length²)", use: "a repeating pattern of any shape",
-	slots: []slot{{name: "length"}, periodSlot},
+	slots: []slot{{name: "length", Param: traits.Param{
+		Search:       traits.Within(0.4, 3, 0.01, 100),
+		AtUpperBound: "the cycle is a pure wave, which cosine says more simply",
+	}}, periodSlot},
 	build: func(_, values []float64) formula { return periodic{length: values[0], period: values[1]} },
 })
 
@@ -69,4 +76,29 @@ func (k periodic) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
 	vecmath.Mul(weighted, w, dst)
 	grad[0] += 2 * k.rate() * vecmath.Dot(weighted, squares) / k.length
 	grad[1] += 2 * k.rate() * vecmath.Dot(weighted, drift) * math.Pi / k.period / k.period
+}
+
+func (k periodic) traits() traits.Traits {
+	// The weights of the harmonics are the probabilities of a difference of two Poisson counts.
+	rate := 0.5 / (k.length * k.length)
+	harmonic := func(random *rand.Rand) float64 {
+		if rate > 1e9 {
+			return math.Round(math.Sqrt(2*rate) * random.NormFloat64())
+		}
+		count := distuv.Poisson{Lambda: rate, Src: random}
+		return count.Rand() - count.Rand()
+	}
+	return traits.Traits{
+		Stationary: true, Cost: sineCost, StateSpace: traits.StateSpace{Process: traits.Periodic},
+		Spectrum: harmonics(k.period, harmonic),
+	}
+}
+
+// harmonics is the spectrum with frequencies 2πn/period, where each column draws its whole number n.
+func harmonics(period float64, n func(*rand.Rand) float64) func([]float64, []int, *rand.Rand) {
+	return func(omega []float64, columns []int, random *rand.Rand) {
+		for _, column := range columns {
+			omega[column] += 2 * math.Pi * n(random) / period
+		}
+	}
 }

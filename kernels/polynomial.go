@@ -3,6 +3,7 @@ package kernels
 import (
 	"math"
 
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
 )
@@ -20,7 +21,10 @@ var polynomialForm = define(form{
 		name: "degree", initial: 2, rule: "a whole number from 1 to 100",
 		valid: func(degree float64) bool { return degree >= 1 && degree <= 100 && degree == math.Trunc(degree) },
 	},
-	slots: []slot{{name: "offset", mayBeZero: true}},
+	slots: []slot{{name: "offset", mayBeZero: true, Param: traits.Param{Search: func(in traits.Inputs) traits.Search {
+		return traits.Search{Typical: traits.Around(in.SquaredNorm, 30, 30), Allowed: traits.Around(in.SquaredNorm, 1e8, 1e8)}
+	}}}},
+	words: traits.Words{Noun: "a polynomial"},
 	build: func(degree, values []float64) formula { return polynomial{int(degree[0]), values[0]} },
 })
 
@@ -50,3 +54,5 @@ func (k polynomial) Differentiate(dst []float64, t tile.Tile, w, grad []float64)
 	}
 	vecmath.Mul(dst, dst, base)
 }
+
+func (polynomial) traits() traits.Traits { return traits.Traits{Cost: vectorCost} }

@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
 )
@@ -27,6 +28,9 @@ type product struct{ operands }
 func (k product) with(params []Param) term { return product{k.rebuilt(params)} }
 func (k product) describe() Node           { return k.node(productName) }
 func (k product) String() string           { return display(k) }
+
+// Traits implements traits.Provider.
+func (product) Traits() traits.Traits { return traits.Traits{Operator: traits.Product} }
 
 func (k product) Eval(x, y []float64) float64 {
 	value := 1.0

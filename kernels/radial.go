@@ -1,6 +1,12 @@
 package kernels
 
 import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
 )
@@ -16,6 +22,22 @@ type profile interface {
 	// fill stores k in value and, unless slope is nil, −2·dk/dr² in slope.
 	// The slope may be anything finite at r² = 0.
 	fill(value, slope, r2 []float64, t tile.Tile)
+	traits() profileTraits
+}
+
+// profileTraits are what a profile says of itself. Each may be left out.
+type profileTraits struct {
+	// precision draws s, for a profile that is the mean of exp(−s·r²/2) over it.
+	precision func(*rand.Rand) float64
+	// states is ν + ½ for a Matérn that has a state-space form.
+	states int
+	// slowdown is the time, in nanoseconds a pair, beyond that of a few passes of vector code.
+	slowdown float64
+}
+
+// unitGamma draws from the gamma distribution of mean 1, avoiding the zeros that a small shape gives.
+func unitGamma(shape float64, random *rand.Rand) float64 {
+	return max(distuv.Gamma{Alpha: shape, Beta: shape, Src: random}.Rand(), 1e-100)
 }
 
 // shaped is a profile with parameters of its own, which follow the lengths.
@@ -75,4 +97,27 @@ func (k radial) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
 	clear(sums)
 	vecmath.WeightedSquares(sums, slope, t.X, t.Y, scale)
 	vecmath.MulAdd(grad[:len(sums)], sums, scale)
+}
+
+func (k radial) traits() traits.Traits {
+	own := k.profile.traits()
+	t := traits.Traits{Stationary: true, Cost: vectorCost}
+	t.Cost.Fixed += own.slowdown
+	if own.states > 0 {
+		t.StateSpace = traits.StateSpace{Process: traits.Matern, Order: own.states}
+	}
+	if own.precision != nil {
+		t.Spectrum = func(omega []float64, columns []int, random *rand.Rand) {
+			sd := math.Sqrt(own.precision(random))
+			for d, column := range columns {
+				omega[column] += sd * random.NormFloat64() / perColumn(k.lengths, d)
+			}
+		}
+	}
+	return t
+}
+
+// varies returns the words for a radial kernel that varies in the given manner.
+func varies(manner string) traits.Words {
+	return traits.Words{Manner: manner, Slow: "one slow, smooth curve"}
 }

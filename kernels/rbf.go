@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
@@ -14,6 +15,7 @@ func RBF(length ...float64) Kernel { return rbfForm.new(nil, length) }
 var rbfForm = define(form{
 	name: "rbf", formula: "exp(−r²/2)", use: "very smooth functions",
 	slots: []slot{lengthSlot}, build: radialOf(rbf{}),
+	words: varies("smoothly over"),
 })
 
 type rbf struct{}
@@ -23,4 +25,8 @@ func (rbf) at(r2 float64) float64 { return math.Exp(-r2 / 2) }
 func (rbf) fill(value, slope, r2 []float64, _ tile.Tile) {
 	vecmath.Exp(value, r2, -0.5)
 	copy(slope, value)
+}
+
+func (rbf) traits() profileTraits {
+	return profileTraits{precision: func(*rand.Rand) float64 { return 1 }}
 }

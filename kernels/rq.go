@@ -2,7 +2,9 @@ package kernels
 
 import (
 	"math"
+	"math/rand/v2"
 
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
 )
@@ -14,7 +16,8 @@ func RQ(alpha float64, length ...float64) Kernel { return rqForm.new(nil, length
 
 var rqForm = define(form{
 	name: "rq", formula: "(1 + r²/(2α))^−α", use: "smooth functions that vary on many scales",
-	slots: []slot{lengthSlot, {name: "alpha"}},
+	slots: []slot{lengthSlot, {name: "alpha", Param: traits.Param{Search: traits.Within(0.1, 10, 1e-4, 1e5)}}},
+	words: varies("on many scales around"),
 	build: func(_, values []float64) formula {
 		last := len(values) - 1
 		return radial{values[:last], rq{alpha: values[last]}}
@@ -41,4 +44,8 @@ func (p rq) addShapeGradient(grad, w, value, slope, r2 []float64, t tile.Tile) {
 	vecmath.Mul(logs, logs, value)
 	vecmath.Mul(derivative, slope, r2)
 	grad[0] += vecmath.Dot(w, derivative)*0.5/p.alpha - vecmath.Dot(w, logs)
+}
+
+func (p rq) traits() profileTraits {
+	return profileTraits{precision: func(random *rand.Rand) float64 { return unitGamma(p.alpha, random) }}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/covary/internal/kernel/expr"
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/tile"
 )
@@ -19,7 +20,7 @@ func init() {
 		Name: selectName, Args: []string{"columns", "kernel"},
 		Formula: "the kernel on those columns, counted from 0", Use: "different structure in different inputs",
 	}
-	words[selectName] = word{entry, func(call expr.Node, args map[string]expr.Node) (term, error) {
+	vocabulary[selectName] = word{entry, func(call expr.Node, args map[string]expr.Node) (term, error) {
 		if len(args) < 2 {
 			return nil, call.Errorf("select needs columns and a kernel, as in select([0, 2], rbf)")
 		}
@@ -51,6 +52,11 @@ func (k selection) describe() Node {
 		columns[i] = float64(c)
 	}
 	return Node{Name: selectName, Settings: map[string][]float64{"columns": columns}, Parts: []Kernel{k.inner}}
+}
+
+// Traits implements traits.Provider.
+func (k selection) Traits() traits.Traits {
+	return traits.Traits{Operator: traits.Mapping, Picks: k.columns}
 }
 
 func (k selection) check(x points.Set) error {

@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
 )
@@ -50,3 +51,6 @@ func (k sum) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
 		grad = grad[n:]
 	}
 }
+
+// Traits implements traits.Provider.
+func (sum) Traits() traits.Traits { return traits.Traits{Operator: traits.Sum} }

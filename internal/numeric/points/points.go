@@ -59,8 +59,7 @@ func FromMatrix(m mat.Matrix) (Set, error) {
 			mat.Col(column, d, m)
 		}
 		if i := FirstNotFinite(column); i >= 0 {
-			return Set{}, fmt.Errorf("%w: x is %v in row %d, column %d (counted from 0); drop the row or fill the value in",
-				fault.ErrData, column[i], i, d)
+			return Set{}, fault.InRows(fault.ErrData, "x is %v in %v; drop the row or fill the value in", column[i], fault.Cell{Row: i, Column: d})
 		}
 	}
 	return s, nil

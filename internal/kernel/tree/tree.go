@@ -1,0 +1,104 @@
+// Package tree reads a kernel as a tree whose nodes know their traits, their
+// place among the parameters, and the input columns that they see.
+package tree
+
+import (
+	"slices"
+
+	"example.com/covary/internal/kernel/traits"
+	"example.com/covary/kernels"
+)
+
+// Node is a kernel with its parts.
+type Node struct {
+	Kernel kernels.Kernel
+	Name   string
+	traits.Traits
+	// Own are the node's own parameters, under their short names. From and To
+	// are the place, in the whole kernel's list, of those and its parts'.
+	Own      []kernels.Param
+	From, To int
+	Columns  []int // the data's columns that it sees
+	Parts    []*Node
+}
+
+// New returns the tree of k, which has been checked against that many input columns.
+func New(k kernels.Kernel, columns int) *Node {
+	all := make([]int, columns)
+	for c := range all {
+		all[c] = c
+	}
+	return newNode(k, 0, all)
+}
+
+// TraitsOf returns the traits of k's top node.
+func TraitsOf(k kernels.Kernel) traits.Traits {
+	// A sum of one is that one, lifted to a Provider if it is from another package.
+	return kernels.Sum(k).(traits.Provider).Traits()
+}
+
+func newNode(k kernels.Kernel, from int, columns []int) *Node {
+	described := kernels.Describe(k)
+	n := &Node{Kernel: k, Name: described.Name, Traits: TraitsOf(k), Own: described.Params, From: from, Columns: columns}
+	n.To = from + len(n.Own)
+	if n.Picks != nil && len(columns) > 0 {
+		n.Columns = nil
+		for _, pick := range n.Picks {
+			n.Columns = append(n.Columns, columns[pick])
+		}
+	}
+	for _, inner := range described.Parts {
+		part := newNode(inner, n.To, n.Columns)
+		n.Parts, n.To = append(n.Parts, part), part.To
+	}
+	return n
+}
+
+// Leaves returns the nodes under n that have no parts, from left to right.
+func (n *Node) Leaves() (leaves []*Node) {
+	if len(n.Parts) == 0 {
+		return []*Node{n}
+	}
+	for _, part := range n.Parts {
+		leaves = append(leaves, part.Leaves()...)
+	}
+	return leaves
+}
+
+// Summands returns the parts of a sum, or else n alone.
+func (n *Node) Summands() []*Node {
+	if n.Operator == traits.Sum {
+		return n.Parts
+	}
+	return []*Node{n}
+}
+
+// HasCustom reports whether any leaf is from another package.
+func (n *Node) HasCustom() bool {
+	return slices.ContainsFunc(n.Leaves(), func(leaf *Node) bool { return leaf.Custom })
+}
+
+// AllStationary reports whether every leaf is stationary.
+func (n *Node) AllStationary() bool {
+	return !slices.ContainsFunc(n.Leaves(), func(leaf *Node) bool { return !leaf.Stationary })
+}
+
+// Count returns how many of the node's own parameters are of the given kind.
+func (n *Node) Count(kind kernels.Kind) (count int) {
+	for _, p := range n.Own {
+		if p.Kind == kind {
+			count++
+		}
+	}
+	return count
+}
+
+// ColumnsOf returns the data's columns in whose units the node's own parameter i
+// is: one of them if it is one of a length for each, and else all that it sees.
+func (n *Node) ColumnsOf(i int) []int {
+	if n.Own[i].Kind != kernels.Length || n.Count(kernels.Length) != len(n.Columns) {
+		return n.Columns
+	}
+	first := slices.IndexFunc(n.Own, func(p kernels.Param) bool { return p.Kind == kernels.Length })
+	return n.Columns[i-first:][:1]
+}
