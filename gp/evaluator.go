@@ -4,7 +4,6 @@ import (
 	"context"
 	"sync"
 
-	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/solver"
 )
 
@@ -70,20 +69,15 @@ func (e *Evaluator) evaluate(ctx context.Context, values []float64, withGradient
 	}
 	workspace := e.borrow()
 	defer e.giveBack(workspace)
-	if !withGradient {
-		summary, _, err := workspace.Evaluate(ctx, e.system.problem(m), nil)
-		if err == nil {
-			evidence, _, err = e.system.integrate(ctx, summary)
-		}
+	solved, err := workspace.Solve(ctx, e.system.problem(m), solver.Need{Gradient: withGradient})
+	if err != nil {
 		return evidence, nil, err
 	}
-	_, grad, err = workspace.Evaluate(ctx, e.system.problem(m), func(summary solver.Summary) (_ linalg.Matrix, err error) {
-		var trend trendFit
-		if evidence, trend, err = e.system.integrate(ctx, summary); err != nil {
-			return linalg.Matrix{}, err
-		}
-		return trend.mix(), nil
-	})
+	evidence, trend, err := e.system.integrate(ctx, solved.Summary())
+	if err != nil || !withGradient {
+		return evidence, nil, err
+	}
+	grad, err = solved.Gradient(ctx, trend.mix(), nil)
 	if err == nil {
 		grad, err = m.finishGradient(grad)
 	}

@@ -95,7 +95,7 @@ func (p *Posterior) Jitter() float64 { return p.solution.Summary().Jitter }
 // ones included, in the order of [Model.Params] and in the parameters' own
 // units. It takes O(N³) time and a second N×N matrix, however many there are.
 func (p *Posterior) Gradient(ctx context.Context) ([]float64, error) {
-	grad, err := p.solution.Gradient(ctx, p.trend.mix())
+	grad, err := p.solution.Gradient(ctx, p.trend.mix(), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,10 @@
 package solver
 
-import "example.com/covary/kernels"
+import (
+	"example.com/covary/internal/kernel/traits"
+	"example.com/covary/internal/kernel/tree"
+	"example.com/covary/kernels"
+)
 
 // The solvers estimate their cost in core-seconds. The figures are fitted to
 // timings on a server core with AVX2, and are constants so that what is chosen
@@ -14,31 +18,19 @@ const (
 
 // PairCost is the cost of k's value and gradient at one pair of points.
 func PairCost(k kernels.Kernel, columns int) float64 {
-	const nanosecond = 1e-9
-	return nanosecond * (6 + pairCost(k, float64(columns)))
+	const nanosecond, overhead = 1e-9, 6
+	return nanosecond * (overhead + nanosecondsPerPair(tree.New(k, columns)))
 }
 
-func pairCost(k kernels.Kernel, columns float64) (nanoseconds float64) {
-	node := kernels.Describe(k)
-	switch node.Name {
-	case "select":
-		return pairCost(node.Parts[0], float64(len(node.Settings["columns"])))
-	case "sum", "product":
-		for _, part := range node.Parts {
-			nanoseconds += 0.5 + pairCost(part, columns)
+func nanosecondsPerPair(node *tree.Node) float64 {
+	const combining = 0.5 // one part into a sum or a product
+	total := node.Cost.Fixed + node.Cost.PerColumn*float64(len(node.Columns))
+	for _, part := range node.Parts {
+		cost := nanosecondsPerPair(part)
+		if node.Operator != traits.Mapping {
+			cost += combining
 		}
-		return nanoseconds
-	case "constant":
-		return 0
-	case "periodic", "cosine":
-		return 2 + 3*columns
-	case "matern":
-		return 300 + columns/2
-	case "arcsine", "basis":
-		return 60 + 2*columns
-	case "custom":
-		return (20 + 2*columns) * float64(2+2*len(node.Params))
-	default:
-		return 3 + columns/2
+		total += cost
 	}
+	return total
 }

@@ -2,6 +2,8 @@ package solver
 
 import (
 	"fmt"
+	"math"
+	"reflect"
 
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/numeric/linalg"
@@ -35,6 +37,20 @@ func (p *Problem) NoiseAt(i int) float64 {
 	}
 	return v
 }
+
+// CapPrecision returns a row's diagonal entry of A⁻¹, lowered if rounding has
+// made the row seem better known than its own noise allows.
+func CapPrecision(diagonal, noise float64) float64 {
+	const surelyBelowOne = 1 - 0x1p-50
+	if diagonal*noise < surelyBelowOne || !(1/diagonal < noise) {
+		return diagonal
+	}
+	return math.Nextafter(1/noise, 0)
+}
+
+// SameKernel reports whether a and b are known to be one kernel, with the same
+// parameters. A workspace may then reuse its values.
+func SameKernel(a, b kernels.Kernel) bool { return a != nil && reflect.DeepEqual(a, b) }
 
 // Tiled returns the vector form of k. Sum lifts a user's kernel to one that has it.
 func Tiled(k kernels.Kernel) tile.Kernel { return kernels.Sum(k).(tile.Kernel) }

@@ -20,45 +20,54 @@ type Solver interface {
 	NewWorkspace() Workspace
 }
 
-// Workspace evaluates problems that differ only in their kernel's parameters
-// and their Noise, reusing its memory and whatever depends on the data alone.
+// Workspace solves problems that share X, in the same storage, and reuses its
+// memory. The kernel, Y (its values and its number of columns), Noise and
+// NoiseVar may all differ from call to call.
 type Workspace interface {
-	// Evaluate returns the summary and, unless mix is nil, the gradient that
-	// Solution.Gradient gives for mix(summary).
-	Evaluate(ctx context.Context, p Problem, mix func(Summary) (linalg.Matrix, error)) (Summary, []float64, error)
+	// Solve returns an evaluation that is valid, with all that it returns,
+	// until the next call. Y and NoiseVar must stay as they are while it is in use.
+	Solve(ctx context.Context, p Problem, need Need) (Evaluation, error)
 }
 
-// Evaluate is the end of Workspace.Evaluate, for a problem that has been solved.
-func Evaluate(ctx context.Context, s Solution, mix func(Summary) (linalg.Matrix, error)) (_ Summary, grad []float64, _ error) {
-	if mix == nil {
-		return s.Summary(), nil, nil
-	}
-	rows, err := mix(s.Summary())
-	if err == nil {
-		grad, err = s.Gradient(ctx, rows)
-	}
-	return s.Summary(), grad, err
+// Need says what an evaluation will be asked for besides its Summary.
+type Need struct {
+	Gradient  bool
+	Residuals bool // Solved and InverseDiagonal
+}
+
+// Evaluation is what a solved problem says about its own rows.
+//
+// Left out, row i has the mean Yᵢ − Solvedᵢ/diagonalᵢ and the variance
+// 1/diagonalᵢ. Leave-one-out and expectation propagation both rest on that.
+type Evaluation interface {
+	Summary() Summary
+	// Gradient differentiates −½·LogDet − ½·Σᵣ mixᵣ·Quadratic·mixᵣᵀ − Penalty,
+	// over the rows r of mix, by each of the kernel's parameters and then by Noise.
+	// Unless byRow is nil, it receives the derivative by each row's own noise variance.
+	//
+	// On an evaluation from a Workspace it must be the last call, as it may
+	// overwrite the factor.
+	Gradient(ctx context.Context, mix linalg.Matrix, byRow []float64) ([]float64, error)
+	// Solved returns A⁻¹Y, with one row for each column of Y. It is not to be changed.
+	Solved(ctx context.Context) (linalg.Matrix, error)
+	// InverseDiagonal returns the diagonal of A⁻¹, which is not to be changed.
+	// Without a NoiseCov, 1/diagonal is never under the row's own noise. If A only
+	// approximates the covariance, missing is the prior variance that it leaves
+	// out of each row.
+	InverseDiagonal(ctx context.Context) (diagonal, missing []float64, err error)
 }
 
 // Solution is a solved problem. It is immutable, and safe for concurrent use.
 type Solution interface {
-	Summary() Summary
-	// Gradient differentiates −½·LogDet − ½·Σᵣ mixᵣ·Quadratic·mixᵣᵀ − Penalty,
-	// over the rows r of mix, by each of the kernel's parameters and then by Noise.
-	Gradient(ctx context.Context, mix linalg.Matrix) ([]float64, error)
+	Evaluation
 	Predict(ctx context.Context, q Query) (Prediction, error)
-	// Solved returns A⁻¹Y, with one row for each column of Y. It is not to be changed.
-	Solved(ctx context.Context) (linalg.Matrix, error)
-	// InverseDiagonal returns the diagonal of A⁻¹. If A only approximates the
-	// covariance, missing is the prior variance that it leaves out of each row.
-	InverseDiagonal(ctx context.Context) (diagonal, missing []float64, err error)
 	// Weights returns k(x, X)·A⁻¹, with one row for each point of x.
 	Weights(ctx context.Context, x points.Set) (linalg.Matrix, error)
 	// Extend solves p, which is this solution's problem with more rows at its end.
 	Extend(ctx context.Context, p Problem) (Solution, error)
 }
 
-// Mixed returns mix·solved, for what Solution.Solved returned. Each has one row,
+// Mixed returns mix·solved, for what Evaluation.Solved returned. Each has one row,
 // and one more for each function of the trend.
 func Mixed(mix, solved linalg.Matrix) linalg.Matrix {
 	mixed := linalg.New(mix.Rows, solved.Cols)

@@ -13,16 +13,22 @@ func (e *PivotError) Error() string {
 	return fmt.Sprintf("the matrix is not positive definite at row %d", e.Row)
 }
 
+// PivotFloor returns what a pivot must exceed in a matrix of order n: N·ε of its
+// diagonal entry, since rounding alone could have made a smaller one.
+func PivotFloor(n int, diagonal float64) float64 {
+	const epsilon = 0x1p-52
+	return float64(n) * epsilon * math.Abs(diagonal)
+}
+
 // Cholesky replaces the lower triangle of A by L, where A = L·Lᵀ, in N³/3
 // operations. It returns a *PivotError for the first pivot that is NaN or not
-// above N·ε of its diagonal entry, since rounding alone could have made that one.
+// above its PivotFloor.
 func Cholesky(ctx context.Context, a Matrix) error {
-	const epsilon = 0x1p-52
 	n := a.Rows
 	floors := borrow(1, n, n)
 	defer floors.Release()
 	for i := range n {
-		floors.Data[i] = float64(n) * epsilon * math.Abs(a.At(i, i))
+		floors.Data[i] = PivotFloor(n, a.At(i, i))
 	}
 	p := newPlan(ctx, n, n, n/6)
 	for k, step := 0, blockSize(n); k < n; k += step {

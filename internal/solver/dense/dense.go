@@ -22,7 +22,7 @@ func (s Solver) Solve(ctx context.Context, p solver.Problem) (solver.Solution, e
 	if err != nil {
 		return nil, err
 	}
-	return s.solveIn(ctx, p, factor)
+	return s.solveIn(ctx, p, factor, evaluateKernel)
 }
 
 // allocate returns an N×N matrix, if the given number of them fit in memory.
@@ -48,8 +48,8 @@ func Cost(p solver.Problem) (float64, error) {
 	return solver.SetupCost + 3e-7*n + n*n*n*solver.FlopCost + n*n/2*solver.PairCost(p.Kernel, p.X.Dim), allow(p, 1)
 }
 
-func (s Solver) solveIn(ctx context.Context, p solver.Problem, factor linalg.Matrix) (*solution, error) {
-	jitter, err := s.factorise(ctx, p, factor)
+func (s Solver) solveIn(ctx context.Context, p solver.Problem, factor linalg.Matrix, fill filler) (*solution, error) {
+	jitter, err := s.factorise(ctx, p, factor, fill)
 	if err != nil {
 		return nil, err
 	}
@@ -102,19 +102,34 @@ func (s *solution) copyFactor(ctx context.Context, p solver.Problem) (linalg.Mat
 	return copied, linalg.CopyLower(ctx, copied, s.factor)
 }
 
-// InverseDiagonal sums the squares in each column of L⁻¹.
 func (s *solution) InverseDiagonal(ctx context.Context) (diagonal, missing []float64, err error) {
-	inverse, err := s.copyFactor(ctx, s.problem)
+	factor, err := s.copyFactor(ctx, s.problem)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := linalg.InvertLower(ctx, inverse); err != nil {
-		return nil, nil, err
+	diagonal, err = s.inverseDiagonalIn(ctx, factor)
+	return diagonal, nil, err
+}
+
+// inverseDiagonalIn turns factor from L into L⁻¹, and sums the squares in each column.
+func (s *solution) inverseDiagonalIn(ctx context.Context, factor linalg.Matrix) ([]float64, error) {
+	if err := linalg.InvertLower(ctx, factor); err != nil {
+		return nil, err
 	}
-	diagonal = make([]float64, inverse.Rows)
-	for i := range inverse.Rows {
-		row := inverse.Row(i)[:i+1]
+	diagonal := make([]float64, factor.Rows)
+	for i := range factor.Rows {
+		row := factor.Row(i)[:i+1]
 		vecmath.MulAdd(diagonal[:i+1], row, row)
 	}
-	return diagonal, nil, nil
+	s.capPrecisions(diagonal)
+	return diagonal, nil
+}
+
+func (s *solution) capPrecisions(diagonal []float64) {
+	if s.problem.NoiseCov.Rows > 0 {
+		return // other rows can then explain a part of the noise
+	}
+	for i, entry := range diagonal {
+		diagonal[i] = solver.CapPrecision(entry, s.problem.NoiseAt(i))
+	}
 }

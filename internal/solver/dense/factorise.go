@@ -3,7 +3,6 @@ package dense
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/numeric/linalg"
@@ -13,17 +12,22 @@ import (
 	"example.com/covary/internal/solver"
 )
 
-const epsilon = 0x1p-52
-
 // jitters are the fractions of itself by which the diagonal is raised, in turn.
 // Rounding never needs more than the last, so what fails then is not a covariance.
 var jitters = [...]float64{0, 1e-10, 1e-8, 1e-6}
 
+// filler stores the lower triangle of k(X, X) in a.
+type filler func(ctx context.Context, a linalg.Matrix, p solver.Problem) error
+
+func evaluateKernel(ctx context.Context, a linalg.Matrix, p solver.Problem) error {
+	return tile.Lower(ctx, a, solver.Tiled(p.Kernel), p.X)
+}
+
 // factorise stores the Cholesky factor of A in a, and returns the jitter it took.
-func (s Solver) factorise(ctx context.Context, p solver.Problem, a linalg.Matrix) (jitter float64, err error) {
+func (s Solver) factorise(ctx context.Context, p solver.Problem, a linalg.Matrix, fill filler) (jitter float64, err error) {
 	var pivot *linalg.PivotError
 	for _, jitter = range jitters {
-		if err := tile.Lower(ctx, a, solver.Tiled(p.Kernel), p.X); err != nil {
+		if err := fill(ctx, a, p); err != nil {
 			return 0, err
 		}
 		if err := addNoise(a, p, 0, jitter); err != nil {
@@ -33,8 +37,8 @@ func (s Solver) factorise(ctx context.Context, p solver.Problem, a linalg.Matrix
 			return jitter, err
 		}
 		if s.NoJitter {
-			return 0, fmt.Errorf("%w: row %d (counted from 0) is, to rounding, determined by the rows before it, "+
-				"or the kernel is not positive semi-definite; add noise or allow jitter", fault.ErrNotPositiveDefinite, pivot.Row)
+			return 0, fault.InRows(fault.ErrNotPositiveDefinite, "%v is, to rounding, determined by the rows before it, "+
+				"or the kernel is not positive semi-definite; add noise or allow jitter", fault.Row(pivot.Row))
 		}
 	}
 	return 0, diagnose(ctx, p, a, pivot.Row)
@@ -49,8 +53,7 @@ func addNoise(a linalg.Matrix, p solver.Problem, from int, jitter float64) error
 		}
 		row[i] = (row[i] + p.NoiseAt(i)) * (1 + jitter)
 		if row[i] == 0 {
-			return fmt.Errorf("%w: row %d (counted from 0) has no variance, from the kernel or from noise; add noise",
-				fault.ErrNotPositiveDefinite, i)
+			return fault.InRows(fault.ErrNotPositiveDefinite, "%v has no variance, from the kernel or from noise; add noise", fault.Row(i))
 		}
 	}
 	return nil
@@ -63,15 +66,15 @@ func diagnose(ctx context.Context, p solver.Problem, a linalg.Matrix, row int) e
 		return err
 	}
 	if j := points.FirstNotFinite(values.Row(0)); j >= 0 {
-		return fmt.Errorf("%w: the kernel is %v between rows %d and %d (counted from 0); check its parameters and the size of x",
-			fault.ErrModel, values.At(0, j), j, row)
+		return fault.InRows(fault.ErrModel, "the kernel is %v between %v; check its parameters and the size of x",
+			values.At(0, j), fault.Pair{j, row})
 	}
 	culprit := "the kernel"
 	if p.NoiseCov.Rows > 0 {
 		culprit = "the kernel or the noise covariance"
 	}
-	return fmt.Errorf("%w: %s is not positive semi-definite on rows 0 to %d, by more than rounding explains; "+
-		"check a custom kernel with kerneltest", fault.ErrNotPositiveDefinite, culprit, row)
+	return fault.InRows(fault.ErrNotPositiveDefinite, "%s is not positive semi-definite on the rows up to %v, by more than "+
+		"rounding explains; check a custom kernel with kerneltest", culprit, fault.Row(row))
 }
 
 // Extend borders the factor with the new rows, in O(N²) time for each.
@@ -82,7 +85,7 @@ func (s *solution) Extend(ctx context.Context, p solver.Problem) (solver.Solutio
 	}
 	var pivot *linalg.PivotError
 	if err := s.border(ctx, p, factor); errors.As(err, &pivot) {
-		return s.solver.solveIn(ctx, p, factor)
+		return s.solver.solveIn(ctx, p, factor, evaluateKernel)
 	} else if err != nil {
 		return nil, err
 	}
@@ -113,7 +116,8 @@ func (s *solution) border(ctx context.Context, p solver.Problem, factor linalg.M
 	}
 	// Cholesky judged the pivots against the corner alone; judge them against A.
 	for i, entry := range diagonal {
-		if root := corner.At(i, i); !(root*root > float64(n)*epsilon*entry) {
+		root := corner.At(i, i)
+		if !(root*root > linalg.PivotFloor(n, entry)) {
 			return &linalg.PivotError{Row: old + i}
 		}
 	}

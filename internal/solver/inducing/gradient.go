@@ -20,13 +20,14 @@ import (
 type gradient struct {
 	*solution
 	mix       linalg.Matrix
+	byRow     []float64     // may be nil
 	byPoint   linalg.Matrix // μᵀ·L⁻¹, a row for each mixed column
 	toWeights linalg.Matrix // takes a row from whiten to its row of V·E·L⁻¹
 }
 
-func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix) ([]float64, error) {
+func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix, byRow []float64) ([]float64, error) {
 	grad := make([]float64, len(kernels.Params(s.problem.Kernel))+1)
-	g := gradient{solution: s, mix: mix, byPoint: linalg.New(mix.Rows, s.z.Len)}
+	g := gradient{solution: s, mix: mix, byRow: byRow, byPoint: linalg.New(mix.Rows, s.z.Len)}
 	if s.z.Len > 0 {
 		if err := g.prepare(ctx, grad[:len(grad)-1]); err != nil {
 			return nil, err
@@ -117,7 +118,11 @@ func (g *gradient) addBlock(ctx context.Context, grad []float64, from, to int) e
 			solved[r] = precision * (vecmath.Dot(g.mix.Row(r), y) - vecmath.Dot(cross.Row(i), g.byPoint.Row(r)))
 			vecmath.Axpy(row, g.byPoint.Row(r), solved[r])
 		}
-		grad[noise] += (vecmath.Dot(solved, solved) + precision*(variance*precision-1)) / 2
+		byNoise := (vecmath.Dot(solved, solved) + precision*(variance*precision-1)) / 2
+		grad[noise] += byNoise
+		if g.byRow != nil {
+			g.byRow[from+i] = byNoise
+		}
 		onDiagonal[i] = -precision / 2
 	}
 	tile.AddDiagonalGradient(grad[:noise], g.kernel, x, onDiagonal)

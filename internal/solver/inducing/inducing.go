@@ -42,8 +42,8 @@ func admit(p solver.Problem, count, from int) error {
 	}
 	for i := from; i < p.X.Len && p.Noise == 0; i++ {
 		if p.NoiseAt(i) == 0 {
-			return fmt.Errorf("%w: the inducing solver needs noise in every row, and row %d (counted from 0) has none; "+
-				"add noise, or use an exact solver", fault.ErrUnsupported, i)
+			return fault.InRows(fault.ErrUnsupported, "the inducing solver needs noise in every row, and %v has none; "+
+				"add noise, or use an exact solver", fault.Row(i))
 		}
 	}
 	size := float64(count + p.Y.Dim)
@@ -126,15 +126,11 @@ func (s *solution) Extend(ctx context.Context, p solver.Problem) (solver.Solutio
 	return newSolution(ctx, p, s.features, sums)
 }
 
-// NewWorkspace implements solver.Solver. Nothing is worth keeping between evaluations.
-func (s Solver) NewWorkspace() solver.Workspace { return s }
+// NewWorkspace implements solver.Solver.
+func (s Solver) NewWorkspace() solver.Workspace { return workspace{s} }
 
-// Evaluate implements solver.Workspace.
-func (s Solver) Evaluate(ctx context.Context, p solver.Problem, mix func(solver.Summary) (linalg.Matrix, error),
-) (solver.Summary, []float64, error) {
-	solved, err := s.Solve(ctx, p)
-	if err != nil {
-		return solver.Summary{}, nil, err
-	}
-	return solver.Evaluate(ctx, solved, mix)
+type workspace struct{ solver Solver }
+
+func (w workspace) Solve(ctx context.Context, p solver.Problem, _ solver.Need) (solver.Evaluation, error) {
+	return w.solver.Solve(ctx, p)
 }

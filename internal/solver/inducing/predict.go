@@ -116,7 +116,9 @@ func (s *solution) InverseDiagonal(ctx context.Context) (diagonal, missing []flo
 		err := linalg.SolveRows(ctx, s.inner, v)
 		addSquares(diagonal[from:], 1, v)
 		for i := from; i < from+v.Rows; i++ {
-			diagonal[i], missing[i] = (1-diagonal[i]/p.NoiseAt(i))/p.NoiseAt(i), max(0, missing[i])
+			noise := p.NoiseAt(i)
+			diagonal[i] = solver.CapPrecision((1-diagonal[i]/noise)/noise, noise)
+			missing[i] = max(0, missing[i])
 		}
 		return err
 	})

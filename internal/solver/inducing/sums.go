@@ -92,8 +92,7 @@ func (f *features) addBlock(ctx context.Context, s *sums, p solver.Problem, from
 		row, noise := block.Row(i), p.NoiseAt(from+i)
 		lost := prior - vecmath.Dot(row[:lead], row[:lead])
 		if sum := lost + vecmath.Sum(row[lead:m]); math.IsNaN(sum) || math.IsInf(sum, 0) {
-			return fmt.Errorf("%w: the kernel is not finite in row %d (counted from 0); check its parameters and the size of x",
-				fault.ErrModel, from+i)
+			return fault.InRows(fault.ErrModel, "the kernel is not finite in %v; check its parameters and the size of x", fault.Row(from+i))
 		}
 		p.Y.Point(row[m:], from+i)
 		vecmath.Scale(row, row, 1/math.Sqrt(noise))

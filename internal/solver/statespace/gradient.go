@@ -16,6 +16,7 @@ import (
 // predicted covariance is B/2, where B = Σ r·rᵀ − N over the columns.
 type sensitivities struct {
 	noise float64
+	byRow [segmentRows]float64 // by the noise of each row of the segment
 	terms []termSensitivities
 }
 
@@ -85,7 +86,7 @@ func (m *model) drain(grad []float64, sums *sensitivities) {
 }
 
 // Gradient runs the backward pass on the mixed columns.
-func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix) ([]float64, error) {
+func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix, byRow []float64) ([]float64, error) {
 	n, last := s.states, segments(len(s.times))-1
 	shares := linalg.New(last+1, s.params+1)
 	_, err := march(ctx, shares.Rows, s.newMoments(mix.Rows), s.forgets(), func() stepper {
@@ -106,6 +107,11 @@ func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix) ([]float64, 
 			g.y = y
 			engine.differentiate(x, later, g, sums)
 			s.drain(shares.Row(fromEnd), sums)
+			if byRow != nil {
+				for i := range g.times {
+					byRow[s.original(g.first+i)] = sums.byRow[i]
+				}
+			}
 			return nil
 		}
 	})
@@ -120,7 +126,8 @@ func (k *kalman) differentiate(x, later moments, g *segment, sums *sensitivities
 	k.replay(x, g, everything)
 	for i := len(g.times) - 1; i >= 0; i-- {
 		diagonal := k.absorb(later, i)
-		sums.noise += (dot(k.solved, k.solved) - diagonal) / 2
+		sums.byRow[i] = (dot(k.solved, k.solved) - diagonal) / 2
+		sums.noise += sums.byRow[i]
 		// The derivative by h is Σ solved·m + P·pull, from here on.
 		axpy(k.pull, k.tape[i].load, -diagonal/2)
 		for c, v := range k.solved {

@@ -169,6 +169,7 @@ func (s *single[O]) differentiate(x, later moments, g *segment, sums *sensitivit
 		}
 		// The variance acts through Q, and the rate through F·P and the diffusion.
 		byNoise += squares
+		sums.byRow[i] = squares / 2
 		switch squared := decay * decay; order {
 		case 1:
 			byVariance += b00 * q[0]

@@ -58,7 +58,7 @@ func (s *solution) smoothed(ctx context.Context) (*smoothing, error) {
 			k.replay(x, g, gains)
 			for i := len(g.times) - 1; i >= 0; i-- {
 				row := s.original(g.first + i)
-				out.diagonal[row] = k.absorb(later, i)
+				out.diagonal[row] = solver.CapPrecision(k.absorb(later, i), g.noise[i])
 				for c, v := range k.solved {
 					out.solved.Set(c, row, v)
 				}

@@ -2,7 +2,6 @@ package statespace
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -82,11 +81,10 @@ func segments(rows int) int { return (rows + segmentRows - 1) / segmentRows }
 
 func unresolved(row int, variance float64) error {
 	if !(variance < 0x1p1000) {
-		return fmt.Errorf("%w: the variance is %v in row %d (counted from 0); check the kernel's parameters and the size of x",
-			fault.ErrModel, variance, row)
+		return fault.InRows(fault.ErrModel, "the variance is %v in %v; check the kernel's parameters and the size of x", variance, fault.Row(row))
 	}
-	return fmt.Errorf("%w: row %d (counted from 0) is, to rounding, determined by the rows at earlier times; "+
-		"add noise, or use the dense solver, which adds jitter", fault.ErrNotPositiveDefinite, row)
+	return fault.InRows(fault.ErrNotPositiveDefinite, "%v is, to rounding, determined by the rows at earlier times; "+
+		"add noise, or use the dense solver, which adds jitter", fault.Row(row))
 }
 
 // checkpoint returns the moments before a row that starts a segment, or before
@@ -120,21 +118,18 @@ func (s *solution) Extend(ctx context.Context, p solver.Problem) (solver.Solutio
 // NewWorkspace implements solver.Solver.
 func (Solver) NewWorkspace() solver.Workspace { return new(workspace) }
 
-// workspace keeps the rows sorted.
+// workspace keeps the order of the rows.
 type workspace struct{ rows series }
 
-func (w *workspace) Evaluate(ctx context.Context, p solver.Problem, mix func(solver.Summary) (linalg.Matrix, error),
-) (solver.Summary, []float64, error) {
+func (w *workspace) Solve(ctx context.Context, p solver.Problem, _ solver.Need) (solver.Evaluation, error) {
 	m, err := newModel(p, expander{})
 	if err != nil {
-		return solver.Summary{}, nil, err
+		return nil, err
 	}
 	if w.rows.times == nil {
 		w.rows = newSeries(p)
+	} else {
+		w.rows = w.rows.reordered(p)
 	}
-	s, err := solve(ctx, p, m, w.rows)
-	if err != nil {
-		return solver.Summary{}, nil, err
-	}
-	return solver.Evaluate(ctx, s, mix)
+	return solve(ctx, p, m, w.rows)
 }

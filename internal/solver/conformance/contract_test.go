@@ -1,0 +1,83 @@
+package conformance
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/internal/solver"
+	"example.com/covary/internal/solver/dense"
+)
+
+var everything = solver.Need{Gradient: true, Residuals: true}
+
+func TestGradientByRowMatchesDifferences(t *testing.T) {
+	forEachSubject(t, func(t *testing.T, _ subject, s solver.Solver, p solver.Problem) {
+		answers := ask(t, solve(t, s, p), p, solver.Need{Gradient: true})
+		byRow, gradient := answers["byRow"], answers["gradient"]
+		assert.InEpsilon(t, gradient[len(gradient)-1], floats.Sum(byRow), 1e-10)
+		const step = 1e-5
+		for _, row := range []int{0, 131, rows - 1} {
+			moved := func(by float64) float64 {
+				q := p
+				q.NoiseVar = slices.Clone(p.NoiseVar)
+				q.NoiseVar[row] += by
+				return objective(t, s, q)
+			}
+			assert.InDelta(t, (moved(step)-moved(-step))/(2*step), byRow[row], 1e-6, "row %d", row)
+		}
+	})
+}
+
+func TestAReusedWorkspaceMatchesAFreshSolve(t *testing.T) {
+	forEachSubject(t, func(t *testing.T, c subject, s solver.Solver, p solver.Problem) {
+		workspace := s.NewWorkspace()
+		for _, next := range []struct {
+			change func()
+			need   solver.Need
+		}{
+			{func() {}, solver.Need{Residuals: true}},
+			{func() { slices.Reverse(p.Y.Data); slices.Reverse(p.NoiseVar) }, everything}, // in the same storage
+			{func() { p.Y, p.Noise = uniform(5, rows, 3, 1), 0 }, solver.Need{Residuals: true}},
+			{func() { p.Kernel = parse(t, "1 + "+c.kernel) }, everything},
+			{func() { p.Kernel = parse(t, "2 + "+c.kernel) }, everything},
+			{func() { p.Y, p.Noise, p.NoiseVar = uniform(6, rows, 1, 1), 0.3, nil }, solver.Need{Gradient: true}},
+			{func() { p.Kernel = parse(t, c.kernel) }, solver.Need{}},
+			{func() { p.NoiseVar = uniform(7, rows, 1, 1).Data }, everything},
+		} {
+			next.change()
+			reused, err := workspace.Solve(t.Context(), p, next.need)
+			require.NoError(t, err)
+			requireClose(t, ask(t, solve(t, s, p), p, next.need), ask(t, reused, p, next.need), 1e-10)
+		}
+	})
+}
+
+func TestExactSolversMatchTheDenseOne(t *testing.T) {
+	forEachSubject(t, func(t *testing.T, c subject, s solver.Solver, p solver.Problem) {
+		if c.exact {
+			requireClose(t, ask(t, solve(t, dense.Solver{}, p), p, everything), ask(t, solve(t, s, p), p, everything), 1e-10)
+		}
+	})
+}
+
+// Expectation propagation hands down noise of very unlike sizes, and takes
+// 1/diagonal less the noise for a variance.
+func TestHeldOutVarianceIsNeverUnderTheNoise(t *testing.T) {
+	forEachSubject(t, func(t *testing.T, _ subject, s solver.Solver, p solver.Problem) {
+		p.Noise = 0
+		for i, u := range p.NoiseVar {
+			p.NoiseVar[i] = math.Pow(10, -7+25*u)
+		}
+		need := solver.Need{Residuals: true}
+		e, err := s.NewWorkspace().Solve(t.Context(), p, need)
+		require.NoError(t, err)
+		for i, diagonal := range ask(t, e, p, need)["diagonal"] {
+			require.GreaterOrEqual(t, 1/diagonal, p.NoiseVar[i], "row %d", i)
+		}
+	})
+}

@@ -1,0 +1,94 @@
+package dense
+
+import (
+	"context"
+
+	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/solver"
+	"example.com/covary/kernels"
+)
+
+// NewWorkspace implements solver.Solver.
+func (s Solver) NewWorkspace() solver.Workspace { return &workspace{solver: s} }
+
+type workspace struct {
+	solver Solver
+	matrix linalg.Matrix // A, then L, then L⁻¹ or A⁻¹
+	// prior is k(X, X) for kernel. It is kept once residuals have been asked for,
+	// since their callers solve many times with one kernel.
+	prior  linalg.Matrix
+	kernel kernels.Kernel
+}
+
+func (w *workspace) Solve(ctx context.Context, p solver.Problem, need solver.Need) (_ solver.Evaluation, err error) {
+	if w.matrix.Rows != p.X.Len {
+		w.matrix, err = allocate(p, 1)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if need.Residuals && w.prior.Rows == 0 && allow(p, 2) == nil {
+		w.prior = linalg.New(p.X.Len, p.X.Len)
+	}
+	s, err := w.solver.solveIn(ctx, p, w.matrix, w.fill)
+	if err != nil {
+		return nil, err
+	}
+	return &evaluation{solution: s, need: need}, nil
+}
+
+func (w *workspace) fill(ctx context.Context, a linalg.Matrix, p solver.Problem) error {
+	if w.prior.Rows == 0 {
+		return evaluateKernel(ctx, a, p)
+	}
+	if !solver.SameKernel(w.kernel, p.Kernel) {
+		w.kernel = nil
+		if err := evaluateKernel(ctx, w.prior, p); err != nil {
+			return err
+		}
+		w.kernel = p.Kernel
+	}
+	return linalg.CopyLower(ctx, a, w.prior)
+}
+
+// evaluation is a solution that inverts its factor in place.
+type evaluation struct {
+	*solution
+	need     solver.Need
+	inverted bool // the factor has become A⁻¹
+	diagonal []float64
+}
+
+func (e *evaluation) invert(ctx context.Context) error {
+	if e.inverted {
+		return nil
+	}
+	e.solved() // while L is still there
+	e.inverted = true
+	return linalg.Inverse(ctx, e.factor)
+}
+
+func (e *evaluation) Gradient(ctx context.Context, mix linalg.Matrix, byRow []float64) ([]float64, error) {
+	if err := e.invert(ctx); err != nil {
+		return nil, err
+	}
+	return e.gradientFrom(ctx, e.factor, mix, byRow)
+}
+
+// InverseDiagonal forms all of A⁻¹ only if the gradient will need it anyway.
+func (e *evaluation) InverseDiagonal(ctx context.Context) (diagonal, missing []float64, err error) {
+	switch {
+	case e.diagonal != nil:
+	case e.need.Gradient:
+		err = e.invert(ctx)
+		e.diagonal = make([]float64, e.factor.Rows)
+		for i := range e.diagonal {
+			e.diagonal[i] = e.factor.At(i, i)
+		}
+		e.capPrecisions(e.diagonal)
+	default:
+		e.solved() // while L is still there
+		e.diagonal, err = e.inverseDiagonalIn(ctx, e.factor)
+	}
+	return e.diagonal, nil, err
+}
