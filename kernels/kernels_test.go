@@ -29,6 +29,7 @@ var samples = []string{
 	"rq(length=[0.7, 1.4], alpha=30)",
 	"periodic(length=0.8, period=0.7)",
 	"cosine(period=1.7)",
+	"seasonal(harmonics=9, decay=1.5, period=0.7)",
 	"linear(center=[0.5, -1])",
 	"polynomial(degree=3, offset=0.5)",
 	"arcsine(bias=0.5, weight=3)",

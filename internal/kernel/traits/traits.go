@@ -55,6 +55,7 @@ const (
 	Periodic          // its length and period
 	Line              // x − Center, times a constant
 	Walk              // Brownian motion
+	Harmonics         // a parameter of its Weights, and its period
 )
 
 // StateSpace is a kernel of one column as a Markov process.
@@ -62,6 +63,8 @@ type StateSpace struct {
 	Process Process
 	Order   int     // of a Matern: ν + ½
 	Center  float64 // of a Line
+	// Weights are the variances of Harmonics 1, 2, …, and Slopes their derivatives by the first parameter.
+	Weights, Slopes []float64
 }
 
 // Words describe a kernel in a report.

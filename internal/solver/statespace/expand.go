@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/kernel/traits"
+	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/kernels"
 )
 
@@ -51,7 +53,7 @@ func (e *expander) multiply(terms []term, k kernels.Kernel) (product []term, err
 	}
 	product = slices.Clone(terms)
 	for i := range product {
-		if err := e.multiplyByLeaf(&product[i], node); err != nil {
+		if err := e.multiplyByLeaf(&product[i], node, tree.TraitsOf(k).StateSpace); err != nil {
 			return nil, err
 		}
 	}
@@ -62,7 +64,7 @@ func (e *expander) multiply(terms []term, k kernels.Kernel) (product []term, err
 }
 
 // multiplyByLeaf changes t, but none of the slices that it shares with other terms.
-func (e *expander) multiplyByLeaf(t *term, leaf kernels.Node) error {
+func (e *expander) multiplyByLeaf(t *term, leaf kernels.Node, form traits.StateSpace) error {
 	walks := t.walks
 	switch order := maternOrder(leaf); {
 	case order > 0:
@@ -84,6 +86,9 @@ func (e *expander) multiplyByLeaf(t *term, leaf kernels.Node) error {
 		}
 		t.cycles = with(t.cycles, cycle{period: leaf.Params[1].Value, param: e.params + 1, top: len(lines) / 2})
 		t.waves = modulate(t.waves, lines, e.params, true)
+	case form.Process == traits.Harmonics:
+		t.cycles = with(t.cycles, cycle{period: leaf.Params[1].Value, param: e.params + 1, top: len(form.Weights)})
+		t.waves = modulate(t.waves, harmonicLines(form), e.params, true)
 	case leaf.Name == "linear":
 		t.centers = with(t.centers, append(leaf.Settings["center"], 0)[0])
 	case leaf.Name == "brownian":
