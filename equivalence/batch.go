@@ -50,8 +50,8 @@ func newBatch(noise gp.Noise, d gp.Data) (*batch, error) {
 	b.sd = variance
 	for i, v := range variance {
 		if v <= 0 {
-			return nil, fmt.Errorf("%w: row %d (counted from 0) has no noise, and weight space divides by it; set Noise, or use gp with Regression.Model",
-				fault.ErrModel, i)
+			return nil, fault.InRows(fault.ErrModel, "%v has no noise, and weight space divides by it; set Noise, or use gp with Regression.Model",
+				fault.Row(i))
 		}
 		b.sd[i] = math.Sqrt(v)
 	}

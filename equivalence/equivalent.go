@@ -83,6 +83,9 @@ func (p *Posterior) EquivalentKernel() (kernels.Kernel, error) {
 // EquivalentBasis returns M features ψ(x) = √β·S_N^½·φ(x) whose inner product is the
 // EquivalentKernel. The square root is the triangular one; each point takes O(M²).
 func (p *Posterior) EquivalentBasis() (basis.Basis, error) {
+	if err := p.checkMade(); err != nil {
+		return nil, err
+	}
 	noise, shared := sharedNoise(p.noise)
 	if !shared || p.knownNoise || noise.Value == 0 {
 		return nil, fmt.Errorf("%w: the equivalent kernel is symmetric only if all rows share one noise variance; use Weights",

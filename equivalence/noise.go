@@ -1,8 +1,6 @@
 package equivalence
 
 import (
-	"fmt"
-
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/numeric/points"
@@ -23,8 +21,7 @@ func noiseVariances(noise gp.Noise, x points.Set) ([]float64, error) {
 	for i := 0; i < x.Len && noise != nil; i++ {
 		v := noise.At(x.Point(point, i))
 		if !(v >= 0 && finite(v)) {
-			return nil, fmt.Errorf("%w: the noise variance is %v in row %d (counted from 0); it must be finite and not negative",
-				fault.ErrModel, v, i)
+			return nil, fault.InRows(fault.ErrModel, "the noise variance is %v in %v; it must be finite and not negative", v, fault.Row(i))
 		}
 		variances[i] = v
 	}

@@ -64,6 +64,9 @@ func (f *PointFit) NoiseVar() float64 {
 // O(M) time a row. Its latent variance is zero and its width is the same
 // everywhere, so it is overconfident, most of all far from the data.
 func (f *PointFit) Predict(ctx context.Context, x mat.Matrix) (*gp.Marginals, error) {
+	if f == nil || f.unit == nil {
+		return nil, fmt.Errorf("%w: the point fit is nil or empty; make one with Ridge or MaximumLikelihood", fault.ErrModel)
+	}
 	q, err := f.unit.at(ctx, x)
 	if err != nil {
 		return nil, err

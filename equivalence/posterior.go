@@ -51,6 +51,18 @@ func (p *Posterior) WeightCov() *mat.SymDense {
 	return outer(spread)
 }
 
+// WeightSD returns the posterior standard deviation of each weight, in O(M³) time.
+func (p *Posterior) WeightSD() []float64 {
+	sd, unit := make([]float64, len(p.mean)), make([]float64, len(p.mean))
+	for j := range sd {
+		clear(unit)
+		unit[j] = 1
+		p.root.solveT(unit)
+		sd[j] = floats.Norm(unit, 2)
+	}
+	return sd
+}
+
 func outer(rows *mat.Dense) *mat.SymDense {
 	var product mat.SymDense
 	product.SymOuterK(1, rows)

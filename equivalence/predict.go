@@ -65,6 +65,9 @@ func (p *Posterior) Joint(ctx context.Context, x mat.Matrix) (*gp.Joint, error) 
 
 // SampleWeights returns count draws from N(m_N, S_N), one per column, at O(M²) each.
 func (p *Posterior) SampleWeights(count int, seed uint64) (*mat.Dense, error) {
+	if err := p.checkMade(); err != nil {
+		return nil, err
+	}
 	m := len(p.mean)
 	if err := checkCount(m, count); err != nil {
 		return nil, err
@@ -103,6 +106,9 @@ type query struct {
 }
 
 func (p *Posterior) at(ctx context.Context, x mat.Matrix) (query, error) {
+	if err := p.checkMade(); err != nil {
+		return query{}, err
+	}
 	set, err := points.FromMatrix(x)
 	if err != nil {
 		return query{}, err

@@ -39,6 +39,9 @@ func (r Regression) Condition(ctx context.Context, d gp.Data) (*Posterior, error
 // in any order and any batch sizes. It takes O(nM² + M³) time for n new rows,
 // however many came before.
 func (p *Posterior) Update(ctx context.Context, d gp.Data) (*Posterior, error) {
+	if err := p.checkMade(); err != nil {
+		return nil, err
+	}
 	b, err := newBatch(p.noise, d)
 	if err != nil {
 		return nil, err
@@ -69,6 +72,14 @@ func (p *Posterior) Update(ctx context.Context, d gp.Data) (*Posterior, error) {
 		return nil, err
 	}
 	return &next, nil
+}
+
+// checkMade refuses a nil or zero posterior.
+func (p *Posterior) checkMade() error {
+	if p == nil || p.basis == nil {
+		return fmt.Errorf("%w: the posterior is nil or empty; make one with Regression.Condition", fault.ErrModel)
+	}
+	return nil
 }
 
 // sameColumns returns the number of input columns once x has been seen.

@@ -2,7 +2,6 @@ package equivalence
 
 import (
 	"context"
-	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -84,8 +83,7 @@ func (b *batch) summarizeRows(ctx context.Context, functions basis.Basis, m, fro
 func evaluate(phi []float64, functions basis.Basis, x []float64, row int) error {
 	functions.Eval(phi, x)
 	if j := points.FirstNotFinite(phi); j >= 0 {
-		return fmt.Errorf("%w: basis function %d is %v in row %d (counted from 0); rescale x or choose another basis",
-			fault.ErrData, j, phi[j], row)
+		return fault.InRows(fault.ErrData, "basis function %d is %v in %v; rescale x or choose another basis", j, phi[j], fault.Row(row))
 	}
 	return nil
 }

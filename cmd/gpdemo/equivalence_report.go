@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,6 +43,7 @@ func (b *bothSpaces) print(cmd *cobra.Command, asJSON bool) error {
 	var r report
 	b.source.describe(&r)
 	r.field("Basis", "%s, %s", b.basis, count(len(b.Posterior.WeightMean()), "function"))
+	r.table(b.weightTable())
 	// A lone flat bias has no use for alpha, and leaves a kernel of zero, which has no text.
 	kernel, err := kernels.Format(b.Regression.Model().Kernel)
 	if err == nil {
@@ -60,6 +62,16 @@ func (b *bothSpaces) print(cmd *cobra.Command, asJSON bool) error {
 		r.line("%s", line)
 	}
 	return r.print(cmd)
+}
+
+// weightTable lists the posterior of each weight, in the order of the basis functions.
+func (b *bothSpaces) weightTable() [][]string {
+	rows := [][]string{{"weight", "posterior mean", "sd"}}
+	sd := b.Posterior.WeightSD()
+	for j, mean := range b.Posterior.WeightMean() {
+		rows = append(rows, []string{"w" + strconv.Itoa(j), short(mean), short(sd[j])})
+	}
+	return rows
 }
 
 // demoEquivalence adds the equivalence, in brief, to the end of the demo's report.
@@ -101,7 +113,7 @@ func (b *bothSpaces) object() map[string]any {
 		"gaps": gaps, "tolerances": tolerances, "rows": len(b.source.y), "rows_compared": len(b.compared.Y),
 		"basis": b.basis, "alpha": b.Alpha, "beta": b.Beta, "alpha_diverged": b.AlphaDiverged, "beta_diverged": b.BetaDiverged,
 		"log_evidence": b.Posterior.Evidence().Log, "effective_parameters": b.Posterior.EffectiveParameters(),
-		"weight_mean": b.Posterior.WeightMean(), "weight_sums": b.sums, "sums_to_one": v.SumsToOne,
+		"weight_mean": b.Posterior.WeightMean(), "weight_sd": b.Posterior.WeightSD(), "weight_sums": b.sums, "sums_to_one": v.SumsToOne,
 		"warnings": append([]string{}, b.warnings...),
 	}
 }

@@ -32,11 +32,17 @@ func TestEquivalenceJSON(t *testing.T) {
 	got := succeed(t, "x,y\n0,1\n1,3\n", "equivalence", "-", "--basis", "polynomial(0)", "--alpha", "2", "--beta", "4", "--json").json(t)
 	assert.Equal(t, []any{true, 2.0, 4.0}, []any{got["passed"], got["alpha"], got["beta"]})
 	assert.InDeltaSlice(t, []float64{1.6}, got["weight_mean"], 1e-14)
+	assert.InDeltaSlice(t, []float64{math.Sqrt(0.1)}, got["weight_sd"], 1e-14)
 	assert.InDeltaSlice(t, []float64{0.8, 0.8}, got["weight_sums"], 1e-14)
 	assert.InDelta(t, -14.4/2-math.Log(5.0/16)/2-math.Log(2*math.Pi), got["log_evidence"], 1e-13)
 	for _, name := range []string{"mean", "covariance", "log_evidence", "equivalent_kernel"} {
 		assert.Less(t, got["gaps"].(map[string]any)[name], 1e-14, name)
 	}
+}
+
+func TestEquivalenceShowsTheWeightsFirst(t *testing.T) {
+	o := succeed(t, "x,y\n0,1\n1,3\n", "equivalence", "-", "--basis", "polynomial(0)", "--alpha", "2", "--beta", "4")
+	assert.Regexp(t, `(?s)posterior mean +sd\s+w0 +1.6 +0.3162\n.*Alpha`, o.stdout)
 }
 
 func TestEquivalenceKeepsWhatIsGiven(t *testing.T) {
