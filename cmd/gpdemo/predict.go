@@ -18,6 +18,7 @@ import (
 
 type predictCommand struct {
 	pointFlags
+	questions        questionFlags
 	level            float64
 	samples          int
 	seed             uint64
@@ -45,6 +46,7 @@ say how surprising each value is.`,
 	c.register(cmd)
 	flags := cmd.Flags()
 	flags.Float64Var(&c.level, "level", 0.95, "the `PROBABILITY` between lower and upper")
+	c.questions.register(cmd)
 	flags.IntVar(&c.samples, "samples", 0, "add `K` joint draws of the function as the last columns")
 	flags.Uint64Var(&c.seed, "seed", 0, "the `SEED` of the draws")
 	flags.StringVar(&c.covariance, "covariance", "", "write the latent covariance of the points to `FILE`, as bare CSV")
@@ -98,6 +100,7 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 	if at.noiseSD == nil && m.sdColumn != "" {
 		warn(cmd, fmt.Sprintf("the data had error bars, but these points have no column %s, so observed_sd, lower and upper leave them out", m.sdColumn))
 	}
+	out.answers = c.questions.columns(out.Marginals)
 	warnIfDoubtful(cmd, out.Marginals)
 	if err := savePlot(ctx, c.plot, gpplot.Prediction, m.Predictor, &gpplot.Settings{Level: c.level, Reach: at.x, Unseen: at.observed()}); err != nil {
 		return err

@@ -22,6 +22,7 @@ type predictions struct {
 	level   float64
 	samples *mat.Dense // nil if there are none
 	extra   []givenColumn
+	answers []answerColumn // follow the usual results
 }
 
 // givenColumn is a column that precedes the results. It writes its cell in a row,
@@ -71,6 +72,9 @@ func (p predictions) resultNames() []string {
 	if p.y != nil {
 		names = append(names, "z", "log_density")
 	}
+	for _, c := range p.answers {
+		names = append(names, c.name)
+	}
 	if p.samples != nil {
 		for k := range p.samples.RawMatrix().Cols {
 			names = append(names, fmt.Sprintf("sample_%d", k+1))
@@ -88,6 +92,9 @@ func (p predictions) writeResults(w *table.Writer, i int) {
 		w.Text("", "")
 	default:
 		w.Number(p.Z(i, p.y[i]), p.LogDensity(i, p.y[i]))
+	}
+	for _, c := range p.answers {
+		w.Number(c.at(i))
 	}
 	if p.samples != nil {
 		w.Number(p.samples.RawRowView(i)...)
