@@ -18,7 +18,7 @@ type Node struct {
 	// "length" or "length[0]". Nodes with parts have none.
 	Params []Param
 	// Settings are the arguments that are never fitted: "nu", "center",
-	// "degree", and the "columns" of a select.
+	// "degree", "levels", "rank", and the "columns" of a select.
 	Settings map[string][]float64
 	// Parts are the operands of a sum, product or select.
 	Parts []Kernel

@@ -1,7 +1,6 @@
 package kernels
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -15,11 +14,13 @@ func Fix(k Kernel, names ...string) (Kernel, error) {
 }
 
 // Bound returns k with limits on fitting the named parameter; 0 or +Inf stands
-// for no limit. A value outside them moves to the nearer. Names are as for [Fix].
+// for no limit, and on a signed parameter −Inf or +Inf does. A value outside
+// them moves to the nearer. Names are as for [Fix].
 func Bound(k Kernel, name string, low, high float64) (Kernel, error) {
 	bounded, err := edit(k, []string{name}, func(p *Param) {
-		if p.bound(low, high); low <= cmp.Or(high, math.Inf(1)) {
-			p.Value = min(max(p.Value, low), cmp.Or(high, math.Inf(1)))
+		p.bound(low, high)
+		if lowest, highest := p.Limits(); lowest <= highest {
+			p.Value = min(max(p.Value, lowest), highest)
 		}
 	})
 	if err == nil {
@@ -33,12 +34,18 @@ func Bound(k Kernel, name string, low, high float64) (Kernel, error) {
 
 func (p *Param) bound(low, high float64) {
 	p.Min, p.Max = low, high
-	if math.IsInf(high, 1) {
+	switch {
+	case !p.Kind.Signed() && math.IsInf(high, 1):
 		p.Max = 0
+	case math.IsInf(low, -1) && math.IsInf(high, 1):
+		p.Min, p.Max = 0, 0
 	}
 }
 
 func edit(k Kernel, names []string, change func(*Param)) (Kernel, error) {
+	if hasNil(k) {
+		return nil, errNil
+	}
 	params := Params(k)
 	known := make([]string, len(params))
 	for i, p := range params {

@@ -1,7 +1,6 @@
 package kernels
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -43,9 +42,17 @@ func (k foreign) with(params []Param) term {
 	return k
 }
 
+var errNil = fmt.Errorf("%w: a kernel is nil; for no signal at all, use Constant(0)", ErrModel)
+
+// hasNil reports whether k, or any part of it, is nil.
+func hasNil(k Kernel) bool {
+	n := Describe(k)
+	return (n.Name == customName && n.Custom == nil) || slices.ContainsFunc(n.Parts, hasNil)
+}
+
 func (k foreign) check(points.Set) error {
 	if k.Kernel == nil {
-		return fmt.Errorf("%w: a kernel is nil; for no signal at all, use Constant(0)", ErrModel)
+		return errNil
 	}
 	if _, ok := k.Kernel.(Tunable); !ok && len(k.params) > 0 {
 		return fmt.Errorf("%w: WithParams returned a %T, which is not Tunable", ErrModel, k.Kernel)
@@ -90,8 +97,12 @@ func (k foreign) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
 	const step = 6e-6 // ε^⅓ balances truncation against rounding
 	above, below := t.Buffer(), t.Buffer()
 	for i, p := range k.params {
-		// The kernel may not exist beyond its bounds.
-		high, low := min(p.Value*(1+step), cmp.Or(p.Max, math.Inf(1))), max(p.Value*(1-step), p.Min)
+		high, low := p.Value*(1+step), p.Value*(1-step)
+		if p.Kind.Signed() {
+			high, low = p.Value+step*k.unit(p), p.Value-step*k.unit(p)
+		}
+		lowest, highest := p.Limits() // the kernel may not exist beyond them
+		high, low = min(high, highest), max(low, lowest)
 		if high == low {
 			continue
 		}
@@ -100,6 +111,16 @@ func (k foreign) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
 		vecmath.Axpy(above, below, -1)
 		grad[i] += vecmath.Dot(w, above) / (high - low)
 	}
+}
+
+// unit returns a change in a signed parameter that the kernel should notice. The
+// size of a location says nothing of that, so it goes by a length if there is one.
+func (k foreign) unit(p Param) float64 {
+	length := slices.IndexFunc(k.params, func(q Param) bool { return q.Kind == Length })
+	if p.Kind == Location && length >= 0 {
+		return k.params[length].Value
+	}
+	return max(math.Abs(p.Value), 1)
 }
 
 func (k foreign) moved(i int, value float64) term {
@@ -117,8 +138,17 @@ func (k foreign) Traits() traits.Traits {
 		Words: traits.Words{Manner: "over", Noun: "follows a custom kernel"},
 	}
 	for _, p := range k.params {
-		search := traits.Search{Typical: traits.Around(p.Value, 10, 10), Allowed: traits.Around(p.Value, 1e6, 1e6)}
-		t.Params = append(t.Params, traits.Param{Search: func(traits.Inputs) traits.Search { return search }})
+		var search func(traits.Inputs) traits.Search
+		switch p.Kind {
+		case Variance, Length, Period: // their units say where to look
+		case Location:
+			search = searchLocation
+		case Loading:
+			search = searchLoading(k.unit(p))
+		default:
+			search = traits.Within(p.Value/10, p.Value*10, p.Value/1e6, p.Value*1e6)
+		}
+		t.Params = append(t.Params, traits.Param{Search: search})
 	}
 	return t
 }

@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"fmt"
-	"math"
 
 	"example.com/covary/internal/kernel/expr"
 	"example.com/covary/kernels/basis"
@@ -72,8 +71,8 @@ func writeLeaf(l leaf) expr.Node {
 		return writeParam(l.params[0])
 	}
 	call := expr.NewCall(l.form.name)
-	if s := l.form.setting; s != nil {
-		call.Items = append(call.Items, expr.NewNumbers(l.setting...).Named(s.name))
+	for i, s := range l.form.settings {
+		call.Items = append(call.Items, expr.NewNumbers(l.settings[i]...).Named(s.name))
 	}
 	rest := l.params
 	for i, s := range l.form.slots {
@@ -89,11 +88,8 @@ func writeLeaf(l leaf) expr.Node {
 func writeParam(p Param) expr.Node {
 	n := expr.NewNumber(p.Value)
 	if p.Min != 0 || p.Max != 0 {
-		high := p.Max
-		if high == 0 {
-			high = math.Inf(1)
-		}
-		n = expr.NewCall("bounded", n, expr.NewNumber(p.Min), expr.NewNumber(high))
+		low, high := p.Limits()
+		n = expr.NewCall("bounded", n, expr.NewNumber(low), expr.NewNumber(high))
 	}
 	if p.Fixed {
 		n = expr.NewCall("fixed", n)

@@ -21,7 +21,8 @@ type Kernel interface {
 // Tunable is a kernel with parameters that can be fitted.
 type Tunable interface {
 	Kernel
-	// Params returns the parameters. Their values must be positive.
+	// Params returns the parameters. Their values must be positive, unless
+	// their kind is signed.
 	Params() []Param
 	// WithParams returns a copy with new values, in the order of Params.
 	WithParams(values []float64) Kernel

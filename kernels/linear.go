@@ -15,10 +15,10 @@ func Linear(center ...float64) Kernel { return linearForm.new(center) }
 
 var linearForm = define(form{
 	name: "linear", formula: "Σ (x − center)(y − center)", use: "straight lines; in a product, a growing amplitude",
-	setting: &setting{
+	settings: []setting{{
 		name: "center", perColumn: true, rule: "finite",
 		valid: func(center float64) bool { return math.Abs(center) <= math.MaxFloat64 },
-	},
+	}},
 	words: traits.Words{Noun: "a straight line", AsFactor: "with a size that changes linearly"},
 	build: func(center, _ []float64) formula { return linear{center} },
 })

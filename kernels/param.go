@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -14,7 +15,13 @@ const (
 	Variance             // in squared units of the output
 	Length               // a distance, in units of the input
 	Period               // a repeat distance, in units of the input
+	Location             // a place on the input's axis; signed
+	Loading              // a weight without units; signed
 )
+
+// Signed reports whether a parameter of this kind may be zero or negative. It
+// is then fitted as it is, where the others are fitted in their logarithms.
+func (k Kind) Signed() bool { return k == Location || k == Loading }
 
 // String returns the kind's name in lower case.
 func (k Kind) String() string {
@@ -25,22 +32,39 @@ func (k Kind) String() string {
 		return "length"
 	case Period:
 		return "period"
+	case Location:
+		return "location"
+	case Loading:
+		return "loading"
 	default:
 		return "unitless"
 	}
 }
 
-// Param is a parameter in the user's own units. Its value is positive, except
-// that the variance, offset or bias of a built-in kernel may be 0, and fitting
-// then leaves it there.
+// Param is a parameter in the user's own units. Unless its kind is signed its
+// value is positive, except that the variance, offset or bias of a built-in
+// kernel may be 0, and fitting then leaves it there.
 type Param struct {
 	Name  string
 	Value float64
 	Kind  Kind
-	// Min and Max limit fitting. 0 stands for no limit.
+	// Min and Max limit fitting. 0 stands for no limit; for a signed kind it does
+	// so only if both are 0, and otherwise −Inf and +Inf do. See [Param.Limits].
 	Min, Max float64
 	// Fixed keeps the value out of fitting.
 	Fixed bool
+}
+
+// Limits returns the range that Min and Max leave to the value. A side without
+// a limit is infinite, or 0 below a positive parameter.
+func (p Param) Limits() (low, high float64) {
+	switch {
+	case p.Kind.Signed() && p.Min == 0 && p.Max == 0:
+		return math.Inf(-1), math.Inf(1)
+	case !p.Kind.Signed() && p.Max == 0:
+		return p.Min, math.Inf(1)
+	}
+	return p.Min, p.Max
 }
 
 // Params returns the parameters of k, from left to right, fixed ones included.
@@ -91,6 +115,9 @@ func isNamedVariance(p Param) bool { return p.Name == "variance" }
 // WithParams returns k with new parameter values, in the order of [Params].
 // Bounds and fixed flags stay. Whether the values are valid is for [Check] to say.
 func WithParams(k Kernel, values []float64) (Kernel, error) {
+	if hasNil(k) {
+		return nil, errNil
+	}
 	params := appendParams(nil, k)
 	if len(values) != len(params) {
 		return nil, fmt.Errorf("%w: %d values for a kernel with %d parameters", ErrModel, len(values), len(params))
@@ -131,16 +158,22 @@ func valuesOf(params []Param) []float64 {
 // check validates p as a parameter of the named kernel.
 func (p Param) check(kernel string, mayBeZero bool) error {
 	const smallest, largest = 1e-300, 1e300 // so that reciprocals are finite
+	low, high := p.Limits()
+	signed := p.Kind.Signed()
 	var problem string
 	switch {
-	case !(p.Value >= smallest && p.Value <= largest) && (!mayBeZero || p.Value != 0):
+	case signed && !(math.Abs(p.Value) <= largest):
+		problem = "it must be a number between -1e300 and 1e300"
+	case !signed && !(p.Value >= smallest && p.Value <= largest) && (!mayBeZero || p.Value != 0):
 		problem = "it must be a positive number between 1e-300 and 1e300"
-	case !(p.Min >= 0 && p.Max >= 0) || (p.Max > 0 && p.Min > p.Max):
+	case signed && !(low <= high):
+		problem = fmt.Sprintf("its bounds %v and %v must be in order", p.Min, p.Max)
+	case !signed && !(low >= 0 && low <= high):
 		problem = fmt.Sprintf("its bounds %v and %v must be in order and not negative", p.Min, p.Max)
-	case p.Value < p.Min:
-		problem = fmt.Sprintf("that is below its lower bound %v", p.Min)
-	case p.Max > 0 && p.Value > p.Max:
-		problem = fmt.Sprintf("that is above its upper bound %v", p.Max)
+	case p.Value < low:
+		problem = fmt.Sprintf("that is below its lower bound %v", low)
+	case p.Value > high:
+		problem = fmt.Sprintf("that is above its upper bound %v", high)
 	default:
 		return nil
 	}

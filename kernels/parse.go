@@ -9,7 +9,8 @@ import (
 // Parse reads a kernel expression: the names of [Catalog] joined by +, * and
 // brackets. A number is a constant, so 2.5*k has variance 2.5. Arguments go by
 // name or position; a parameter that is left out is 1. A parameter may be
-// written fixed(v), or bounded(v, min, max) with inf for no upper limit.
+// written fixed(v), or bounded(v, min, max) with inf for no upper limit, and
+// -inf for no lower limit on a signed one.
 //
 // The text may have up to 1 MiB and 64 levels of brackets. An error in it
 // points at its place.
@@ -65,39 +66,39 @@ func readOperands(n expr.Node, combine func(...Kernel) Kernel) (term, error) {
 }
 
 func (f *form) read(_ expr.Node, args map[string]expr.Node) (_ term, err error) {
-	var values []float64
-	if f.setting != nil {
-		if arg, given := args[f.setting.name]; given {
-			if values, err = arg.Floats(); err != nil {
+	settings := make([][]float64, len(f.settings))
+	for i, s := range f.settings {
+		if arg, given := args[s.name]; given {
+			if settings[i], err = arg.Floats(); err != nil {
 				return nil, err
 			}
-			if len(values) > 1 && !f.setting.perColumn {
-				return nil, arg.Errorf("%s takes one %s", f.name, f.setting.name)
+			if len(settings[i]) > 1 && !s.perColumn {
+				return nil, arg.Errorf("%s takes one %s", f.name, s.name)
 			}
 		}
 	}
 	groups := make([][]Param, len(f.slots))
 	for i, s := range f.slots {
 		if arg, given := args[s.name]; given {
-			if groups[i], err = readParams(arg); err != nil {
+			if groups[i], err = readParams(arg, s.kind); err != nil {
 				return nil, err
 			}
-			if len(groups[i]) > 1 && !s.perColumn {
+			if len(groups[i]) > 1 && !s.perColumn && s.initial == nil {
 				return nil, arg.Errorf("%s takes one %s; use select to treat columns apart", f.name, s.name)
 			}
 		}
 	}
-	return f.assemble(values, groups), nil
+	return f.assemble(settings, groups), nil
 }
 
 // readParams reads a number or a list, with fixed and bounded at any level.
-func readParams(n expr.Node) (params []Param, err error) {
+func readParams(n expr.Node, kind Kind) (params []Param, err error) {
 	switch {
 	case n.Kind == expr.Number:
-		return []Param{{Value: n.Value}}, nil
+		return []Param{{Value: n.Value, Kind: kind}}, nil
 	case n.Kind == expr.List && len(n.Items) > 0:
 		for _, item := range n.Items {
-			more, err := readParams(item)
+			more, err := readParams(item, kind)
 			if err != nil {
 				return nil, err
 			}
@@ -105,19 +106,19 @@ func readParams(n expr.Node) (params []Param, err error) {
 		}
 		return params, nil
 	case n.Name == "fixed" && len(n.Items) == 1:
-		params, err = readParams(n.Items[0])
+		params, err = readParams(n.Items[0], kind)
 		for i := range params {
 			params[i].Fixed = true
 		}
 		return params, err
 	case n.Name == "bounded":
-		return readBounded(n)
+		return readBounded(n, kind)
 	default:
 		return nil, n.Errorf("expected a number, a list of numbers, fixed(value) or bounded(value, min, max)")
 	}
 }
 
-func readBounded(n expr.Node) ([]Param, error) {
+func readBounded(n expr.Node, kind Kind) ([]Param, error) {
 	args, err := n.Bind("value", "min", "max")
 	if err != nil {
 		return nil, err
@@ -133,10 +134,13 @@ func readBounded(n expr.Node) ([]Param, error) {
 	if err != nil {
 		return nil, err
 	}
-	if high <= 0 || math.IsInf(low, 0) {
+	switch {
+	case kind.Signed() && low == 0 && high == 0:
+		return nil, n.Errorf("to keep a %v at 0, write fixed(0); -inf and inf stand for no limit", kind)
+	case !kind.Signed() && (high <= 0 || math.IsInf(low, 0)):
 		return nil, n.Errorf("bounded needs a finite min and a positive max")
 	}
-	params, err := readParams(args["value"])
+	params, err := readParams(args["value"], kind)
 	for i := range params {
 		params[i].bound(low, high)
 	}

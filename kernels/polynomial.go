@@ -17,10 +17,10 @@ func Polynomial(degree int, offset float64) Kernel {
 
 var polynomialForm = define(form{
 	name: "polynomial", formula: "(offset + x·y)^degree", use: "polynomials",
-	setting: &setting{
+	settings: []setting{{
 		name: "degree", initial: 2, rule: "a whole number from 1 to 100",
 		valid: func(degree float64) bool { return degree >= 1 && degree <= 100 && degree == math.Trunc(degree) },
-	},
+	}},
 	slots: []slot{{name: "offset", mayBeZero: true, Param: traits.Param{Search: func(in traits.Inputs) traits.Search {
 		return traits.Search{Typical: traits.Around(in.SquaredNorm, 30, 30), Allowed: traits.Around(in.SquaredNorm, 1e8, 1e8)}
 	}}}},

@@ -23,7 +23,7 @@ func Seasonal(harmonics int, decay, period float64) Kernel {
 
 var seasonalForm = define(form{
 	name: "seasonal", formula: "Σ w_j·cos(2πj(x − y)/period), w_j ∝ j^−decay", use: "a season that averages zero, for one column",
-	setting: &setting{name: "harmonics", initial: 6, valid: validHarmonics, rule: "a whole number from 1 to 1000"},
+	settings: []setting{{name: "harmonics", initial: 6, valid: validHarmonics, rule: "a whole number from 1 to 1000"}},
 	slots: []slot{{name: "decay", Param: traits.Param{
 		Search:       traits.Within(0.5, 4, 0.01, 30),
 		AtUpperBound: "the cycle is a pure wave, which cosine says more simply",

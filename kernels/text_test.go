@@ -69,7 +69,11 @@ func TestParseErrorsHelp(t *testing.T) {
 		"select([0.5], rbf)":       "whole number",
 		"-1*rbf":                   "constant.variance is -1",
 		"basis(polinomial(2))":     `did you mean "polynomial"?`,
-		"zzzzzzzz":                 "choose from arcsine, basis",
+		"zzzzzzzz":                 "choose from after, arcsine",
+		"category(3, 1, [1, 2])":   "loadings has 2 values; give one, or all 3",
+		"category(levels=0)":       "whole number from 1 to 1000",
+		"after(bounded(1, 0, 0))":  "write fixed(0)",
+		"after(bounded(1, -2, 0))": "above its upper bound 0",
 		"[1, 2]":                   "found a list",
 		"polynomial(degree=2.5)":   "whole number from 1 to 100",
 		"rbf(length=rbf)":          "expected a number",
@@ -100,12 +104,15 @@ func FuzzParse(f *testing.F) {
 
 func TestConstructorsTakeTheirArgumentsInOrder(t *testing.T) {
 	for want, k := range map[string]kernels.Kernel{
-		"rq(length=[3, 4], alpha=2)":      kernels.RQ(2, 3, 4),
-		"matern(nu=2, length=3)":          kernels.Matern(2, 3),
-		"periodic(length=2, period=3)":    kernels.Periodic(2, 3),
-		"polynomial(degree=2, offset=3)":  kernels.Polynomial(2, 3),
-		"arcsine(bias=2, weight=3)":       kernels.Arcsine(2, 3),
-		"2*select([1], cosine(period=3))": kernels.Scale(2, kernels.Select([]int{1}, kernels.Cosine(3))),
+		"after(location=-2, width=3)":                                   kernels.After(-2, 3),
+		"before(location=-2, width=3)":                                  kernels.Before(-2, 3),
+		"category(levels=2, rank=1, loadings=[1, 1], variances=[1, 1])": kernels.Category(2, 1),
+		"rq(length=[3, 4], alpha=2)":                                    kernels.RQ(2, 3, 4),
+		"matern(nu=2, length=3)":                                        kernels.Matern(2, 3),
+		"periodic(length=2, period=3)":                                  kernels.Periodic(2, 3),
+		"polynomial(degree=2, offset=3)":                                kernels.Polynomial(2, 3),
+		"arcsine(bias=2, weight=3)":                                     kernels.Arcsine(2, 3),
+		"2*select([1], cosine(period=3))":                               kernels.Scale(2, kernels.Select([]int{1}, kernels.Cosine(3))),
 	} {
 		assert.Equal(t, want, fmt.Sprint(k))
 	}

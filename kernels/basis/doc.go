@@ -10,10 +10,11 @@
 //	sigmoid(count=9, min=0, max=1, width=0.125)
 //	fourier(harmonics=3, period=1)
 //	radial(centers=[[0, 0], [1, 2]], width=1)
+//	onehot(column=0, levels=3)
 //	polynomial(degree=1) + fourier(harmonics=2, period=12, bias=false)
 //
-// Each starts with the constant 1, the bias, unless it is given bias=false
-// ([WithoutBias] in Go). A plus sign is [Concat]. For functions of your own use
+// Each but onehot starts with the constant 1, the bias, unless it is given
+// bias=false ([WithoutBias] in Go). A plus sign is [Concat]. For functions of your own use
 // [Func], or implement the interface.
 //
 // Constructors never fail; [Check] reports what is wrong with their settings.

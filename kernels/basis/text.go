@@ -26,7 +26,7 @@ func Format(b Basis) (string, error) {
 				fault.ErrUnsupported)
 		}
 		call := n.call()
-		if !n.bias {
+		if _, never := n.family.(indicators); !n.bias && !never {
 			call.Items = append(call.Items, expr.NewCall("false").Named("bias"))
 		}
 		sum.Items = append(sum.Items, call)
@@ -111,8 +111,12 @@ func (d defaults) readCall(node expr.Node) (Basis, error) {
 	case "radial":
 		a = bind(node, "centers", "width", "bias")
 		f = bumps{argument(&a, "centers", readRows, nil), argument(&a, "width", expr.Node.Float, 1)}
+	case "onehot":
+		a = bind(node, "column", "levels")
+		b := OneHot(argument(&a, "column", expr.Node.Int, 0), argument(&a, "levels", expr.Node.Int, 2))
+		return b, a.err
 	default:
-		return nil, node.Unknown("basis", node.Name, []string{"polynomial", "gaussian", "sigmoid", "fourier", "radial"})
+		return nil, node.Unknown("basis", node.Name, []string{"polynomial", "gaussian", "sigmoid", "fourier", "radial", "onehot"})
 	}
 	bias := argument(&a, "bias", expr.Node.Bool, true)
 	return named{f, bias}, a.err

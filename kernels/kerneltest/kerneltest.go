@@ -3,10 +3,13 @@ package kerneltest
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/kernels"
 )
 
@@ -15,7 +18,8 @@ type Settings struct {
 	// Columns lists the numbers of input columns to try. The default is those
 	// from 1 to 5 that kernels.Check accepts and on which Eval does not panic.
 	Columns []int
-	// Min and Max are the range of the inputs. The default is 0 to 3.
+	// Min and Max are the range of the inputs. The default is 0 to 3. A column
+	// of codes has whole numbers instead.
 	Min, Max float64
 	// Seed chooses the points.
 	Seed uint64
@@ -43,7 +47,7 @@ func Check(k kernels.Kernel, s *Settings) error {
 		if columns < 1 {
 			return fmt.Errorf("%w: cannot test on %d columns", kernels.ErrData, columns)
 		}
-		draw := sampler{rand.New(rand.NewPCG(settings.Seed, uint64(columns))), columns, settings.Min, settings.Max}
+		draw := sampler{rand.New(rand.NewPCG(settings.Seed, uint64(columns))), columns, settings.Min, settings.Max, codeColumns(k, columns)}
 		if err := accepts(k, draw.uniform(1)); err != nil && len(settings.Columns) == 0 {
 			refusals = append(refusals, err)
 		} else if err := checkColumns(k, draw); err != nil {
@@ -90,16 +94,30 @@ func checkColumns(k kernels.Kernel, draw sampler) error {
 	return checkGradient(k, w, x, y)
 }
 
+// codeColumns returns the columns that k reads as codes, if it takes that many.
+func codeColumns(k kernels.Kernel, columns int) []int {
+	if kernels.Check(k, mat.NewDense(1, columns, nil)) != nil {
+		return nil
+	}
+	return tree.New(k, columns).CodeColumns()
+}
+
 type sampler struct {
 	rng       *rand.Rand
 	columns   int
 	low, high float64
+	codes     []int // the columns that hold codes
 }
 
 // fill maps numbers in [0, 1] to the range of the inputs.
 func (s sampler) fill(rows int, unit func(i, d int) float64) *mat.Dense {
 	x := mat.NewDense(rows, s.columns, nil)
-	x.Apply(func(i, d int, _ float64) float64 { return s.low + (s.high-s.low)*unit(i, d) }, x)
+	x.Apply(func(i, d int, _ float64) float64 {
+		if slices.Contains(s.codes, d) {
+			return math.Floor(6*unit(i, d)) - 1 // from −1, which is the code of no level
+		}
+		return s.low + (s.high-s.low)*unit(i, d)
+	}, x)
 	return x
 }
 

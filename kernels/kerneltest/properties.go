@@ -1,7 +1,6 @@
 package kerneltest
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -81,7 +80,8 @@ func checkCross(k kernels.Kernel, x, y *mat.Dense) error {
 	return compare("Cross differs from Eval", cross, want, largest(want), x, y)
 }
 
-// checkGradient compares by the logarithm of each parameter, with a
+// checkGradient compares by the logarithm of each positive parameter, and by the
+// value of a signed one, with a
 // fourth-order difference of Eval. A right gradient agrees at some step size,
 // however sharply the kernel depends on the parameter.
 func checkGradient(k kernels.Kernel, w, x, y *mat.Dense) error {
@@ -96,27 +96,31 @@ func checkGradient(k kernels.Kernel, w, x, y *mat.Dense) error {
 	params := kernels.Params(k)
 	scale := mat.Norm(w, 2) * largest(byEval(k, x, y))
 	for i, p := range params {
-		if p.Min > 0 && p.Min == p.Max {
+		if low, high := p.Limits(); low == high {
 			continue
 		}
-		at := func(factor float64) float64 {
+		unit, by := p.Value, "ln "+p.Name
+		if p.Kind.Signed() {
+			unit, by = 1, p.Name
+		}
+		at := func(step float64) float64 {
 			values := make([]float64, len(params))
 			for j := range params {
 				values[j] = params[j].Value
 			}
-			values[i] *= factor
+			values[i] += step * unit
 			moved, _ := kernels.WithParams(k, values) // the count is right
 			terms := byEval(moved, x, y)
 			terms.MulElem(terms, w)
 			return mat.Sum(terms)
 		}
-		got, want, agrees := grad[i]*p.Value, 0.0, false
+		got, want, agrees := grad[i]*unit, 0.0, false
 		for step := 1e-3; step > 1e-9 && !agrees; step /= 30 {
-			want = (8*(at(1+step)-at(1-step)) - (at(1+2*step) - at(1-2*step))) / (12 * step)
+			want = (8*(at(step)-at(-step)) - (at(2*step) - at(-2*step))) / (12 * step)
 			agrees = math.Abs(got-want) <= 1e-7*(scale+math.Abs(want))
 		}
 		if !agrees {
-			return fmt.Errorf("the gradient by ln %s is %v, but differences give %v", p.Name, got, want)
+			return fmt.Errorf("the gradient by %s is %v, but differences give %v", by, got, want)
 		}
 	}
 	return nil
@@ -126,7 +130,12 @@ func checkGradient(k kernels.Kernel, w, x, y *mat.Dense) error {
 func offBounds(k kernels.Kernel) (kernels.Kernel, error) {
 	var values []float64
 	for _, p := range kernels.Params(k) {
-		high := cmp.Or(p.Max, math.Inf(1))
+		low, high := p.Limits()
+		if p.Kind.Signed() {
+			margin := min(0.05, (high-low)/2)
+			values = append(values, min(max(p.Value, low+margin), high-margin))
+			continue
+		}
 		margin := min(1.05, math.Sqrt(high/p.Min))
 		values = append(values, min(max(p.Value, p.Min*margin), high/margin))
 	}

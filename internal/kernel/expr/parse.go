@@ -110,6 +110,10 @@ func (p *parser) operand() (n Node, err error) {
 		n.Items, err = p.items("]", p.sum)
 		return n, err
 	}
+	if p.accept("-inf") {
+		n.Value = math.Inf(-1)
+		return n, nil
+	}
 	if token := numberToken.FindString(p.rest()); token != "" {
 		p.offset += len(token)
 		if n.Value, err = strconv.ParseFloat(token, 64); err != nil {

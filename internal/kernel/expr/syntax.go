@@ -107,6 +107,8 @@ func formatNumber(v float64) string {
 	switch size := math.Abs(v); {
 	case math.IsInf(v, 1):
 		return "inf"
+	case math.IsInf(v, -1):
+		return "-inf"
 	case size >= 1e-4 && size < 1e9:
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	default:

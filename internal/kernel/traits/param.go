@@ -2,8 +2,9 @@ package traits
 
 // Param is what a kernel knows of one of its parameters, beyond its kind.
 type Param struct {
-	// Search says where to look for a value. It is nil for the kinds whose units
-	// settle that: variances, lengths and periods.
+	// Search says where to look for a value. If it is nil the units settle that,
+	// as they do for variances and for most lengths and periods. The typical size
+	// of a signed parameter is the width of its typical range.
 	Search func(Inputs) Search
 	// AtUpperBound, unless empty, says what it means when a fit ends there.
 	AtUpperBound string
@@ -12,6 +13,9 @@ type Param struct {
 // Inputs sums up the columns that a kernel sees.
 type Inputs struct {
 	SquaredNorm float64 // a typical |x|²
+	// Min and Max are the range of the first of them, and Spacing is the median
+	// distance between its neighbouring distinct values.
+	Min, Max, Spacing float64
 }
 
 // Search is where a fit looks for a parameter.

@@ -30,6 +30,9 @@ type Traits struct {
 	Constant, Custom bool
 	// Stationary says that the kernel depends on x − y alone.
 	Stationary bool
+	// Codes says that it reads its columns as the codes of categories, between
+	// which there is no distance and no slope.
+	Codes      bool
 	Cost       Cost
 	StateSpace StateSpace
 	// Spectrum adds to omega, in the given columns, a random frequency ω such that

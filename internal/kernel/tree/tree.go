@@ -83,6 +83,17 @@ func (n *Node) AllStationary() bool {
 	return !slices.ContainsFunc(n.Leaves(), func(leaf *Node) bool { return !leaf.Stationary })
 }
 
+// CodeColumns returns, in order, the data's columns that some leaf reads as codes.
+func (n *Node) CodeColumns() (columns []int) {
+	for _, leaf := range n.Leaves() {
+		if leaf.Codes {
+			columns = append(columns, leaf.Columns...)
+		}
+	}
+	slices.Sort(columns)
+	return slices.Compact(columns)
+}
+
 // Count returns how many of the node's own parameters are of the given kind.
 func (n *Node) Count(kind kernels.Kind) (count int) {
 	for _, p := range n.Own {
