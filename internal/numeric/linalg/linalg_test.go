@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -14,6 +13,8 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/internal/numeric/parallel"
 )
 
 // ragged straddles the tile, the strip, the panel and the block.
@@ -188,13 +189,12 @@ var routines = []func(ctx context.Context, l, b Matrix) error{
 }
 
 func TestBitsDoNotDependOnTheCores(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	run := func(cores int) (entries []float64) {
-		runtime.GOMAXPROCS(cores)
+		ctx := parallel.WithWorkers(t.Context(), cores)
 		rng := rand.New(rand.NewPCG(1, 2))
 		l, b := definite(t, rng, 409), random(t, rng, 157, 409)
 		for _, routine := range routines {
-			require.NoError(t, routine(t.Context(), l, b))
+			require.NoError(t, routine(ctx, l, b))
 		}
 		for i := range l.Rows {
 			entries = append(entries, l.Row(i)[:i+1]...)

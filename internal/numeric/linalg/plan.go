@@ -2,9 +2,6 @@ package linalg
 
 import (
 	"context"
-	"runtime"
-	"sync/atomic"
-	"time"
 
 	"example.com/covary/internal/numeric/parallel"
 )
@@ -13,8 +10,8 @@ import (
 const parallelWork = 1 << 22
 
 // plan runs a sequence of stages, each a set of independent tasks. All the stages
-// share one parallel loop, whose workers stay awake between them: waking a core
-// takes as long as a whole stage on a matrix of a few hundred rows.
+// share one parallel loop, whose workers stay awake through short waits: waking a
+// core takes as long as a whole stage on a matrix of a few hundred rows.
 //
 // With one worker, each task runs as soon as it is added.
 type plan struct {
@@ -72,39 +69,31 @@ func (p *plan) run() error {
 	if p.err != nil {
 		return p.err
 	}
-	var finished atomic.Int64
-	var failed atomic.Bool
+	if len(p.tasks) == 0 {
+		return p.ctx.Err()
+	}
+	finished := parallel.NewCounter(p.ctx)
+	defer finished.Close()
 	// Tasks are handed out in order, so whatever one waits for is already running.
-	err := parallel.For(p.ctx, len(p.tasks), func(ctx context.Context, i int) (err error) {
+	err := parallel.For(parallel.WithWorkers(p.ctx, p.workers), len(p.tasks), func(_ context.Context, i int) error {
 		t, succeeded := p.tasks[i], false
 		defer func() { // also after a panic, so that nobody waits for ever
 			if !succeeded {
-				failed.Store(true)
+				finished.Close()
 			}
 		}()
-		for tries := 0; finished.Load() < int64(t.after); tries++ {
-			if failed.Load() || ctx.Err() != nil {
-				return ctx.Err()
-			}
-			pause(tries)
+		if !finished.Wait(t.after) {
+			return nil
 		}
-		if err = t.do(t.from, t.size); err == nil {
-			succeeded = true
-			finished.Add(1)
+		if err := t.do(t.from, t.size); err != nil {
+			return err
 		}
-		return err
+		succeeded = true
+		finished.Increment()
+		return nil
 	})
 	if err != nil {
 		return err
 	}
 	return p.ctx.Err()
-}
-
-// pause spins at first, and gives the core up once the wait proves long.
-func pause(tries int) {
-	if tries < 10000 {
-		runtime.Gosched()
-	} else {
-		time.Sleep(100 * time.Microsecond)
-	}
 }

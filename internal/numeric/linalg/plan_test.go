@@ -3,18 +3,18 @@ package linalg
 import (
 	"context"
 	"errors"
-	"runtime"
 	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"example.com/covary/internal/numeric/parallel"
 )
 
 func TestAStoppedStageReleasesTheWorkersThatWaitForIt(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	var reached atomic.Bool
 	run := func(stop func(cancel func()) error) error {
-		ctx, cancel := context.WithCancel(t.Context())
+		ctx, cancel := context.WithCancel(parallel.WithWorkers(t.Context(), 4))
 		defer cancel()
 		p := newPlan(ctx, 1000, 1000, 1000)
 		p.single(func() error { return stop(cancel) })

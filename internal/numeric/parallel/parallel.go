@@ -7,27 +7,33 @@ package parallel
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
-type serialKey struct{}
+type workersKey struct{}
 
-// Serial returns a context under which no loop starts a goroutine.
-func Serial(ctx context.Context) context.Context {
-	if ctx.Value(serialKey{}) != nil {
+// WithWorkers returns a context under which a loop has up to n goroutines,
+// however many cores there are. Tests use it to stand in for a larger machine.
+func WithWorkers(ctx context.Context, n int) context.Context {
+	if ctx.Value(workersKey{}) == n {
 		return ctx
 	}
-	return context.WithValue(ctx, serialKey{}, true)
+	return context.WithValue(ctx, workersKey{}, n)
 }
+
+// Serial returns a context under which no loop starts a goroutine.
+func Serial(ctx context.Context) context.Context { return WithWorkers(ctx, 1) }
 
 // Workers returns how many goroutines For uses for that many tasks.
 func Workers(ctx context.Context, tasks int) int {
-	if tasks <= 1 || ctx.Value(serialKey{}) != nil {
+	if tasks <= 1 {
 		return 1
 	}
-	return min(tasks, runtime.GOMAXPROCS(0))
+	if n, ok := ctx.Value(workersKey{}).(int); ok {
+		return min(tasks, max(n, 1))
+	}
+	return min(tasks, Cores())
 }
 
 // For calls task once for each i in [0, tasks), handing them out in order.
