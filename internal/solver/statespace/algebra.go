@@ -93,8 +93,8 @@ func transformSlabs(data []float64, width int, a []float64, order int, way direc
 
 // moments is a symmetric S×S matrix, followed by S numbers for each column of
 // Y. Going forward they are the state's covariance P and means m. Going backward
-// they are N and r, which say what the later rows add: with those rows the
-// moments become P − P·N·P and m + P·r.
+// they are the adjoint, N and r, which says what the later rows add: given those
+// rows too, the covariance is P − P·N·P and the means are m + P·r.
 type moments []float64
 
 func (m *model) newMoments(columns int) moments { return make(moments, m.states*(m.states+columns)) }
@@ -103,9 +103,9 @@ func (m *model) split(x moments) (matrix, vectors []float64) {
 	return x[:m.states*m.states], x[m.states*m.states:]
 }
 
-// transport applies the transition A of s to x: A·P·Aᵀ and A·m going forward,
+// propagate applies the transition A of s to x: A·P·Aᵀ and A·m going forward,
 // Aᵀ·N·A and Aᵀ·r going backward. The matrix stays exactly symmetric.
-func (m *model) transport(x moments, s *step, way direction) {
+func (m *model) propagate(x moments, s *step, way direction) {
 	n := m.states
 	for k := range m.terms {
 		t := &m.terms[k]

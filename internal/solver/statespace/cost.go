@@ -13,7 +13,7 @@ func Cost(p solver.Problem, shortest float64) (float64, error) {
 	states, columns := float64(m.states), float64(p.Y.Dim)
 	order := float64(m.terms[0].order)
 	perRow := 15 + 4*order + (6+4*order)*columns // nanoseconds
-	if !m.single() {
+	if !m.isOneMatern() {
 		perRow = 150 + 25*states + (1.2+states/160)*states*states + columns*(30+4*states)
 		for i := range m.terms {
 			if t := &m.terms[i]; len(t.materns) > 0 {

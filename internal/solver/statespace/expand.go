@@ -18,98 +18,101 @@ const otherSolvers = "use the dense or inducing solver"
 var errTooManyStates = fmt.Errorf("%w: the state-space solver takes at most %d states, and this kernel needs more; "+
 	"raise the length of its periodic parts, multiply fewer kernels together, or %s", fault.ErrUnsupported, maxStates, otherSolvers)
 
-// expander multiplies a kernel out, numbering its parameters from left to right.
+// expander multiplies a kernel out into a sum of terms.
 type expander struct {
-	params int
 	// shortest, unless 0, replaces each longer periodic length that fitting may lower to it.
 	shortest float64
 }
 
-// multiply returns the terms of k times the sum of the given terms.
-func (e *expander) multiply(terms []term, k kernels.Kernel) (product []term, err error) {
-	node := kernels.Describe(k)
-	switch node.Name {
-	case "sum":
+// multiply returns the terms of the node's kernel times the sum of the given terms.
+func (e *expander) multiply(terms []term, node *tree.Node) (product []term, err error) {
+	switch {
+	case node.Operator == traits.Leaf:
+		product = slices.Clone(terms)
+		for i := range product {
+			if err := e.multiplyByLeaf(&product[i], node); err != nil {
+				return nil, err
+			}
+		}
+	case node.Operator == traits.Sum:
 		for _, part := range node.Parts {
 			more, err := e.multiply(terms, part)
 			if err != nil {
 				return nil, err
 			}
-			if product = append(product, more...); countStates(product) > maxStates {
-				return nil, errTooManyStates
+			product = append(product, more...)
+			if countStates(product) > maxStates {
+				break
 			}
 		}
-		return product, nil
-	case "product", "select": // of one column, select can only pick that one
-		if len(node.Settings["columns"]) > 1 {
-			return nil, fmt.Errorf("%w: the state-space solver takes no select of several columns; %s", fault.ErrUnsupported, otherSolvers)
-		}
+	case node.Operator == traits.Product || node.Picks != nil: // the leaves know their columns
+		product = terms
 		for _, part := range node.Parts {
-			if terms, err = e.multiply(terms, part); err != nil {
+			product, err = e.multiply(product, part)
+			if err != nil {
 				return nil, err
 			}
 		}
-		return terms, nil
+	default:
+		return nil, noForm(node)
 	}
-	product = slices.Clone(terms)
-	for i := range product {
-		if err := e.multiplyByLeaf(&product[i], node, tree.TraitsOf(k).StateSpace); err != nil {
-			return nil, err
-		}
-	}
-	if e.params += len(node.Params); countStates(product) > maxStates {
+	if countStates(product) > maxStates {
 		return nil, errTooManyStates
 	}
 	return product, nil
 }
 
+func noForm(node *tree.Node) error {
+	return fmt.Errorf("%w: the state-space solver has no form for the %s kernel; build the kernel from matern12, matern32, "+
+		"matern52, periodic, cosine, linear, brownian and constants, or %s", fault.ErrUnsupported, node.Name, otherSolvers)
+}
+
 // multiplyByLeaf changes t, but none of the slices that it shares with other terms.
-func (e *expander) multiplyByLeaf(t *term, leaf kernels.Node, form traits.StateSpace) error {
-	walks := t.walks
-	switch order := maternOrder(leaf); {
-	case order > 0:
-		t.materns = with(t.materns, newMatern(order, leaf.Params[0].Value, e.params))
-		t.order *= order
-	case leaf.Name == "constant":
-		t.waves = modulate(t.waves, []line{{share: 1, value: leaf.Params[0].Value, slope: 1}}, e.params, false)
-	case leaf.Name == "cosine":
-		t.cycles = with(t.cycles, cycle{period: leaf.Params[0].Value, param: e.params, top: 1})
-		t.waves = modulate(t.waves, []line{{harmonic: -1, share: 0.5, value: 0.5}, {harmonic: 1, share: 0.5, value: 0.5}}, e.params, true)
-	case leaf.Name == "periodic":
-		length := leaf.Params[0]
-		if e.shortest > 0 && !length.Fixed {
-			length.Value = min(length.Value, max(length.Min, e.shortest))
-		}
-		lines, err := periodicLines(length.Value)
+func (e *expander) multiplyByLeaf(t *term, leaf *tree.Node) error {
+	form, walkedBefore := leaf.StateSpace, t.walks
+	switch form.Process {
+	case traits.Matern:
+		t.materns = with(t.materns, newMatern(form.Order, leaf.Own[0].Value, leaf.From))
+		t.order *= form.Order
+	case traits.Level:
+		t.waves = modulate(t.waves, []line{{share: 1, value: leaf.Own[0].Value, slope: 1}}, leaf.From, false)
+	case traits.Cosine:
+		t.multiplyByCycle(leaf, []line{{harmonic: -1, share: 0.5, value: 0.5}, {harmonic: 1, share: 0.5, value: 0.5}})
+	case traits.Periodic:
+		lines, err := periodicLines(e.periodicLength(leaf.Own[0]))
 		if err != nil {
 			return err
 		}
-		t.cycles = with(t.cycles, cycle{period: leaf.Params[1].Value, param: e.params + 1, top: len(lines) / 2})
-		t.waves = modulate(t.waves, lines, e.params, true)
-	case form.Process == traits.Harmonics:
-		t.cycles = with(t.cycles, cycle{period: leaf.Params[1].Value, param: e.params + 1, top: len(form.Weights)})
-		t.waves = modulate(t.waves, harmonicLines(form), e.params, true)
-	case leaf.Name == "linear":
-		t.centers = with(t.centers, append(leaf.Settings["center"], 0)[0])
-	case leaf.Name == "brownian":
+		t.multiplyByCycle(leaf, lines)
+	case traits.Harmonics:
+		t.multiplyByCycle(leaf, harmonicLines(form))
+	case traits.Line:
+		t.centers = with(t.centers, form.Center)
+	case traits.Walk:
 		t.walks = true
 	default:
-		return fmt.Errorf("%w: the state-space solver has no form for the %s kernel; build the kernel from matern12, matern32, "+
-			"matern52, periodic, cosine, linear, brownian and constants, or %s", fault.ErrUnsupported, leaf.Name, otherSolvers)
+		return noForm(leaf)
 	}
-	if (t.walks && len(t.materns) > 0) || (walks && leaf.Name == "brownian") {
+	if (t.walks && len(t.materns) > 0) || (walkedBefore && form.Process == traits.Walk) {
 		return fmt.Errorf("%w: the state-space solver cannot multiply brownian by a Matérn kernel or by itself; add them instead, or %s",
 			fault.ErrUnsupported, otherSolvers)
 	}
 	return nil
 }
 
-// maternOrder returns ν + ½ for the Matérn kernels that have a form, and else 0.
-func maternOrder(leaf kernels.Node) int {
-	if leaf.Name == "matern" {
-		return 1 + slices.Index([]float64{0.5, 1.5, 2.5}, leaf.Settings["nu"][0])
+func (e *expander) periodicLength(length kernels.Param) float64 {
+	if e.shortest == 0 || length.Fixed {
+		return length.Value
 	}
-	return 1 + slices.Index([]string{"matern12", "matern32", "matern52"}, leaf.Name)
+	return min(length.Value, max(length.Min, e.shortest))
+}
+
+// multiplyByCycle multiplies t by a Fourier series, whose highest harmonic comes
+// last. The period is the leaf's last parameter.
+func (t *term) multiplyByCycle(leaf *tree.Node, lines []line) {
+	period := leaf.Own[len(leaf.Own)-1]
+	t.cycles = with(t.cycles, cycle{period: period.Value, param: leaf.To - 1, top: lines[len(lines)-1].harmonic})
+	t.waves = modulate(t.waves, lines, leaf.From, true)
 }
 
 // countStates is for terms whose waves are still two-sided, and so one per channel.

@@ -42,45 +42,45 @@ func (v *innovations) summarise(quadratic linalg.Matrix) (logDet float64) {
 	return -math.Log(fraction) - float64(exponent+more)*math.Ln2
 }
 
-// highestPrecision returns that of the smallest innovation that is more than
-// the rounding in the states could have made.
+// highestPrecision returns the limit on an innovation's precision. A smaller
+// variance than that could be rounding error in the state's covariance alone.
 func highestPrecision(prior float64, states int) float64 {
 	return 1 / (0x1p-50*float64(states)*prior + 0x1p-1000)
 }
 
 func resolvable(precision, highest float64) bool { return precision > 0x1p-1000 && precision < highest }
 
-// engine runs the two passes that an optimiser repeats.
-type engine interface {
+// recursions are the passes over a segment that an optimiser repeats.
+type recursions interface {
 	// filter moves x through the segment. It returns the innovations, and the
 	// index of the first that is not resolvable, or -1.
 	filter(x moments, g *segment) (v *innovations, failed int)
-	// differentiate moves x forward through the segment, and later backward,
+	// differentiate moves x forward through the segment, and the adjoint backward,
 	// and adds the segment's share to sums.
-	differentiate(x, later moments, g *segment, sums *sensitivities)
+	differentiate(x, adjoint moments, g *segment, sums *sensitivities)
 }
 
-func (m *model) newEngine() engine {
-	if !m.single() {
+func (m *model) newRecursions() recursions {
+	if !m.isOneMatern() {
 		return m.newKalman()
 	}
 	switch t := &m.terms[0]; t.order {
 	case 1:
-		return &single[[1]float64]{matern: t.materns[0], variance: t.variances[0]}
+		return &unrolled[[1]float64]{matern: t.materns[0], variance: t.variances[0]}
 	case 2:
-		return &single[[2]float64]{matern: t.materns[0], variance: t.variances[0]}
+		return &unrolled[[2]float64]{matern: t.materns[0], variance: t.variances[0]}
 	default:
-		return &single[[3]float64]{matern: t.materns[0], variance: t.variances[0]}
+		return &unrolled[[3]float64]{matern: t.materns[0], variance: t.variances[0]}
 	}
 }
 
-// kalman is the engine for any model.
+// kalman holds the recursions for any model.
 type kalman struct {
-	*course
+	*discretization
 	innovations
-	tape       []frame
-	work, pull []float64 // S numbers each
-	solved     []float64 // a row's entries of A⁻¹Y
+	tape             []frame
+	work, correction []float64 // S numbers each
+	solved           []float64 // a row's entries of A⁻¹Y
 }
 
 // frame is what the backward pass needs to know of a row.
@@ -91,7 +91,7 @@ type frame struct {
 }
 
 func (m *model) newKalman() *kalman {
-	return &kalman{course: m.newCourse(), work: make([]float64, m.states), pull: make([]float64, m.states)}
+	return &kalman{discretization: m.newDiscretization(), work: make([]float64, m.states), correction: make([]float64, m.states)}
 }
 
 func (k *kalman) frame(i int) *frame {
@@ -116,26 +116,30 @@ func (k *kalman) filter(x moments, g *segment) (*innovations, int) {
 
 // replay is filter, with a tape.
 func (k *kalman) replay(x moments, g *segment, keep recording) (failed int) {
-	k.plan(g.before, g.times)
+	k.discretize(g.before, g.times)
 	k.resize(len(g.times), g.y.Dim)
 	failed = -1
 	for i := range g.times {
-		f := k.frame(i * min(int(keep), 1))
+		f := k.frame(0) // each row overwrites the last, unless they are kept
+		if keep != nothing {
+			f = k.frame(i)
+		}
 		k.fill(&f.step, i)
-		k.advance(x, &f.step)
+		k.predict(x, &f.step)
 		if keep == everything {
 			f.predicted = append(f.predicted[:0], x...)
 		}
-		if k.observe(x, f, g, i); failed < 0 && !resolvable(k.precisions[i], highestPrecision(f.prior, k.states)) {
+		k.update(x, f, g, i)
+		if failed < 0 && !resolvable(k.precisions[i], highestPrecision(f.prior, k.states)) {
 			failed = i
 		}
 	}
 	return failed
 }
 
-// advance moves x across the gap of s.
-func (m *model) advance(x moments, s *step) {
-	m.transport(x, s, forward)
+// predict is the filter's time update: m becomes A·m, and P becomes A·P·Aᵀ + Q.
+func (m *model) predict(x moments, s *step) {
+	m.propagate(x, s, forward)
 	for k := range m.terms {
 		t := &m.terms[k]
 		for i := range t.order {
@@ -152,20 +156,20 @@ func (m *model) advance(x moments, s *step) {
 	}
 }
 
-// observe conditions x on row i of g.
-func (k *kalman) observe(x moments, f *frame, g *segment, i int) {
+// update is the filter's measurement update: it conditions x on row i of g.
+func (k *kalman) update(x moments, f *frame, g *segment, i int) {
 	n := k.states
 	covariance, means := k.split(x)
-	vecmath.CombineRows(f.gain, covariance, n, f.load)
-	precision := 1 / (dot(f.load, f.gain) + g.noise[i])
+	vecmath.CombineRows(f.gain, covariance, n, f.h)
+	precision := 1 / (dot(f.h, f.gain) + g.noise[i])
 	vecmath.Scale(k.work, f.gain, math.Sqrt(precision))
 	vecmath.Scale(f.gain, f.gain, precision)
 	vecmath.SubtractOuter(covariance, n, k.work, k.work)
 	k.precisions[i] = precision
 	for c := range g.y.Dim {
 		mean := means[c*n:][:n]
-		miss := g.y.At(i, c) - dot(f.load, mean)
-		axpy(mean, f.gain, miss)
-		k.errors.Set(c, i, miss)
+		innovation := g.y.At(i, c) - dot(f.h, mean)
+		axpy(mean, f.gain, innovation)
+		k.errors.Set(c, i, innovation)
 	}
 }

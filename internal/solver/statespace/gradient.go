@@ -12,7 +12,7 @@ import (
 // sensitivities are derivatives of the objective by the quantities of the
 // state-space form. Their cost does not depend on the number of parameters.
 //
-// After absorb, the derivative by a row's predicted means is r, and that by its
+// After updateAdjoint, the derivative by a row's predicted means is r, and that by its
 // predicted covariance is B/2, where B = Σ r·rᵀ − N over the columns.
 type sensitivities struct {
 	noise float64
@@ -58,8 +58,8 @@ func (t *term) diffusion(driven int) []float64 {
 	return product
 }
 
-// drain applies the chain rule, stores the result in grad, and empties the sums.
-func (m *model) drain(grad []float64, sums *sensitivities) {
+// chainRule applies the chain rule, stores the result in grad, and empties the sums.
+func (m *model) chainRule(grad []float64, sums *sensitivities) {
 	clear(grad)
 	grad[m.params], sums.noise = sums.noise, 0
 	for i := range m.terms {
@@ -89,10 +89,10 @@ func (m *model) drain(grad []float64, sums *sensitivities) {
 func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix, byRow []float64) ([]float64, error) {
 	n, last := s.states, segments(len(s.times))-1
 	shares := linalg.New(last+1, s.params+1)
-	_, err := march(ctx, shares.Rows, s.newMoments(mix.Rows), s.forgets(), func() stepper {
-		engine, sums, x, g := s.newEngine(), s.newSensitivities(), s.newMoments(mix.Rows), new(segment)
+	_, err := runPass(ctx, shares.Rows, s.newMoments(mix.Rows), s.forgets(), func() segmentStep {
+		recursions, sums, x, g := s.newRecursions(), s.newSensitivities(), s.newMoments(mix.Rows), new(segment)
 		mixed := points.New(min(len(s.times), segmentRows), mix.Rows)
-		return func(fromEnd int, later moments) error {
+		return func(fromEnd int, adjoint moments) error {
 			g.load(&s.series, (last-fromEnd)*segmentRows, s.problem.Noise)
 			covariance, means := s.split(s.checkpoint(g.first))
 			clear(x[copy(x, covariance):])
@@ -105,8 +105,8 @@ func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix, byRow []floa
 				}
 			}
 			g.y = y
-			engine.differentiate(x, later, g, sums)
-			s.drain(shares.Row(fromEnd), sums)
+			recursions.differentiate(x, adjoint, g, sums)
+			s.chainRule(shares.Row(fromEnd), sums)
 			if byRow != nil {
 				for i := range g.times {
 					byRow[s.original(g.first+i)] = sums.byRow[i]
@@ -122,28 +122,28 @@ func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix, byRow []floa
 	return grad, err
 }
 
-func (k *kalman) differentiate(x, later moments, g *segment, sums *sensitivities) {
+func (k *kalman) differentiate(x, adjoint moments, g *segment, sums *sensitivities) {
 	k.replay(x, g, everything)
 	for i := len(g.times) - 1; i >= 0; i-- {
-		diagonal := k.absorb(later, i)
+		diagonal := k.updateAdjoint(adjoint, i)
 		sums.byRow[i] = (dot(k.solved, k.solved) - diagonal) / 2
 		sums.noise += sums.byRow[i]
-		// The derivative by h is Σ solved·m + P·pull, from here on.
-		axpy(k.pull, k.tape[i].load, -diagonal/2)
+		// The derivative by h is Σ solved·m + P·correction, from here on.
+		axpy(k.correction, k.tape[i].h, -diagonal/2)
 		for c, v := range k.solved {
-			axpy(k.pull, later[(k.states+c)*k.states:][:k.states], v)
+			axpy(k.correction, adjoint[(k.states+c)*k.states:][:k.states], v)
 		}
 		for j := range k.terms {
-			k.bySpread(j, i, later, &sums.terms[j])
-			k.byRates(j, i, later, &sums.terms[j])
+			k.byProcessNoise(j, i, adjoint, &sums.terms[j])
+			k.byRates(j, i, adjoint, &sums.terms[j])
 			k.byFrequencies(j, i, &sums.terms[j])
 		}
-		k.transport(later, &k.tape[i].step, backward)
+		k.propagate(adjoint, &k.tape[i].step, backward)
 	}
 }
 
-// bySpread adds what acts through the covariance that the term gains before row i.
-func (k *kalman) bySpread(term, i int, later moments, by *termSensitivities) {
+// byProcessNoise adds what acts through the covariance that the term gains before row i.
+func (k *kalman) byProcessNoise(term, i int, adjoint moments, by *termSensitivities) {
 	n, t := k.states, &k.terms[term]
 	gained := k.tape[i].q[t.matrixAt:]
 	if len(t.materns) == 0 && gained[0] == 0 {
@@ -154,9 +154,9 @@ func (k *kalman) bySpread(term, i int, later moments, by *termSensitivities) {
 			var weighted float64
 			for b, variance := range t.variances {
 				u, v := t.first+r*t.channels+b, t.first+c*t.channels+b
-				entry := -later[u*n+v]
-				for at := n * n; at < len(later); at += n {
-					entry += later[at+u] * later[at+v]
+				entry := -adjoint[u*n+v]
+				for at := n * n; at < len(adjoint); at += n {
+					entry += adjoint[at+u] * adjoint[at+v]
 				}
 				if r == c {
 					entry /= 2
@@ -165,7 +165,7 @@ func (k *kalman) bySpread(term, i int, later moments, by *termSensitivities) {
 				weighted += entry * variance
 			}
 			for f, diffusion := range by.diffusions {
-				by.rates[f] += k.legs[term].gaps[f].lever(i) * weighted * diffusion[r*t.order+c]
+				by.rates[f] += k.perTerm[term].gaps[f].byLogRate(i) * weighted * diffusion[r*t.order+c]
 			}
 		}
 	}
@@ -174,7 +174,7 @@ func (k *kalman) bySpread(term, i int, later moments, by *termSensitivities) {
 // byRates adds what acts through the drift. A longer gap moves the predicted
 // moments along m′ = F·m and P′ = F·P + P·Fᵀ + diffusion, where F is a shift of
 // one factor's states less the identity.
-func (k *kalman) byRates(term, i int, later moments, by *termSensitivities) {
+func (k *kalman) byRates(term, i int, adjoint moments, by *termSensitivities) {
 	n, t, predicted := k.states, &k.terms[term], k.tape[i].predicted
 	if len(t.materns) == 0 {
 		return
@@ -195,17 +195,17 @@ func (k *kalman) byRates(term, i int, later moments, by *termSensitivities) {
 					sum += coupling(u, u+stride)
 				}
 			}
-			by.rates[f] += k.legs[term].gaps[f].lever(i) * sum
+			by.rates[f] += k.perTerm[term].gaps[f].byLogRate(i) * sum
 		}
 	}
 	add(func(u, v int) float64 {
-		return -dot(later[t.first*n+u*width:][:width], predicted[t.first*n+v*width:][:width])
+		return -dot(adjoint[t.first*n+u*width:][:width], predicted[t.first*n+v*width:][:width])
 	})
-	for at := n * n; at < len(later); at += n {
-		vecmath.CombineRows(k.work[:inFours(t.size())], predicted[t.first:], n, later[at:][:n])
+	for at := n * n; at < len(adjoint); at += n {
+		vecmath.CombineRows(k.work[:inFours(t.size())], predicted[t.first:], n, adjoint[at:][:n])
 		axpy(smoothed, predicted[at+t.first:][:t.size()], 1)
 		add(func(u, v int) float64 {
-			return dot(later[at+t.first+u*t.channels:][:t.channels], smoothed[v*t.channels:][:t.channels])
+			return dot(adjoint[at+t.first+u*t.channels:][:t.channels], smoothed[v*t.channels:][:t.channels])
 		})
 	}
 }
@@ -217,14 +217,14 @@ func (k *kalman) byFrequencies(term, i int, by *termSensitivities) {
 	if len(t.cycles) == 0 {
 		return
 	}
-	byLoad, load := k.work[:t.channels], f.load[t.first:]
-	vecmath.CombineRows(k.work[:inFours(t.channels)], f.predicted[t.first:], n, k.pull)
+	byH, h := k.work[:t.channels], f.h[t.first:]
+	vecmath.CombineRows(k.work[:inFours(t.channels)], f.predicted[t.first:], n, k.correction)
 	for c, v := range k.solved {
-		axpy(byLoad, f.predicted[(n+c)*n+t.first:][:t.channels], v)
+		axpy(byH, f.predicted[(n+c)*n+t.first:][:t.channels], v)
 	}
 	// Across a gap that the term does not remember, a shift changes nothing.
 	remembered := k.before(i) != start
-	for _, gaps := range k.legs[term].gaps {
+	for _, gaps := range k.perTerm[term].gaps {
 		remembered = remembered && gaps.z[i] < forgotten
 	}
 	if !remembered {
@@ -234,7 +234,7 @@ func (k *kalman) byFrequencies(term, i int, by *termSensitivities) {
 	gap := k.times[i] - k.before(i)
 	for j := range t.waves {
 		if w := &t.waves[j]; !w.steady() {
-			by.phases[j] += byLoad[w.channel+1]*load[w.channel] - byLoad[w.channel]*load[w.channel+1]
+			by.phases[j] += byH[w.channel+1]*h[w.channel] - byH[w.channel]*h[w.channel+1]
 			by.frequencies[j] += gap * by.phases[j]
 		}
 	}

@@ -39,14 +39,14 @@ const forgotten = 50
 
 // gaps describes the steps of one Matérn factor along a list of times.
 type gaps struct {
-	z, decay []float64
-	renewed  [][2*maxOrder - 1]float64 // Qᵢⱼ/stationaryᵢⱼ at index i + j
+	z, decay    []float64
+	noiseShares [][2*maxOrder - 1]float64 // Qᵢⱼ/stationaryᵢⱼ at index i + j
 }
 
-// measure fills g for the steps to each of the times, of which there are some.
-func (g *gaps) measure(m matern, from float64, times []float64) {
+// discretize fills g for the steps to each of the times, of which there are some.
+func (g *gaps) discretize(m matern, from float64, times []float64) {
 	n := len(times)
-	g.z, g.decay, g.renewed = sized(g.z, n), sized(g.decay, n), sized(g.renewed, n)
+	g.z, g.decay, g.noiseShares = sized(g.z, n), sized(g.decay, n), sized(g.noiseShares, n)
 	copy(g.z, times)
 	g.z[0] -= from
 	vecmath.Axpy(g.z[1:], times[:n-1], -1)
@@ -55,11 +55,11 @@ func (g *gaps) measure(m matern, from float64, times []float64) {
 	vecmath.Exp(g.decay, g.z, -1)
 	switch m.order {
 	case 1:
-		renew[[1]float64](g)
+		fillNoiseShares[[1]float64](g)
 	case 2:
-		renew[[2]float64](g)
+		fillNoiseShares[[2]float64](g)
 	default:
-		renew[[3]float64](g)
+		fillNoiseShares[[3]float64](g)
 	}
 }
 
@@ -78,14 +78,14 @@ var inverseFactorial = func() (table [2*maxOrder + 13]float64) {
 	return table
 }()
 
-// renew fills g.renewed. P(n, x) is the tail from n on of the Poisson terms
+// fillNoiseShares fills g.noiseShares. P(n, x) is the tail from n on of the Poisson terms
 // e⁻ˣ·xᵏ/k!. The smallest tail is summed directly where it is small, and the
 // others add terms to it.
-func renew[O ofOrder](g *gaps) {
+func fillNoiseShares[O ofOrder](g *gaps) {
 	var states O
 	order := len(states)
 	c := (*[14]float64)(inverseFactorial[2*order-1:])
-	decay, renewed := g.decay[:len(g.z)], g.renewed[:len(g.z)]
+	decay, noiseShares := g.decay[:len(g.z)], g.noiseShares[:len(g.z)]
 	for i, z := range g.z {
 		x := 2 * z
 		x2 := x * x
@@ -111,7 +111,7 @@ func renew[O ofOrder](g *gaps) {
 			}
 			tail = 1 - head
 		}
-		out := &renewed[i]
+		out := &noiseShares[i]
 		out[0] = tail
 		switch order {
 		case 2:
@@ -122,8 +122,8 @@ func renew[O ofOrder](g *gaps) {
 	}
 }
 
-// lever returns the derivative of gap i by the logarithm of the rate.
-func (g *gaps) lever(i int) float64 {
+// byLogRate returns the derivative of gap i by the logarithm of the rate.
+func (g *gaps) byLogRate(i int) float64 {
 	if g.z[i] == forgotten {
 		return 0
 	}
@@ -136,7 +136,7 @@ func (g *gaps) matrices(a, q []float64, order, i int) {
 	above := [maxOrder]float64{decay, decay * z, decay * z * z / 2}
 	for r := range order {
 		for c := range order {
-			a[r*order+c], q[r*order+c] = 0, stationary[order][r*order+c]*g.renewed[i][r+c]
+			a[r*order+c], q[r*order+c] = 0, stationary[order][r*order+c]*g.noiseShares[i][r+c]
 		}
 		for c := r; c < order; c++ {
 			a[r*order+c] = above[c-r]

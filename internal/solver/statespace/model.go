@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/internal/solver"
-	"example.com/covary/kernels"
 )
 
 // term is a product of kernels. State i of channel b has the index
@@ -42,8 +42,9 @@ func newModel(p solver.Problem, e expander) (*model, error) {
 	if p.X.Dim != 1 {
 		return nil, fmt.Errorf("%w: the state-space solver takes one input column, not %d; %s", fault.ErrUnsupported, p.X.Dim, otherSolvers)
 	}
+	root := tree.New(p.Kernel, p.X.Dim)
 	m := new(model)
-	for i, summand := range kernels.Summands(p.Kernel) {
+	for i, summand := range root.Summands() {
 		terms, err := e.multiply([]term{{summand: i, order: 1, waves: []wave{{share: 1, variance: 1}}}}, summand)
 		if err != nil {
 			return nil, err
@@ -55,7 +56,7 @@ func newModel(p solver.Problem, e expander) (*model, error) {
 			return nil, errTooManyStates
 		}
 	}
-	m.params, m.states = e.params, inFours(m.states)
+	m.params, m.states = root.To, inFours(m.states)
 	return m, m.admit(p)
 }
 
@@ -94,8 +95,8 @@ func (m *model) footprint(rows, columns int) float64 {
 	return 2*float64(1+rows/segmentRows)*state + tape + float64(rows)*float64(columns+1)
 }
 
-// single reports whether the kernel is a multiple of one Matérn.
-func (m *model) single() bool {
+// isOneMatern reports whether the kernel is a multiple of one Matérn.
+func (m *model) isOneMatern() bool {
 	t := &m.terms[0]
 	return len(m.terms) == 1 && len(t.materns) == 1 && len(t.cycles) == 0 && len(t.centers) == 0
 }

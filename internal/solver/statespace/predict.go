@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	// queriesPerSweep keeps the probes in cache.
-	queriesPerSweep = 256
-	// longestSweep limits how far a sweep is lengthened for accuracy.
-	longestSweep = 16 * segmentRows
+	// queriesPerWindow keeps the cross-covariances in cache.
+	queriesPerWindow = 256
+	// longestWindow limits how far a window is lengthened for accuracy.
+	longestWindow = 16 * segmentRows
 )
 
 // request is a query with its points in order of time.
@@ -68,27 +68,28 @@ func (r *request) reached(checkpoint int) int {
 }
 
 // answer stores the means and variances of the queries from first on, up to
-// limit, that one sweep reaches. It returns the sweep and its last checkpoint.
-func (r *request) answer(ctx context.Context, first, limit int) (w *sweep, to int, err error) {
+// limit, that one window holds. It returns the smoother and its last checkpoint.
+func (r *request) answer(ctx context.Context, first, limit int) (w *fixedPoint, to int, err error) {
 	from := r.entry(first)
-	for length, accurate := segmentRows, false; !accurate && length <= longestSweep; length *= 2 {
+	for length, accurate := segmentRows, false; !accurate && length <= longestWindow; length *= 2 {
 		to = min(from+length, len(r.times))
 		queries := r.queries[first:min(limit, r.reached(to))]
-		if w, err = r.sweep(ctx, from, to, queries, r.Summand, r.Detail == solver.Covariance); err != nil {
+		w, err = r.smoothAt(ctx, from, to, queries, r.Summand, r.Detail == solver.Covariance)
+		if err != nil {
 			return nil, 0, err
 		}
 		if to == len(r.times) {
 			break
 		}
-		later, err := r.laterFrom(ctx, to)
+		adjoint, err := r.adjointAt(ctx, to)
 		if err == nil {
-			accurate, err = w.finish(ctx, later)
+			accurate, err = w.addLaterRows(ctx, adjoint)
 		}
 		if err != nil {
 			return nil, 0, err
 		}
 	}
-	for j, index := range r.order[first:][:w.placed] {
+	for j, index := range r.order[first:][:w.reached] {
 		for c := range w.means.Rows {
 			r.out.Means.Set(index, c, w.means.At(c, w.lead+j))
 		}
@@ -102,7 +103,7 @@ func (r *request) answer(ctx context.Context, first, limit int) (w *sweep, to in
 func (r *request) marginals(ctx context.Context) error {
 	cuts := []int{0}
 	for first := 0; first < len(r.queries); {
-		first = min(first+queriesPerSweep, r.reached(r.entry(first)+segmentRows))
+		first = min(first+queriesPerWindow, r.reached(r.entry(first)+segmentRows))
 		cuts = append(cuts, first)
 	}
 	return parallel.For(ctx, len(cuts)-1, func(ctx context.Context, task int) error {
@@ -111,8 +112,8 @@ func (r *request) marginals(ctx context.Context) error {
 	})
 }
 
-// joint sweeps once from the first query to the last. The probes of finished
-// sweeps are not carried row by row: each later sweep maps them all at once.
+// joint goes from the first query to the last, window by window. The queries of
+// finished windows are not carried row by row: each later window maps them all at once.
 func (r *request) joint(ctx context.Context) error {
 	m, n := len(r.queries), r.states
 	if err := r.problem.Memory.Allow(2*float64(m)*float64(m+n), fmt.Sprintf("the joint covariance of %d points", m),
@@ -120,19 +121,14 @@ func (r *request) joint(ctx context.Context) error {
 		return err
 	}
 	r.out.Covariance = linalg.New(m, m)
-	var earlier linalg.Matrix // a row for each finished probe
+	var earlier linalg.Matrix // a row for each finished query: its covariance with the state
 	for at := r.entry(0); earlier.Rows < m; {
-		var w *sweep
-		var err error
-		if next := r.entry(earlier.Rows); next > at {
-			w, err = r.sweep(ctx, at, next, nil, r.Summand, true)
-			at = next
-		} else if w, at, err = r.answer(ctx, earlier.Rows, m); err == nil {
-			err = r.storePairs(ctx, w, earlier)
+		w, end, err := r.nextWindow(ctx, at, earlier)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			earlier, err = w.handOn(ctx, earlier)
-		}
+		at = end
+		earlier, err = w.carryForward(ctx, earlier)
 		if err != nil {
 			return err
 		}
@@ -140,16 +136,31 @@ func (r *request) joint(ctx context.Context) error {
 	return nil
 }
 
-// storePairs stores the covariances of a sweep's queries with each other and with all earlier ones.
-func (r *request) storePairs(ctx context.Context, w *sweep, earlier linalg.Matrix) error {
+// nextWindow smooths the window that starts at a checkpoint, and returns its end.
+// If the next query is in a later segment, the window is the rows up to that one.
+func (r *request) nextWindow(ctx context.Context, at int, earlier linalg.Matrix) (w *fixedPoint, end int, err error) {
+	end = r.entry(earlier.Rows)
+	if end > at {
+		w, err = r.smoothAt(ctx, at, end, nil, r.Summand, true)
+		return w, end, err
+	}
+	w, end, err = r.answer(ctx, earlier.Rows, len(r.queries))
+	if err != nil {
+		return nil, 0, err
+	}
+	return w, end, r.storePairs(ctx, w, earlier)
+}
+
+// storePairs stores the covariances of a window's queries with each other and with all earlier ones.
+func (r *request) storePairs(ctx context.Context, w *fixedPoint, earlier linalg.Matrix) error {
 	done := earlier.Rows
-	across := linalg.New(w.placed, done)
+	across := linalg.New(w.reached, done)
 	if done > 0 {
-		if err := linalg.MulAdd(ctx, across, 1, w.pairs.View(w.lead, 0, w.placed, w.lead), linalg.Plain, earlier, linalg.Transposed); err != nil {
+		if err := linalg.MulAdd(ctx, across, 1, w.pairs.View(w.lead, 0, w.reached, w.lead), linalg.Plain, earlier, linalg.Transposed); err != nil {
 			return err
 		}
 	}
-	for j, a := range r.order[done:][:w.placed] {
+	for j, a := range r.order[done:][:w.reached] {
 		store := func(values []float64, others []int) {
 			for i, v := range values {
 				r.out.Covariance.Set(max(a, others[i]), min(a, others[i]), v)
@@ -161,17 +172,18 @@ func (r *request) storePairs(ctx context.Context, w *sweep, earlier linalg.Matri
 	return nil
 }
 
-// handOn returns the earlier probes and then the sweep's own, as they are at its end.
-func (w *sweep) handOn(ctx context.Context, earlier linalg.Matrix) (linalg.Matrix, error) {
+// carryForward returns the covariances of the earlier queries, and then of the
+// window's own, with the state at its end.
+func (w *fixedPoint) carryForward(ctx context.Context, earlier linalg.Matrix) (linalg.Matrix, error) {
 	n, done := w.states, earlier.Rows
-	all := linalg.New(done+w.placed, n)
-	for j := range w.placed {
+	all := linalg.New(done+w.reached, n)
+	for j := range w.reached {
 		for i := range n {
-			all.Set(done+j, i, w.probes.At(i, w.lead+j))
+			all.Set(done+j, i, w.cross.At(i, w.lead+j))
 		}
 	}
 	if done == 0 {
 		return all, nil
 	}
-	return all, linalg.MulAdd(ctx, all.View(0, 0, done, n), 1, earlier, linalg.Plain, w.probes.View(0, 0, n, n), linalg.Transposed)
+	return all, linalg.MulAdd(ctx, all.View(0, 0, done, n), 1, earlier, linalg.Plain, w.cross.View(0, 0, n, n), linalg.Transposed)
 }

@@ -11,28 +11,29 @@ import (
 	"example.com/covary/internal/solver"
 )
 
-// absorb adds row i of the tape to later (de Jong's recursion), and returns the
-// row's diagonal entry of A⁻¹. It leaves the row's entries of A⁻¹Y in k.solved,
-// and N·gain − diagonal·h/2 in k.pull.
-func (k *kalman) absorb(later moments, i int) (diagonal float64) {
+// updateAdjoint adds row i of the tape to the adjoint, as in the smoother of Bryson,
+// Frazier and de Jong. It returns the row's diagonal entry of A⁻¹.
+// It leaves the row's entries of A⁻¹Y in k.solved,
+// and N·gain − diagonal·h/2 in k.correction.
+func (k *kalman) updateAdjoint(adjoint moments, i int) (diagonal float64) {
 	n, f := k.states, &k.tape[i]
-	information, scores := k.split(later)
-	vecmath.CombineRows(k.pull, information, n, f.gain)
-	diagonal = k.precisions[i] + dot(f.gain, k.pull)
-	axpy(k.pull, f.load, -diagonal/2)
-	vecmath.SubtractBothOuters(information, f.load, k.pull) // nothing would damp a difference between the triangles
+	information, scores := k.split(adjoint)
+	vecmath.CombineRows(k.correction, information, n, f.gain)
+	diagonal = k.precisions[i] + dot(f.gain, k.correction)
+	axpy(k.correction, f.h, -diagonal/2)
+	vecmath.SubtractBothOuters(information, f.h, k.correction) // nothing would damp a difference between the triangles
 	k.solved = sized(k.solved, k.errors.Rows)
 	for c := range k.solved {
 		score := scores[c*n:][:n]
 		k.solved[c] = k.errors.At(c, i)*k.precisions[i] - dot(f.gain, score)
-		axpy(score, f.load, k.solved[c])
+		axpy(score, f.h, k.solved[c])
 	}
 	return diagonal
 }
 
 // smoothing is the result of the backward pass.
 type smoothing struct {
-	later    []float64     // N and r after each segment, from the last to the first
+	adjoint  []float64     // N and r after each segment, from the last to the first
 	solved   linalg.Matrix // A⁻¹Y, in the problem's order
 	diagonal []float64     // of A⁻¹, likewise
 }
@@ -50,19 +51,19 @@ func (s *solution) smoothed(ctx context.Context) (*smoothing, error) {
 	rows, columns, last := len(s.times), s.y.Dim, segments(len(s.times))-1
 	out := &smoothing{solved: linalg.New(columns, rows), diagonal: make([]float64, rows)}
 	var err error
-	out.later, err = march(ctx, last+1, s.newMoments(columns), s.forgets(), func() stepper {
+	out.adjoint, err = runPass(ctx, last+1, s.newMoments(columns), s.forgets(), func() segmentStep {
 		k, x, g := s.newKalman(), s.newMoments(columns), new(segment)
-		return func(fromEnd int, later moments) error {
+		return func(fromEnd int, adjoint moments) error {
 			g.load(&s.series, (last-fromEnd)*segmentRows, s.problem.Noise)
 			copy(x, s.checkpoint(g.first))
 			k.replay(x, g, gains)
 			for i := len(g.times) - 1; i >= 0; i-- {
 				row := s.original(g.first + i)
-				out.diagonal[row] = solver.CapPrecision(k.absorb(later, i), g.noise[i])
+				out.diagonal[row] = solver.CapPrecision(k.updateAdjoint(adjoint, i), g.noise[i])
 				for c, v := range k.solved {
 					out.solved.Set(c, row, v)
 				}
-				k.transport(later, &k.tape[i].step, backward)
+				k.propagate(adjoint, &k.tape[i].step, backward)
 			}
 			return nil
 		}
@@ -74,14 +75,14 @@ func (s *solution) smoothed(ctx context.Context) (*smoothing, error) {
 	return out, nil
 }
 
-// laterFrom returns N and r of the rows from a checkpoint on. They are not to be changed.
-func (s *solution) laterFrom(ctx context.Context, row int) (moments, error) {
+// adjointAt returns N and r of the rows from a checkpoint on. They are not to be changed.
+func (s *solution) adjointAt(ctx context.Context, row int) (moments, error) {
 	smoothed, err := s.smoothed(ctx)
 	if err != nil {
 		return nil, err
 	}
-	end := len(smoothed.later) - (row/segmentRows-1)*len(s.final)
-	return smoothed.later[end-len(s.final) : end], nil
+	end := len(smoothed.adjoint) - (row/segmentRows-1)*len(s.final)
+	return smoothed.adjoint[end-len(s.final) : end], nil
 }
 
 func (s *solution) Solved(ctx context.Context) (linalg.Matrix, error) {

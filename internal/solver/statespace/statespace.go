@@ -48,11 +48,11 @@ func solve(ctx context.Context, p solver.Problem, m *model, rows series) (*solut
 func (s *solution) filterFrom(ctx context.Context, from int) error {
 	skipped, columns := from/segmentRows, s.y.Dim
 	shares := linalg.New(segments(len(s.times))-skipped, 1+columns*columns) // of LogDet, then of Quadratic
-	before, err := march(ctx, shares.Rows, s.final, s.forgets(), func() stepper {
-		engine, g := s.newEngine(), new(segment)
+	before, err := runPass(ctx, shares.Rows, s.final, s.forgets(), func() segmentStep {
+		recursions, g := s.newRecursions(), new(segment)
 		return func(i int, x moments) error {
 			g.load(&s.series, max(from, (skipped+i)*segmentRows), s.problem.Noise)
-			innovations, failed := engine.filter(x, g)
+			innovations, failed := recursions.filter(x, g)
 			if failed >= 0 {
 				return unresolved(s.original(g.first+failed), 1/innovations.precisions[failed])
 			}
@@ -104,7 +104,8 @@ func (s *solution) Extend(ctx context.Context, p solver.Problem) (solver.Solutio
 	if err := s.admit(p); err != nil {
 		return nil, err
 	}
-	if added := p.X.Column(0)[old:]; added[0] < s.times[old-1] || !ascending(added) {
+	added := p.X.Column(0)[old:]
+	if added[0] < s.times[old-1] || !ascending(added) {
 		return solve(ctx, p, s.model, newSeries(p))
 	}
 	next := &solution{

@@ -7,42 +7,43 @@ import (
 	"example.com/covary/internal/numeric/vecmath"
 )
 
-// step is the model at one time, and the way there from the time before.
+// step is the model at one time, with the transition from the time before:
+// the state becomes A·state plus noise of covariance Q.
 type step struct {
 	a, q  []float64 // each term's transition, and the covariance that a channel of variance 1 gains
-	load  []float64 // h, where the function is h·state
+	h     []float64 // the observation vector: the function is h·state
 	prior float64   // the function's variance
 }
 
 func (m *model) newStep() step {
 	numbers := make([]float64, 2*m.matrices+m.states)
-	return step{a: numbers[:m.matrices], q: numbers[m.matrices : 2*m.matrices], load: numbers[2*m.matrices:]}
+	return step{a: numbers[:m.matrices], q: numbers[m.matrices : 2*m.matrices], h: numbers[2*m.matrices:]}
 }
 
 // start is the time before all others. There the state is zero, and the first
 // step brings in the whole prior.
 var start = math.Inf(-1)
 
-// course gives the steps along a list of times. It takes the exponentials and
+// discretization gives the steps along a list of times. It takes the exponentials and
 // sines for the whole list at once.
-type course struct {
+type discretization struct {
 	*model
 	from    float64
 	times   []float64
-	legs    []leg // one for each term
+	perTerm []termSteps // one for each term
 	scratch []float64
 }
 
-type leg struct {
+type termSteps struct {
 	gaps     []gaps         // for each Matérn factor
 	sin, cos [][]float64    // for each cycle and time
 	powers   [][]complex128 // for each cycle and harmonic, at one time
 }
 
-func (m *model) newCourse() *course {
-	c := &course{model: m, legs: make([]leg, len(m.terms)), scratch: make([]float64, m.matrices)}
+func (m *model) newDiscretization() *discretization {
+	c := &discretization{model: m, perTerm: make([]termSteps, len(m.terms)), scratch: make([]float64, m.matrices)}
 	for i := range m.terms {
-		t, l := &m.terms[i], &c.legs[i]
+		t, l := &m.terms[i], &c.perTerm[i]
 		l.gaps, l.sin, l.cos = make([]gaps, len(t.materns)), make([][]float64, len(t.cycles)), make([][]float64, len(t.cycles))
 		for _, cycle := range t.cycles {
 			l.powers = append(l.powers, make([]complex128, cycle.top+1))
@@ -51,13 +52,13 @@ func (m *model) newCourse() *course {
 	return c
 }
 
-// plan sets the times, which ascend and are not empty.
-func (c *course) plan(from float64, times []float64) {
+// discretize sets the times, which ascend and are not empty.
+func (c *discretization) discretize(from float64, times []float64) {
 	c.from, c.times = from, times
 	for i := range c.terms {
-		t, l := &c.terms[i], &c.legs[i]
+		t, l := &c.terms[i], &c.perTerm[i]
 		for f, factor := range t.materns {
-			l.gaps[f].measure(factor, from, times)
+			l.gaps[f].discretize(factor, from, times)
 		}
 		for f, cycle := range t.cycles {
 			l.sin[f], l.cos[f] = sized(l.sin[f], len(times)), sized(l.cos[f], len(times))
@@ -67,7 +68,7 @@ func (c *course) plan(from float64, times []float64) {
 }
 
 // before returns the time from which step i starts.
-func (c *course) before(i int) float64 {
+func (c *discretization) before(i int) float64 {
 	if i == 0 {
 		return c.from
 	}
@@ -75,10 +76,10 @@ func (c *course) before(i int) float64 {
 }
 
 // fill stores step i in s.
-func (c *course) fill(s *step, i int) {
+func (c *discretization) fill(s *step, i int) {
 	s.prior = 0
 	for k := range c.terms {
-		t, l := &c.terms[k], &c.legs[k]
+		t, l := &c.terms[k], &c.perTerm[k]
 		a, q, spread := s.a[t.matrixAt:], s.q[t.matrixAt:], 1.0
 		switch {
 		case len(t.materns) > 0:
@@ -90,17 +91,17 @@ func (c *course) fill(s *step, i int) {
 		default:
 			q[0] = 0
 		}
-		load := s.load[t.first:][:t.channels]
-		l.loads(t, load, c.times[i], i)
-		for b, h := range load {
-			s.prior += spread * t.variances[b] * h * h
+		h := s.h[t.first:][:t.channels]
+		l.observationVector(t, h, c.times[i], i)
+		for b, entry := range h {
+			s.prior += spread * t.variances[b] * entry * entry
 		}
 	}
 }
 
 // transition stores A and Q of a product of Matérns. With Π for stationary
 // covariances, a further factor makes Q⊗(Π′ − Q′) + Π⊗Q′.
-func (l *leg) transition(t *term, a, q, scratch []float64, i int) {
+func (l *termSteps) transition(t *term, a, q, scratch []float64, i int) {
 	n := t.materns[0].order
 	l.gaps[0].matrices(a, q, n, i)
 	for f := 1; f < len(t.materns); f++ {
@@ -119,8 +120,8 @@ func (l *leg) transition(t *term, a, q, scratch []float64, i int) {
 	}
 }
 
-// loads stores the value of each channel's known function at time i.
-func (l *leg) loads(t *term, load []float64, time float64, i int) {
+// observationVector stores the value of each channel's known function at time i.
+func (l *termSteps) observationVector(t *term, h []float64, time float64, i int) {
 	amplitude := 1.0
 	for _, center := range t.centers {
 		amplitude *= time - center
@@ -144,8 +145,9 @@ func (l *leg) loads(t *term, load []float64, time float64, i int) {
 				phasor *= l.powers[f][harmonic]
 			}
 		}
-		if load[w.channel] = real(phasor); !w.steady() {
-			load[w.channel+1] = imag(phasor)
+		h[w.channel] = real(phasor)
+		if !w.steady() {
+			h[w.channel+1] = imag(phasor)
 		}
 	}
 }

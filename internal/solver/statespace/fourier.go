@@ -3,6 +3,8 @@ package statespace
 import (
 	"math"
 	"slices"
+
+	"example.com/covary/internal/kernel/traits"
 )
 
 // negligibleShare is the share of a term's variance below which a frequency is
@@ -122,4 +124,14 @@ func periodicLines(length float64) ([]line, error) {
 		lines = append(lines, line{harmonic: j, share: at(j), value: at(j), slope: -2 * a / length * byA})
 	}
 	return lines, nil
+}
+
+// harmonicLines returns the two-sided series of a kernel that lists its harmonics.
+func harmonicLines(form traits.StateSpace) (lines []line) {
+	for j, weight := range form.Weights {
+		for _, sign := range []int{-1, 1} {
+			lines = append(lines, line{harmonic: sign * (j + 1), share: weight / 2, value: weight / 2, slope: form.Slopes[j] / 2})
+		}
+	}
+	return lines
 }

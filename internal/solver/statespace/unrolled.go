@@ -1,9 +1,9 @@
 package statespace
 
-// single is the engine for a multiple of one Matérn: the steps of kalman,
+// unrolled holds the recursions for a multiple of one Matérn: the steps of kalman,
 // written out so that the matrices stay in registers. The transition is decay·T,
 // where T has ones on its diagonal, z above them, and z²/2 in its corner.
-type single[O ofOrder] struct {
+type unrolled[O ofOrder] struct {
 	matern   matern
 	variance float64
 	gaps     gaps
@@ -20,7 +20,7 @@ type (
 )
 
 // unpack returns the matrix of x, and puts its vectors in s.vectors.
-func (s *single[O]) unpack(x moments) symmetric {
+func (s *unrolled[O]) unpack(x moments) symmetric {
 	s.vectors = s.vectors[:0]
 	for at := 16; at < len(x); at += 4 {
 		s.vectors = append(s.vectors, vector(x[at:]))
@@ -28,14 +28,14 @@ func (s *single[O]) unpack(x moments) symmetric {
 	return symmetric{x[0], x[1], x[5], x[2], x[6], x[10]}
 }
 
-func (s *single[O]) pack(x moments, m symmetric) {
+func (s *unrolled[O]) pack(x moments, m symmetric) {
 	copy(x, []float64{m.a00, m.a01, m.a02, 0, m.a01, m.a11, m.a12, 0, m.a02, m.a12, m.a22})
 	for c := range s.vectors {
 		copy(x[16+4*c:], s.vectors[c][:])
 	}
 }
 
-func (s *single[O]) filter(x moments, g *segment) (*innovations, int) {
+func (s *unrolled[O]) filter(x moments, g *segment) (*innovations, int) {
 	s.replay(x, g, false)
 	highest := highestPrecision(s.variance, len(vector{}))
 	for i, precision := range s.precisions {
@@ -46,10 +46,10 @@ func (s *single[O]) filter(x moments, g *segment) (*innovations, int) {
 	return &s.innovations, -1
 }
 
-func (s *single[O]) replay(x moments, g *segment, record bool) {
+func (s *unrolled[O]) replay(x moments, g *segment, record bool) {
 	var states O
 	order, rows, columns := len(states), len(g.times), g.y.Dim
-	s.gaps.measure(s.matern, g.before, g.times)
+	s.gaps.discretize(s.matern, g.before, g.times)
 	s.resize(rows, columns)
 	if record {
 		s.covs, s.means = sized(s.covs, rows), sized(s.means, rows*columns)
@@ -60,9 +60,9 @@ func (s *single[O]) replay(x moments, g *segment, record bool) {
 	}
 	p := s.unpack(x)
 	p00, p01, p11, p02, p12, p22 := p.a00, p.a01, p.a11, p.a02, p.a12, p.a22
-	decays, renewed, noise, precisions := s.gaps.decay[:rows], s.gaps.renewed[:rows], g.noise[:rows], s.precisions[:rows]
+	decays, noiseShares, noise, precisions := s.gaps.decay[:rows], s.gaps.noiseShares[:rows], g.noise[:rows], s.precisions[:rows]
 	for i, z := range s.gaps.z[:rows] {
-		decay, half, q := decays[i], z*z/2, &renewed[i]
+		decay, half, q := decays[i], z*z/2, &noiseShares[i]
 		// The brackets keep short the chain from one row's division to the next's.
 		switch d := decay * decay; order {
 		case 1:
@@ -89,7 +89,8 @@ func (s *single[O]) replay(x moments, g *segment, record bool) {
 		}
 		precisions[i] = 1 / variance
 		k0 := p00 * precisions[i]
-		if p00 = k0 * noise[i]; order > 2 {
+		p00 = k0 * noise[i]
+		if order > 2 {
 			k2 = p02 * precisions[i]
 			p02, p12, p22 = k2*noise[i], p12-k1*p02, p22-k2*p02
 		}
@@ -108,43 +109,44 @@ func (s *single[O]) replay(x moments, g *segment, record bool) {
 				kept := &s.means[i*columns+c]
 				kept[0], kept[1], kept[2] = m0, m1, m2
 			}
-			miss := g.y.Data[c*g.y.Stride+i] - m0
-			s.errors.Data[c*rows+i] = miss
-			if m[0] = m0 + k0*miss; order > 1 {
-				m[1] = m1 + k1*miss
+			innovation := g.y.Data[c*g.y.Stride+i] - m0
+			s.errors.Data[c*rows+i] = innovation
+			m[0] = m0 + k0*innovation
+			if order > 1 {
+				m[1] = m1 + k1*innovation
 			}
 			if order > 2 {
-				m[2] = m2 + k2*miss
+				m[2] = m2 + k2*innovation
 			}
 		}
 	}
 	s.pack(x, symmetric{p00, p01, p11, p02, p12, p22})
 }
 
-func (s *single[O]) differentiate(x, later moments, g *segment, sums *sensitivities) {
+func (s *unrolled[O]) differentiate(x, adjoint moments, g *segment, sums *sensitivities) {
 	s.replay(x, g, true)
 	var states O
 	order, rows, columns := len(states), len(g.times), g.y.Dim
-	n := s.unpack(later)
+	n := s.unpack(adjoint)
 	n00, n01, n11, n02, n12, n22 := n.a00, n.a01, n.a11, n.a02, n.a12, n.a22
 	diffusion := s.variance * s.matern.diffusion() / 2
 	var byNoise, byVariance, byRate float64
 	for i := rows - 1; i >= 0; i-- {
-		p, precision, z, decay, q := &s.covs[i], s.precisions[i], s.gaps.z[i], s.gaps.decay[i], &s.gaps.renewed[i]
+		p, precision, z, decay, q := &s.covs[i], s.precisions[i], s.gaps.z[i], s.gaps.decay[i], &s.gaps.noiseShares[i]
 		k0, k1, k2, half := p.a00*precision, p.a01*precision, p.a02*precision, z*z/2
-		var diagonal, pull0, pull1, pull2 float64
+		var diagonal, nk0, nk1, nk2 float64
 		switch order {
 		case 1:
-			pull0 = n00 * k0
-			diagonal = precision + k0*pull0
+			nk0 = n00 * k0
+			diagonal = precision + k0*nk0
 		case 2:
-			pull0, pull1 = n00*k0+n01*k1, n01*k0+n11*k1
-			diagonal = precision + k0*pull0 + k1*pull1
+			nk0, nk1 = n00*k0+n01*k1, n01*k0+n11*k1
+			diagonal = precision + k0*nk0 + k1*nk1
 		case 3:
-			pull0, pull1, pull2 = n00*k0+n01*k1+n02*k2, n01*k0+n11*k1+n12*k2, n02*k0+n12*k1+n22*k2
-			diagonal = precision + k0*pull0 + (k1*pull1 + k2*pull2)
+			nk0, nk1, nk2 = n00*k0+n01*k1+n02*k2, n01*k0+n11*k1+n12*k2, n02*k0+n12*k1+n22*k2
+			diagonal = precision + k0*nk0 + (k1*nk1 + k2*nk2)
 		}
-		n00, n01, n02 = n00-2*pull0+diagonal, n01-pull1, n02-pull2
+		n00, n01, n02 = n00-2*nk0+diagonal, n01-nk1, n02-nk2
 		b00, b01, b11, b02, b12, b22 := -n00, -n01, -n11, -n02, -n12, -n22
 		squares, drift := -diagonal, 0.0
 		for c := range s.vectors {
@@ -192,7 +194,7 @@ func (s *single[O]) differentiate(x, later moments, g *segment, sums *sensitivit
 			byRate += z * drift
 		}
 	}
-	s.pack(later, symmetric{n00, n01, n11, n02, n12, n22})
+	s.pack(adjoint, symmetric{n00, n01, n11, n02, n12, n22})
 	sums.noise += byNoise / 2
 	sums.terms[0].variances[0] += byVariance / 2
 	sums.terms[0].rates[0] += byRate

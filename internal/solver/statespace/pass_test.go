@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestMarchGivesTheSerialBits(t *testing.T) {
+func TestAParallelPassGivesTheSerialBits(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	const n = 200
 	for _, c := range []struct {
@@ -29,7 +29,7 @@ func TestMarchGivesTheSerialBits(t *testing.T) {
 		}
 		var steps atomic.Int64
 		x := moments{1}
-		before, err := march(t.Context(), n, x, true, func() stepper {
+		before, err := runPass(t.Context(), n, x, true, func() segmentStep {
 			return func(i int, x moments) error {
 				if steps.Add(1); c.failAt(x[0]) {
 					return errors.New("bad guess")
@@ -44,11 +44,11 @@ func TestMarchGivesTheSerialBits(t *testing.T) {
 	}
 }
 
-func TestMarchReportsATrueFailureInAnySpan(t *testing.T) {
+func TestAPassReportsATrueFailureInAnySpan(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	failure := errors.New("failure")
 	for _, at := range []int{0, 70, 199} {
-		_, err := march(t.Context(), 200, moments{0}, true, func() stepper {
+		_, err := runPass(t.Context(), 200, moments{0}, true, func() segmentStep {
 			return func(i int, _ moments) error {
 				if i == at {
 					return failure
