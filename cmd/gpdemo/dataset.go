@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/files/dates"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/files/table"
 )
@@ -46,11 +47,14 @@ type dataset struct {
 
 // column is a column's name, and whether it holds dates.
 type column struct {
-	name   string
-	isDate bool
+	name     string
+	isDate   bool
+	calendar dates.Calendar
 }
 
-func columnOf(c *table.Column) column { return column{c.Name, c.Kind == table.Date} }
+func columnOf(c *table.Column) column {
+	return column{name: c.Name, isDate: c.Kind == table.Date, calendar: c.Calendar}
+}
 
 func (f *dataFlags) load(cmd *cobra.Command, path string) (*dataset, error) {
 	t, err := f.read(cmd, path, false)
@@ -126,7 +130,8 @@ func (d *dataset) describe(r *report) {
 // data returns the rows for the library.
 func (d *dataset) data() gp.Data {
 	labels := gp.Labels{Output: gp.Column{Name: d.target.name}, Notes: map[string]string{}}
-	for _, c := range d.inputs {
+	for j, c := range d.inputs {
+		c.calendar.Record(labels.Notes, j)
 		input := gp.Column{Name: c.name}
 		if c.isDate {
 			input.Kind = gp.DateColumn

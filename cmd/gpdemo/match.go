@@ -41,6 +41,7 @@ func (m *savedModel) match(t *table.Table) (*table.Choice, error) {
 				t.Source, safetext.Quote(found.Name), found.Kind, want)
 		}
 	}
+	m.adoptCalendars(c)
 	for _, column := range t.Columns {
 		if !slices.Contains(c.Used(), column) {
 			c.LeftOut = append(c.LeftOut, table.LeftOut{Name: column.Name, Reason: "not in the model"})

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/files/dates"
 	"example.com/covary/internal/files/outfile"
 )
 
@@ -77,8 +78,12 @@ func loadModel(cmd *cobra.Command, path string, limit byteSize) (*savedModel, er
 	}
 	d := p.Data()
 	m := &savedModel{Predictor: p, data: d, target: column{name: cmp.Or(d.Labels.Output.Name, "y")}, sdColumn: d.Labels.Notes[sdColumnNote]}
-	for _, c := range d.Labels.Inputs {
-		m.inputs = append(m.inputs, column{c.Name, c.Kind == gp.DateColumn})
+	for j, c := range d.Labels.Inputs {
+		calendar, err := dates.Recorded(d.Labels.Notes, j)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		m.inputs = append(m.inputs, column{name: c.Name, isDate: c.Kind == gp.DateColumn, calendar: calendar})
 		m.named = m.named || strings.TrimRight(c.Name, "0123456789") != "column"
 	}
 	if len(m.inputs) == 0 { // a program saved it without labels

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/internal/files/axis"
+	"example.com/covary/internal/files/dates"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/files/table"
 )
@@ -47,7 +48,8 @@ func (f *pointFlags) check(cmd *cobra.Command, hasFile bool) error {
 // points are where to predict, with whatever else is known there.
 type points struct {
 	x          *mat.Dense
-	y, noiseSD []float64 // nil, or NaN where a row has none
+	y, noiseSD []float64      // nil, or NaN where a row has none
+	offsets    []dates.Offset // of the steps ahead
 
 	// Only for points from a file:
 	file   *table.Table
@@ -56,14 +58,16 @@ type points struct {
 }
 
 func (f *pointFlags) points(cmd *cobra.Command, path string, m *savedModel) (*points, error) {
+	if err := f.follow(m); err != nil {
+		return nil, err
+	}
 	if path != "" {
 		return f.fromFile(cmd, path, m)
 	}
-	build := f.fromGrid
 	if f.ahead > 0 {
-		build = f.fromSteps
+		return f.fromSteps(m)
 	}
-	x, err := build(m)
+	x, err := f.fromGrid(m)
 	return &points{x: x}, err
 }
 
@@ -118,7 +122,7 @@ func (f *pointFlags) fromGrid(m *savedModel) (*mat.Dense, error) {
 	}
 	ranges := make([]axis.Range, len(specs))
 	for j, spec := range specs {
-		if ranges[j], err = axis.ParseRange(spec, m.inputs[j].isDate, m.seen(j)); err != nil {
+		if ranges[j], err = axis.ParseRange(spec, m.inputs[j].isDate, m.inputs[j].calendar.Clock, m.seen(j)); err != nil {
 			return nil, usagef("--grid for %s: %w", m.inputs[j].name, err)
 		}
 	}
@@ -159,7 +163,7 @@ func (f *pointFlags) gridPerInput(m *savedModel) ([]string, error) {
 	return specs, nil
 }
 
-func (f *pointFlags) fromSteps(m *savedModel) (*mat.Dense, error) {
+func (f *pointFlags) fromSteps(m *savedModel) (*points, error) {
 	if len(m.inputs) != 1 || m.Len() == 0 {
 		return nil, usagef("--ahead needs a model with data and one input, and this has %s: use --grid or a file of points", m.inputNames())
 	}
@@ -173,11 +177,11 @@ func (f *pointFlags) fromSteps(m *savedModel) (*mat.Dense, error) {
 	if err != nil {
 		return nil, usagef("--step: %w", err)
 	}
-	x, err := step.Ahead(seen, f.ahead)
+	x, offsets, err := step.AheadOn(m.inputs[0].calendar.Clock, seen, f.ahead)
 	if err != nil {
 		return nil, err
 	}
-	return mat.NewDense(len(x), 1, x), nil
+	return &points{x: mat.NewDense(len(x), 1, x), offsets: offsets}, nil
 }
 
 // variances squares standard deviations, with 0 where there is none.

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/files/dates"
 	"example.com/covary/internal/files/table"
 )
 
@@ -35,16 +34,16 @@ type givenColumn struct {
 func (p predictions) given() []givenColumn {
 	var columns []givenColumn
 	for j, input := range p.inputs {
-		var format func(float64) string
+		var date func(point int) string
 		if input.isDate {
-			format = dates.Formatter(mat.Col(nil, j, p.x))
+			date = p.dateWriter(j, input.calendar)
 		}
 		columns = append(columns, givenColumn{input.name, func(w *table.Writer, row, point int) {
 			switch {
 			case point < 0:
 				w.Text(p.chosen.X[j].Text(row))
 			case input.isDate:
-				w.Text(format(p.x.At(point, j)))
+				w.Text(date(point))
 			default:
 				w.Number(p.x.At(point, j))
 			}

@@ -60,6 +60,7 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	more := d.data()
+	delete(more.Labels.Notes, widthNote) // that of the model's own file stands
 	warn(cmd, d.warnings...)
 	if n := repeatedRows(m.data, more); n > 0 {
 		warn(cmd, fmt.Sprintf("the model already has %d of the %s; each now counts twice", n, count(len(d.y), "new row")))
@@ -98,6 +99,9 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (c *updateCommand) newRows(cmd *cobra.Command, path string, m *savedModel) (*dataset, error) {
+	if err := c.follow(m); err != nil {
+		return nil, err
+	}
 	t, err := c.read(cmd, path, false)
 	if err != nil {
 		return nil, err

@@ -26,7 +26,8 @@ type Range struct {
 }
 
 // ParseRange reads FROM:TO:N, or N alone for the range of the values seen.
-func ParseRange(text string, isDate bool, seen []float64) (Range, error) {
+// Dates are put on the clock.
+func ParseRange(text string, isDate bool, clock dates.Clock, seen []float64) (Range, error) {
 	last := strings.LastIndexByte(text, ':')
 	count, err := strconv.Atoi(strings.TrimSpace(text[last+1:]))
 	if err != nil || count < 1 {
@@ -39,8 +40,8 @@ func ParseRange(text string, isDate bool, seen []float64) (Range, error) {
 		if text[i] != ':' {
 			continue
 		}
-		from, fromOK := parseValue(text[:i], isDate)
-		to, toOK := parseValue(text[i+1:last], isDate)
+		from, fromOK := parseValue(text[:i], isDate, clock)
+		to, toOK := parseValue(text[i+1:last], isDate, clock)
 		if fromOK && toOK && !math.IsInf(to-from, 0) {
 			return Range{from, to, count}, nil
 		}
@@ -51,7 +52,7 @@ func ParseRange(text string, isDate bool, seen []float64) (Range, error) {
 	return Range{}, fmt.Errorf("%s is not FROM:TO:N with numbers, such as 0:10:101", safetext.Quote(text))
 }
 
-func parseValue(text string, isDate bool) (float64, bool) {
+func parseValue(text string, isDate bool, clock dates.Clock) (float64, bool) {
 	text = strings.TrimSpace(text)
 	if !isDate {
 		v, err := strconv.ParseFloat(text, 64)
@@ -61,7 +62,8 @@ func parseValue(text string, isDate bool) (float64, bool) {
 		text += "-01"
 	}
 	r, ok := dates.Parse(text, dates.Unknown)
-	return r.DayFirst, ok && r.DayFirst == r.MonthFirst && !r.NeedsOrder
+	stamp := dates.Stamp{Days: r.DayFirst, Offset: r.Offset}
+	return clock.Local(stamp), ok && r.DayFirst == r.MonthFirst && !r.NeedsOrder
 }
 
 func (r Range) at(i int) float64 {

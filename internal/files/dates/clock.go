@@ -1,101 +1,167 @@
 package dates
 
 import (
-	"strings"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
 	"time"
+
+	"example.com/covary/internal/files/safetext"
 )
 
-// clock is a time of day and its zone's offset from UTC.
-type clock struct{ sinceMidnight, zone time.Duration }
-
-// cutClock splits text into its date and the time that follows, if any.
-func cutClock(text string) (date string, c clock, ok bool) {
-	start := strings.IndexByte(text, ':')
-	if start < 0 {
-		return text, clock{}, true
-	}
-	for start > 0 && isDigit(text[start-1]) {
-		start--
-	}
-	if start == 0 || !strings.ContainsRune("Tt _", rune(text[start-1])) {
-		return "", clock{}, false
-	}
-	c, ok = parseClock(text[start:])
-	return text[:start-1], c, ok
+// Offset is how far a time is ahead of UTC, if that is known.
+type Offset struct {
+	Seconds int32
+	Known   bool
 }
 
-// parseClock reads H:MM[:SS[.fraction]] [AM|PM] [zone].
-func parseClock(s string) (c clock, ok bool) {
-	hour, n := leadingNumber(s)
-	if n == 0 || n > 2 {
-		return c, false
+func (o Offset) duration() time.Duration { return time.Duration(o.Seconds) * time.Second }
+
+// String gives the offset as in +05:30.
+func (o Offset) String() string { return o.in(time.Time{}).Format("-07:00") }
+
+func (o Offset) in(t time.Time) time.Time { return t.In(time.FixedZone("", int(o.Seconds))) }
+
+// Stamp is a time as a file gives it: days in UTC if it has an offset, and
+// otherwise on whichever clock the file follows.
+type Stamp struct {
+	Days   float64
+	Offset Offset
+}
+
+// Clock is the clock on the wall where some data were taken. On it 09:00 is the
+// same part of every day, so a daily cycle does not slip when summer time starts.
+// The price is an hour that no row has in spring, and one that two have in autumn.
+//
+// A clock follows the rules of a zone, or the offsets that the data showed. The
+// zero value is UTC.
+type Clock struct {
+	zone  *time.Location
+	spans []span // in order of time
+}
+
+// ZoneClock returns the clock that follows a zone's rules.
+func ZoneClock(zone *time.Location) Clock {
+	if zone == time.UTC {
+		return Clock{}
 	}
-	minute, s, ok := sixtieths(s[n:])
-	if !ok || minute > 59 {
-		return c, false
+	return Clock{zone: zone}
+}
+
+// LoadZone returns the zone with a name such as Europe/Berlin, or a fixed offset
+// such as +05:30. A program that must know the names on every system imports time/tzdata.
+func LoadZone(name string) (*time.Location, error) {
+	if fixed, ok := parseZone(name); ok && fixed == 0 {
+		return time.UTC, nil
+	} else if ok {
+		return time.FixedZone(name, int(fixed/time.Second)), nil
 	}
-	c.sinceMidnight = time.Duration(minute) * time.Minute
-	if second, rest, ok := sixtieths(s); ok {
-		var part time.Duration
-		part, s = fraction(rest)
-		c.sinceMidnight += time.Duration(second)*time.Second + part
+	zone, err := time.LoadLocation(name)
+	if err != nil || zone == time.Local { // a saved model must mean the same on every machine
+		return nil, fmt.Errorf("%s is not a time zone: write one such as Europe/Berlin, America/New_York, UTC or +05:30", safetext.Quote(name))
 	}
-	s = strings.TrimSpace(s)
-	if len(s) >= 2 && s[1]|0x20 == 'm' && (s[0]|0x20 == 'a' || s[0]|0x20 == 'p') {
-		if hour > 12 {
-			return c, false
+	return zone, nil
+}
+
+// IsUTC reports whether c is the zero value.
+func (c Clock) IsUTC() bool { return c.zone == nil && c.spans == nil }
+
+// Zone returns the zone whose rules c follows, or nil.
+func (c Clock) Zone() *time.Location { return c.zone }
+
+// OffsetAt returns the clock's offset at a moment given in UTC. Outside the times
+// that showed their offsets, the one before holds, or else the first.
+func (c Clock) OffsetAt(utc float64) Offset {
+	switch {
+	case c.zone != nil && InRange(utc):
+		_, seconds := Time(utc).In(c.zone).Zone()
+		return Offset{int32(seconds), true}
+	case c.spans != nil:
+		at := Time(utc)
+		after := sort.Search(len(c.spans), func(i int) bool { return c.spans[i].from.After(at) })
+		return c.spans[max(0, after-1)].offset
+	}
+	return Offset{}
+}
+
+// Local returns what the clock shows at a stamp's time, in days.
+func (c Clock) Local(s Stamp) float64 {
+	if !s.Offset.Known {
+		return s.Days
+	}
+	return shift(s.Days, c.OffsetAt(s.Days).duration())
+}
+
+// UTC returns the moment at which a clock with that offset shows local.
+func UTC(local float64, o Offset) float64 { return shift(local, -o.duration()) }
+
+// shift adds to days, and gives a round time the same bits as if it had been parsed.
+func shift(days float64, by time.Duration) float64 {
+	if by == 0 {
+		return days
+	}
+	if t := Time(days); Days(t) == days {
+		return Days(t.Add(by))
+	}
+	return days + by.Seconds()/secondsPerDay
+}
+
+// offsetsShowing returns the offsets under which the clock first and last shows
+// local. In the hour that it skips, both are the offset before the change.
+func (c Clock) offsetsShowing(local float64) (first, last Offset, shown bool) {
+	before, after := c.OffsetAt(local-1), c.OffsetAt(local+1)
+	if before == after {
+		return before, after, true
+	}
+	fitsBefore, fitsAfter := c.OffsetAt(UTC(local, before)) == before, c.OffsetAt(UTC(local, after)) == after
+	switch {
+	case !fitsAfter:
+		return before, before, fitsBefore
+	case !fitsBefore:
+		return after, after, true
+	}
+	return before, after, true
+}
+
+// Skips reports whether the clock never shows local, as when summer time starts.
+func (c Clock) Skips(local float64) bool {
+	_, _, shown := c.offsetsShowing(local)
+	return !shown
+}
+
+// Offsets returns the offset of each of a series of local times, which may run
+// either way. In the repeated hour, times are in its second pass once they have
+// stopped rising.
+func (c Clock) Offsets(local []float64) []Offset {
+	offsets := make([]Offset, len(local))
+	if c.IsUTC() || len(local) == 0 {
+		return offsets
+	}
+	inOrder := slices.All(local)
+	if local[0] > local[len(local)-1] {
+		inOrder = slices.Backward(local)
+	}
+	previous, repeating := math.Inf(-1), false
+	for i, days := range inOrder {
+		first, last, _ := c.offsetsShowing(days)
+		repeating = first != last && math.Abs(days-previous) < 1 && (repeating || days <= previous)
+		offsets[i], previous = first, days
+		if repeating {
+			offsets[i] = last
 		}
-		if hour %= 12; s[0]|0x20 == 'p' {
-			hour += 12
-		}
-		s = strings.TrimSpace(s[2:])
 	}
-	c.sinceMidnight += time.Duration(hour) * time.Hour
-	c.zone, ok = parseZone(s)
-	return c, ok && c.sinceMidnight <= 24*time.Hour
+	return offsets
 }
 
-// sixtieths reads a colon and two digits; 60 is a leap second.
-func sixtieths(s string) (value int, rest string, ok bool) {
-	if !strings.HasPrefix(s, ":") {
-		return 0, s, false
+// Time returns the moment at which the clock shows local, under one of its offsets.
+func (c Clock) Time(local float64, o Offset) time.Time {
+	t := Time(local).Add(-o.duration())
+	switch {
+	case c.zone != nil:
+		return t.In(c.zone)
+	case c.spans != nil:
+		return o.in(t)
 	}
-	value, n := leadingNumber(s[1:])
-	return value, s[1+n:], n == 2 && value <= 60
-}
-
-func fraction(s string) (part time.Duration, rest string) {
-	if len(s) < 2 || s[0] != '.' && s[0] != ',' || !isDigit(s[1]) {
-		return 0, s
-	}
-	unit := time.Second
-	for s = s[1:]; s != "" && isDigit(s[0]); s = s[1:] {
-		unit /= 10
-		part += time.Duration(s[0]-'0') * unit
-	}
-	return part, s
-}
-
-// parseZone reads Z, UTC, GMT or an offset. Other names are refused, since
-// several zones share each of them.
-func parseZone(s string) (offset time.Duration, ok bool) {
-	if s == "Z" || s == "z" {
-		return 0, true
-	}
-	s = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(s, "UTC"), "GMT"), " UTC")
-	if s == "" {
-		return 0, true
-	}
-	hours, n := leadingNumber(s[1:])
-	minutes, rest := 0, s[1+n:]
-	if n == 4 {
-		hours, minutes = hours/100, hours%100
-	} else if m, after, ok := sixtieths(rest); ok {
-		minutes, rest = m, after
-	}
-	offset = time.Duration(hours)*time.Hour + time.Duration(minutes)*time.Minute
-	if s[0] == '-' {
-		offset = -offset
-	}
-	return offset, (s[0] == '+' || s[0] == '-') && n > 0 && rest == "" && hours <= 14 && minutes < 60
+	return t
 }

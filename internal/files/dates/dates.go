@@ -1,10 +1,9 @@
-// Package dates reads, prints and steps through dates, which the rest of the
-// project holds as days since 1970-01-01 UTC.
+// Package dates reads and prints dates, which the rest of the project holds as
+// days since 1970-01-01 on some [Clock]: UTC, unless the data follow a local one.
 package dates
 
 import (
 	"math"
-	"strconv"
 	"time"
 )
 
@@ -31,27 +30,6 @@ func Time(days float64) time.Time {
 // InRange reports whether days lies in the years 1 to 9999.
 func InRange(days float64) bool { return days >= firstDay && days < lastDay }
 
-// Format prints days in ISO 8601, with the time unless it is midnight.
-func Format(days float64) string { return Formatter([]float64{days})(days) }
-
-// Formatter returns a function that prints all of column alike: with the time
-// of day if any of them has one. Values that are no dates print as numbers.
-func Formatter(column []float64) func(days float64) string {
-	layout := time.DateOnly
-	for _, days := range column {
-		if InRange(days) && days != math.Floor(days) {
-			layout = time.RFC3339Nano
-			break
-		}
-	}
-	return func(days float64) string {
-		if !InRange(days) {
-			return strconv.FormatFloat(days, 'g', -1, 64)
-		}
-		return Time(days).Format(layout)
-	}
-}
-
 // FromSerial converts a spreadsheet's day number to days, to the millisecond
 // that spreadsheets keep.
 func FromSerial(serial float64, from1904 bool) float64 {
@@ -70,15 +48,15 @@ func FromDigits(v float64) (days float64, ok bool) {
 		return 0, false
 	}
 	n := int(v)
-	days = civil(n/10000, n/100%100, n%100, clock{})
+	days = civil(n/10000, n/100%100, n%100, timeOfDay{})
 	return days, !math.IsNaN(days)
 }
 
 // civil returns the days of a calendar date and time, or NaN if there is no such date.
-func civil(year, month, day int, c clock) float64 {
+func civil(year, month, day int, c timeOfDay) float64 {
 	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 	if year < 1 || month < 1 || month > 12 || day < 1 || day > 31 || t.Day() != day {
 		return math.NaN()
 	}
-	return Days(t.Add(c.sinceMidnight - c.zone))
+	return Days(t.Add(c.sinceMidnight - c.offset.duration()))
 }

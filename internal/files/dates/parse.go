@@ -33,6 +33,10 @@ type Reading struct {
 	Doubt Doubt
 	// YearFirst is the days with the year first, if Doubt is MayStartWithYear.
 	YearFirst float64
+	// Offset is the one written, which has been taken off the days.
+	Offset Offset
+	// Week says that the text names a week.
+	Week bool
 }
 
 // Doubt is another thing that a date's text may mean.
@@ -45,12 +49,15 @@ const (
 	MaySpanYears                      // 2008-09
 )
 
-// Parse reads a date with an optional time and zone. A month or a quarter is
-// its first day, and a time with no zone is UTC.
+// Parse reads a date with an optional time and zone. A week, a month or a
+// quarter is its first day. A time with a zone is given in UTC.
 func Parse(text string, order Order) (Reading, bool) {
-	date, c, ok := cutClock(text)
+	date, c, ok := cutTime(text)
 	if !ok {
 		return Reading{}, false
+	}
+	if r, ok := readWeekDate(date, c); ok {
+		return r, true
 	}
 	var buffer [3]field
 	f, ok := splitFields(date, buffer[:0])
@@ -63,6 +70,7 @@ func Parse(text string, order Order) (Reading, bool) {
 	} else {
 		r = readDay(f[0], f[1], f[2], date, order, c)
 	}
+	r.Offset = c.offset
 	return r, !math.IsNaN(r.DayFirst) || !math.IsNaN(r.MonthFirst)
 }
 
@@ -74,7 +82,7 @@ type field struct{ value, digits int }
 func (f field) named() bool { return f.digits == 0 }
 func (f field) small() bool { return f.digits == 1 || f.digits == 2 }
 
-func on(year field, month, day int, c clock) Reading {
+func on(year field, month, day int, c timeOfDay) Reading {
 	y := year.value
 	if year.digits == 2 {
 		y = FirstShortYear + (y+100-FirstShortYear%100)%100
@@ -85,7 +93,7 @@ func on(year field, month, day int, c clock) Reading {
 	return Reading{DayFirst: days, MonthFirst: days, ShortYear: year.digits == 2}
 }
 
-func readMonth(a, b field, date string, c clock) Reading {
+func readMonth(a, b field, date string, c timeOfDay) Reading {
 	joined := strings.ContainsAny(date, "-/") // 2024.10 and "2024 10" are numbers
 	switch {
 	case a.digits == 4 && (b.named() || b.small() && (joined || strings.Contains(date, "M"))):
@@ -107,7 +115,7 @@ func readMonth(a, b field, date string, c clock) Reading {
 	return noDate
 }
 
-func readDay(a, b, z field, date string, order Order, c clock) Reading {
+func readDay(a, b, z field, date string, order Order, c timeOfDay) Reading {
 	switch {
 	case a.named() && b.small():
 		return on(z, a.value, b.value, c)

@@ -32,13 +32,10 @@ const decimalComma = 1
 
 // cell is a field's meaning.
 type cell struct {
-	kind       Kind
-	readings   [2]float64 // under each notation; NaN where it has none
-	unit       string     // a percent or currency sign
-	shortYear  bool
-	needsOrder bool
-	doubt      dates.Doubt
-	yearFirst  float64 // the days, if the doubt is that the year comes first
+	kind     Kind
+	readings [2]float64 // under each notation; NaN where it has none
+	unit     string     // a percent or currency sign
+	date     dates.Reading
 }
 
 // form is everything that decides how fields are read.
@@ -69,11 +66,11 @@ func (f form) parse(field string) cell {
 	if !strings.ContainsAny(field, "0123456789") {
 		return cell{kind: Text}
 	}
+	if f.Weeks {
+		field = dates.MarkWeek(field)
+	}
 	if r, ok := dates.Parse(field, f.DateOrder); ok {
-		return cell{
-			kind: Date, readings: [2]float64{r.DayFirst, r.MonthFirst},
-			shortYear: r.ShortYear, needsOrder: r.NeedsOrder, doubt: r.Doubt, yearFirst: r.YearFirst,
-		}
+		return cell{kind: Date, readings: [2]float64{r.DayFirst, r.MonthFirst}, date: r}
 	}
 	if c := f.dressedNumber(field); !math.IsNaN(c.readings[0]) || !math.IsNaN(c.readings[1]) {
 		return c

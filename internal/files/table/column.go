@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"example.com/covary/internal/files/dates"
 	"example.com/covary/internal/files/safetext"
 )
 
@@ -13,23 +14,29 @@ type Column struct {
 	Kind  Kind
 	Notes []string // how its values were read, where that took a decision
 
+	// Calendar says what the values of a column of dates mean, and ClockNote why.
+	// A caller may put the column on another clock.
+	Calendar  dates.Calendar
+	ClockNote string
+
 	table    *Table
 	position int // from 1
 	values   chunks[float64]
 	rivals   chunks[rival]
+	offsets  chunks[dates.Offset] // up to the last row that has one
 	text     chunks[string]
 	fault    error
 	clockOf  *Column // the column of dates to which this one adds the time of day
 
-	blanks     int
-	kinds      [Text + 1]example
-	only       [2]example // cells that make sense in only that notation
-	ambiguous  example    // cells that the notations read differently
-	needsOrder example
-	measured   example // text that is a number and a unit
-	doubts     doubts
-	shortYears bool
-	hundreds   bool // some cell is a whole number of three digits
+	blanks, weeks int
+	kinds         [Text + 1]example
+	only          [2]example // cells that make sense in only that notation
+	ambiguous     example    // cells that the notations read differently
+	needsOrder    example
+	measured      example // text that is a number and a unit
+	doubts        doubts
+	shortYears    bool
+	hundreds      bool // some cell is a whole number of three digits
 
 	unit       string  // of the first number
 	withUnit   example // numbers with that unit, or like it without one
@@ -85,13 +92,19 @@ func (c *Column) add(row int, field string, v cell, keepText bool) {
 		}
 	}
 	c.values.add(value)
-	if v.needsOrder {
+	if v.date.NeedsOrder {
 		c.needsOrder.add(row, field)
 	}
-	if v.doubt != 0 {
-		c.doubts.add(v, value)
+	if v.date.Doubt != 0 {
+		c.doubts.add(v.date, value)
 	}
-	c.shortYears = c.shortYears || v.shortYear
+	for v.date.Offset.Known && c.offsets.n <= row {
+		c.offsets.add(dates.Offset{Seconds: v.date.Offset.Seconds, Known: c.offsets.n == row})
+	}
+	if v.date.Week {
+		c.weeks++
+	}
+	c.shortYears = c.shortYears || v.date.ShortYear
 	switch {
 	case v.kind == Date || value == 0 && v.unit == "": // zero is the same in any unit
 	case c.withUnit.count == 0 || v.unit == c.unit:
@@ -111,9 +124,25 @@ func (c *Column) Check() error {
 	return badData("%s: %v", c.table.Source, c.fault)
 }
 
-// Value returns a row's number, or its date in days since 1970, or NaN if the
-// cell is empty. It has a meaning only if Check returns nil.
-func (c *Column) Value(row int) float64 { return *c.values.at(row) }
+// Value returns a row's number, or its date in days since 1970 on its clock, or NaN if
+// the cell is empty. It has a meaning only if Check returns nil.
+func (c *Column) Value(row int) float64 { return c.Calendar.Clock.Local(c.stamp(row)) }
+
+func (c *Column) stamp(row int) dates.Stamp {
+	if row < c.offsets.n {
+		return dates.Stamp{Days: *c.values.at(row), Offset: *c.offsets.at(row)}
+	}
+	return dates.Stamp{Days: *c.values.at(row)}
+}
+
+// Stamps returns the dates with the offsets that the file gives them.
+func (c *Column) Stamps() []dates.Stamp {
+	stamps := make([]dates.Stamp, c.values.n)
+	for row := range stamps {
+		stamps[row] = c.stamp(row)
+	}
+	return stamps
+}
 
 // Text returns a row's cell as written. It needs Options.KeepText.
 func (c *Column) Text(row int) string { return *c.text.at(row) }

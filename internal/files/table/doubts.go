@@ -17,22 +17,22 @@ type doubts struct {
 	steps, inSameMonth  int     // changes of date, and those that keep the month's name
 }
 
-func (d *doubts) add(v cell, days float64) {
+func (d *doubts) add(v dates.Reading, days float64) {
 	switch {
 	case d.count == 0:
-		d.doubt = v.doubt
-	case v.doubt != d.doubt:
+		d.doubt = v.Doubt
+	case v.Doubt != d.doubt:
 		return
 	case days != d.last:
 		d.steps++
 		d.path += math.Abs(days - d.last)
-		d.pathYearFirst += math.Abs(v.yearFirst - d.lastYearFirst)
+		d.pathYearFirst += math.Abs(v.YearFirst - d.lastYearFirst)
 		if dates.Time(days).Month() == dates.Time(d.last).Month() {
 			d.inSameMonth++
 		}
 	}
 	d.count++
-	d.last, d.lastYearFirst = days, v.yearFirst
+	d.last, d.lastYearFirst = days, v.YearFirst
 }
 
 const askOrder = "may start with the day, the month or the year: say which with --date-order dmy, mdy or ymd"

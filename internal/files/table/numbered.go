@@ -25,42 +25,66 @@ func fromMonthDigits(v float64) (float64, bool) {
 }
 
 // findNumberedDates turns numbers into dates if they are all like 20240131, or
-// if they are like 202401 or a spreadsheet's day numbers under a name that says so.
-func (c *Column) findNumberedDates() {
-	dated := hasWord(c.Name, dateNames)
+// if they are like 202401 or a spreadsheet's day numbers and a name or a flag says so.
+func (c *Column) findNumberedDates(weeks bool) {
+	dated, first := hasWord(c.Name, dateNames), c.kinds[Number]
 	calendar := dated || hasWord(c.Name, calendarNames)
+	hint := ""
+	switch {
+	case weeks && c.firstUnlike(likeWeek) < 0:
+		if row := c.firstUnlike(dates.FromWeekDigits); row >= 0 {
+			c.failAt(example{row: row, text: fmt.Sprint(c.Value(row))}, "is not an ISO week, as that year has only 52: write the column as dates")
+			return
+		}
+		c.convert(dates.FromWeekDigits)
+		c.Calendar.Weeks = dates.CompactWeeks
+	case calendar && c.convert(fromMonthDigits):
+		hint = " (--weeks reads it as a week)"
 	// One number in 27 of the right size is a date by chance.
-	if (calendar || c.kinds[Number].count >= 5) && c.convert(dates.FromDigits) ||
-		calendar && c.convert(fromMonthDigits) || dated && c.convert(fromSerial) {
-		first := c.kinds[Number]
-		c.Kind = Date
-		c.note("read %s as the date %s", first.text, dates.Format(c.Value(first.row)))
+	case (calendar || first.count >= 5) && c.convert(dates.FromDigits), dated && c.convert(fromSerial):
+	default:
+		return
 	}
+	c.Kind = Date
+	c.note("read %s as the date %s%s", first.text, dates.Format(c.Value(first.row)), hint)
+}
+
+// likeWeek accepts the digits of a week, and week 53 in any year.
+func likeWeek(v float64) (float64, bool) {
+	if math.Mod(v, 100) == 53 {
+		v--
+	}
+	return dates.FromWeekDigits(v)
 }
 
 // numberedDatesWarning points out numbers that could all be dates.
 func (c *Column) numberedDatesWarning() string {
-	if c.Kind != Number || c.unit != "" || !c.allConvert(dates.FromDigits) && !c.allConvert(fromMonthDigits) {
+	remedy := `dates, name the column "date"`
+	switch {
+	case c.Kind != Number || c.unit != "":
+		return ""
+	case c.firstUnlike(dates.FromDigits) < 0, c.firstUnlike(fromMonthDigits) < 0:
+	case c.firstUnlike(likeWeek) < 0:
+		remedy = "ISO weeks, use --weeks"
+	default:
 		return ""
 	}
-	return fmt.Sprintf(`%s: %s: values such as %s are used as plain numbers; if they are dates, name the column "date"`,
-		c.table.Source, c.label(), c.kinds[Number].text)
+	return fmt.Sprintf("%s: %s: values such as %s are used as plain numbers; if they are %s", c.table.Source, c.label(), c.kinds[Number].text, remedy)
 }
 
-func (c *Column) allConvert(to conversion) bool {
+// firstUnlike returns the first row whose value cannot be converted, or -1.
+func (c *Column) firstUnlike(to conversion) int {
 	for row := range c.values.n {
-		if v := c.Value(row); !math.IsNaN(v) {
-			if _, ok := to(v); !ok {
-				return false
-			}
+		if _, ok := to(c.Value(row)); !ok && !math.IsNaN(c.Value(row)) {
+			return row
 		}
 	}
-	return true
+	return -1
 }
 
 // convert replaces the values if all of them can be converted.
 func (c *Column) convert(to conversion) bool {
-	if !c.allConvert(to) {
+	if c.firstUnlike(to) >= 0 {
 		return false
 	}
 	for row := range c.values.n {

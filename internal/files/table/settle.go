@@ -37,7 +37,13 @@ func (f form) settle(t *Table) {
 		if c.unit != "" {
 			c.note("dropped the sign %s and kept the numbers as written", c.unit)
 		} else if c.Kind == Number {
-			c.findNumberedDates()
+			c.findNumberedDates(f.Weeks)
+		}
+		if c.weeks > 0 && c.weeks == c.kinds[Date].count {
+			c.Calendar.Weeks = dates.WeekFormOf(c.kinds[Date].text)
+		}
+		if c.Kind == Date && (c.offsets.n > 0 || f.Zone != nil) {
+			c.Calendar.Clock, c.ClockNote = dates.Follow(c.Stamps(), f.Zone)
 		}
 		if c.shortYears {
 			c.note("read two-digit years as %d to %d", dates.FirstShortYear, dates.FirstShortYear+99)

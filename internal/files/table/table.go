@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"time"
 
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/dates"
@@ -38,7 +39,9 @@ type Options struct {
 	Delimiter rune   // ' ' stands for runs of spaces and tabs
 	Decimal   rune   // '.' or ','
 	DateOrder dates.Order
-	KeepText  bool // keep every cell as written, for Column.Text
+	Weeks     bool           // 202352 and 2023-52 are ISO weeks
+	Zone      *time.Location // whose clock the times follow; nil for that of their offsets
+	KeepText  bool           // keep every cell as written, for Column.Text
 }
 
 // Table is a file's rows, by column.
@@ -78,6 +81,9 @@ func (t *Table) NotesOn(c *Choice) []string {
 	notes := slices.Clone(t.Notes)
 	for _, column := range c.Used() {
 		notes = append(notes, column.Notes...)
+		if column.ClockNote != "" {
+			notes = append(notes, column.label()+": "+column.ClockNote)
+		}
 	}
 	return notes
 }
