@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/hyper"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels/basis"
 )
@@ -73,12 +75,26 @@ func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings
 	step := settings.stage("comparing", len(candidates))
 	settings.Progress = nil
 	var scores []float64
+	var stats *datastats.Summary
+	integrate := func(m gp.Model) (*Integral, error) {
+		own, err := summarize(ctx, stats, m, d)
+		if err != nil {
+			return nil, err
+		}
+		stats = own
+		space, err := hyper.New(m, stats)
+		if err != nil {
+			return nil, err
+		}
+		return marginalize(ctx, space, settings)
+	}
 	for _, candidate := range candidates {
-		integral, err := marginalize(ctx, candidate.Model, d, settings)
+		integral, err := integrate(candidate.Model)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if step(); err != nil {
+		step()
+		if err != nil {
 			c.Failures = append(c.Failures, Failure{candidate.Name, err})
 			continue
 		}
@@ -100,10 +116,20 @@ func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings
 			}
 		}
 	}
-	if c.Predictor, err = c.average(); err != nil {
+	c.Predictor, err = c.average()
+	if err != nil {
 		return nil, err
 	}
 	return c, nil
+}
+
+// summarize returns the summary of d under m. An earlier one, unless nil, saves
+// measuring the inputs again.
+func summarize(ctx context.Context, earlier *datastats.Summary, m gp.Model, d gp.Data) (*datastats.Summary, error) {
+	if earlier == nil {
+		return datastats.New(ctx, m, d)
+	}
+	return earlier.For(ctx, m)
 }
 
 func checkCandidates(candidates []Candidate, d gp.Data, priors map[string]Prior) error {
@@ -119,7 +145,8 @@ func checkCandidates(candidates []Candidate, d gp.Data, priors map[string]Prior)
 		if !(c.Weight >= 0 && c.Weight <= math.MaxFloat64) {
 			return fmt.Errorf("%w: the weight of %s is %v; it must be finite and not negative", gp.ErrModel, c.Name, c.Weight)
 		}
-		if first := candidates[0]; !slices.Equal(trendValues(first.Model.Trend, x), trendValues(c.Model.Trend, x)) {
+		first := candidates[0]
+		if !slices.Equal(trendValues(first.Model.Trend, x), trendValues(c.Model.Trend, x)) {
 			return fmt.Errorf("%w: %s and %s have different trends; give them the same one, and put the difference into the kernel, as in + linear",
 				ErrNotComparable, first.Name, c.Name)
 		}
@@ -134,7 +161,7 @@ func trendValues(trend gp.Trend, x points.Set) (values []float64) {
 		return nil
 	}
 	point, row := make([]float64, x.Dim), make([]float64, trend.Len(x.Dim))
-	for _, i := range spread(x.Len, 256) {
+	for _, i := range datastats.Spread(x.Len, 256) {
 		trend.Eval(row, x.Point(point, i))
 		values = append(values, row...)
 	}
@@ -142,14 +169,15 @@ func trendValues(trend gp.Trend, x points.Set) (values []float64) {
 }
 
 func (c *Comparison) rank(scores []float64) {
-	order, total := upTo(len(scores)), floats.LogSumExp(scores)
+	order, total := datastats.Indices(len(scores)), floats.LogSumExp(scores)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	unsorted := slices.Clone(c.Ranking)
 	for place, i := range order {
 		r := unsorted[i]
 		r.Probability = math.Exp(scores[i] - total)
 		r.LogBayesFactor = unsorted[order[0]].Integral.LogEvidence - r.Integral.LogEvidence
-		if r.Reading = "best"; place > 0 {
+		r.Reading = "best"
+		if place > 0 {
 			r.Reading = reading(r.LogBayesFactor)
 		}
 		c.Ranking[place] = r
@@ -162,7 +190,8 @@ func reading(against float64) string {
 	if against < 0 { // it lost only on its prior weight
 		direction = "for"
 	}
-	switch factor := math.Exp(math.Abs(against)); {
+	factor := math.Exp(math.Abs(against))
+	switch {
 	case factor > 100:
 		return "decisive evidence " + direction
 	case factor > 10:
@@ -180,7 +209,8 @@ func (c *Comparison) average() (gp.Predictor, error) {
 	var members []gp.Member
 	for _, r := range c.Ranking {
 		for _, member := range r.Integral.Predictor.Members() {
-			if member.Weight *= r.Probability; r.Probability > negligible {
+			member.Weight *= r.Probability
+			if r.Probability > negligible {
 				members = append(members, member)
 			}
 		}

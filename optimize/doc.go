@@ -13,6 +13,8 @@
 // evidence so integrated, [Search] grows a kernel by it, and [Explain] puts
 // the result into words.
 //
+// Each job has its files: complete*, fit*, integrate*, compare*, search* and diagnose*.
+//
 // Start values, search ranges and priors all come from the data, so nothing
 // needs rescaling. The same inputs and seed give the same result on any number
 // of cores. Read the Warnings of each result: they are how a doubtful fit says so.

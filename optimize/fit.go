@@ -3,10 +3,10 @@ package optimize
 import (
 	"cmp"
 	"context"
-	"math"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/numeric/parallel"
+	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/hyper"
 	"example.com/covary/kernels"
 )
 
@@ -16,7 +16,7 @@ type Result struct {
 	Posterior *gp.Posterior
 	// Params are those parameters, in the order of gp.Model.Params.
 	Params []Estimate
-	// Runs are the climbs, one for each start.
+	// Runs are the restarts, one for each start.
 	Runs []Run
 	// ScreenedRows is the size of the subsample that the runs used before the
 	// best were refined on all rows, or 0 if they used all rows.
@@ -31,7 +31,7 @@ type Estimate struct {
 	AtBound bool
 }
 
-// Run is where the climb from one start ended, before any was refined.
+// Run is where the ascent from one start ended, before any was refined.
 type Run struct {
 	// Values are in the order of gp.Model.Params.
 	Values      []float64
@@ -45,100 +45,94 @@ type Run struct {
 // maximum likelihood). It never changes the model's structure, a fixed
 // parameter or one that is 0.
 //
-// It climbs by bounded L-BFGS on the analytic gradient, from the given values
-// and from further starts, each the best of many cheap random ones. A climb
-// takes some dozens of gradients. When those are costly the climbs use a
+// It ascends by bounded L-BFGS on the analytic gradient, from the given values
+// and from further starts, each the best of many cheap random ones. A restart
+// takes some dozens of gradients. When those are costly the restarts use a
 // subsample, and only the best go on to all rows. Inducing points that are not
-// given are chosen again between climbs. A nil s gives the defaults.
+// given are chosen again between ascents. A nil s gives the defaults.
 func Fit(ctx context.Context, m gp.Model, d gp.Data, s *Settings) (*Result, error) {
 	settings, err := s.checked()
 	if err != nil {
 		return nil, err
 	}
-	sp, err := examine(ctx, m, d)
+	space, err := newSpace(ctx, m, d)
 	if err != nil {
 		return nil, err
 	}
-	return sp.fit(ctx, settings)
+	return maximize(ctx, space, settings)
 }
 
-func examine(ctx context.Context, m gp.Model, d gp.Data) (*space, error) {
-	survey, err := newSurvey(ctx, m, d)
+// newSpace summarises d, and places the parameters of m against it.
+func newSpace(ctx context.Context, m gp.Model, d gp.Data) (*hyper.Space, error) {
+	stats, err := datastats.New(ctx, m, d)
 	if err != nil {
 		return nil, err
 	}
-	return newSpace(m, survey)
+	return hyper.New(m, stats)
 }
 
-func (sp *space) fit(ctx context.Context, s Settings) (*Result, error) {
-	if len(sp.free) == 0 {
-		return sp.result(ctx, sp.model, true)
+// maximize is Fit on data that have been summarised.
+func maximize(ctx context.Context, space *hyper.Space, s Settings) (*Result, error) {
+	if len(space.Free) == 0 {
+		return newResult(ctx, space, space.Model, true)
 	}
-	trial, err := sp.newTrial(ctx)
+	screening, err := newScreening(ctx, space)
 	if err != nil {
 		return nil, err
 	}
-	starts := cmp.Or(s.Starts, trial.affordableStarts(len(sp.free)))
-	climbs, runs := make([]*climb, starts), make([]Run, starts)
-	step := s.stage("fitting", starts)
-	err = parallel.For(ctx, starts, func(ctx context.Context, n int) error {
-		defer step()
-		c, err := sp.newClimb(ctx, trial.evaluator, sp.start(ctx, trial.evaluator, s.Seed, n))
-		if err == nil {
-			err = c.run(ctx, roughly, mostSteps)
-		}
-		if runs[n].Err = err; err == nil {
-			climbs[n], runs[n] = c, Run{Values: c.values(), LogEvidence: c.logEvidence(), Evaluations: c.Evaluations}
-		}
-		return ctx.Err()
-	})
+	ascents, runs, err := runRestarts(ctx, space, screening, s)
 	if err != nil {
 		return nil, err
 	}
-	best, err := sp.refineBest(ctx, trial, climbs, s.stage("refining", starts))
+	best, err := refineBest(ctx, space, screening, ascents, s.stage("refining", len(ascents)))
 	if best == nil {
 		return nil, cmp.Or(err, runs[0].Err)
 	}
-	m, err := sp.modelAt(best.values(), best.evaluator)
+	m, err := fittedModel(best)
 	if err != nil {
 		return nil, err
 	}
-	result, err := sp.result(ctx, m, best.converged)
+	result, err := newResult(ctx, space, m, best.converged)
 	if err != nil {
 		return nil, err
 	}
-	result.Runs, result.ScreenedRows = runs, trial.rows
+	result.Runs, result.ScreenedRows = runs, len(screening.Origin)
 	return result, nil
 }
 
-// modelAt returns the model with the given values. It keeps e's inducing points,
-// and e's state-space solver if falling back to the dense one would be slow.
-func (sp *space) modelAt(values []float64, e *gp.Evaluator) (gp.Model, error) {
-	m, err := sp.model.WithParams(values)
-	if _, series := e.Solver().(gp.StateSpace); sp.choosesPoints() || (series && !denseWithin(cheapGradient, m, sp.survey.data)) {
-		m.Solver = e.Solver()
+// fittedModel returns the model where a has got to. It keeps a's inducing points,
+// and its state-space solver if falling back to the dense one would be slow.
+func fittedModel(a *ascent) (gp.Model, error) {
+	m, err := a.space.Model.WithParams(a.values())
+	solver := a.evaluator.Solver()
+	_, series := solver.(gp.StateSpace)
+	if choosesPoints(a.space.Model) || (series && !denseWithin(cheapGradient, m, a.space.Stats.Data)) {
+		m.Solver = solver
 	}
 	return m, err
 }
 
-func (sp *space) result(ctx context.Context, m gp.Model, converged bool) (*Result, error) {
-	p, err := m.Condition(ctx, sp.survey.data)
+// newResult conditions m, which is the space's model with other values, and diagnoses it.
+func newResult(ctx context.Context, space *hyper.Space, m gp.Model, converged bool) (*Result, error) {
+	posterior, err := m.Condition(ctx, space.Stats.Data)
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Posterior: p}
-	for i, param := range m.Params() {
+	r := &Result{Posterior: posterior}
+	for i, fitted := range m.Params() {
 		const near = 1e-6
-		allowed := sp.roles[i].allowed
-		low := math.Log(param.Value/allowed.low) < near
-		atBound := sp.isFree(i) && (low || math.Log(allowed.high/param.Value) < near)
-		if r.Params = append(r.Params, Estimate{param, atBound}); atBound {
-			r.Warnings = append(r.Warnings, sp.boundWarning(param, low))
+		p := space.Params[i]
+		atLow := p.Step(p.Allowed.Low, fitted.Value) < near
+		atHigh := p.Step(fitted.Value, p.Allowed.High) < near
+		atBound := p.Free() && (atLow || atHigh)
+		r.Params = append(r.Params, Estimate{fitted, atBound})
+		if atBound {
+			r.Warnings = append(r.Warnings, boundWarning(space, i, fitted.Value, atLow))
 		}
 	}
 	if !converged {
-		r.Warnings = append(r.Warnings, warn(NotConverged, "the evidence was still rising after %d steps; fit again from these values", mostSteps))
+		r.Warnings = append(r.Warnings, warn(NotConverged, "the evidence was still rising after %d steps; fit again from these values", maxSteps))
 	}
-	r.Warnings = append(r.Warnings, sp.diagnose(ctx, p)...)
+	r.Warnings = append(r.Warnings, diagnose(ctx, space, posterior)...)
 	return r, ctx.Err()
 }

@@ -209,3 +209,16 @@ func TestLogAdvantageFollowsTheData(t *testing.T) {
 	assert.Less(t, must(optimize.LogAdvantage(t.Context(), fit("rbf", additive, nil).Posterior)), -5.0)
 	assert.Greater(t, must(optimize.LogAdvantage(t.Context(), fit("rbf", multiplicative, nil).Posterior)), 5.0)
 }
+
+func TestSignedParametersAreFittedAndIntegrated(t *testing.T) {
+	d := sampled(60, 0.1, func(x float64) float64 { return 2 / (1 + math.Exp(-(x-20)/2)) })
+	for i := range d.Y {
+		d.X.(*mat.Dense).Set(i, 0, float64(i-30)) // the step is now at −10
+	}
+	m := gp.Model{Kernel: must(kernels.Parse("1*after(location=0, width=5)")), Noise: gp.NoiseVariance(1)}
+	r := must(optimize.Marginalize(t.Context(), m, d, &optimize.Settings{Starts: 3, Samples: 128}))
+	assert.InDelta(t, -10, r.Fit.Params[1].Value, 0.5)
+	assert.InDelta(t, 0, must(r.Fit.Posterior.Gradient(t.Context()))[1], 1e-3)
+	location := r.Intervals[1]
+	assert.True(t, -11 < location.Lower && location.Lower < -10 && -10 < location.Upper && location.Upper < -9, "%+v", location)
+}

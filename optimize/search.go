@@ -3,9 +3,10 @@ package optimize
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/hyper"
 	"example.com/covary/kernels"
 )
 
@@ -58,24 +59,32 @@ func Search(ctx context.Context, base gp.Model, d gp.Data, s *Settings) (*Discov
 		better = search.round(ctx)
 	}
 	m := search.best.fitted()
-	if m.Solver = base.Solver; m.Solver == nil {
-		if m, _, err = ChooseSolver(m, d); err != nil {
+	m.Solver = base.Solver
+	if m.Solver == nil {
+		m, _, err = ChooseSolver(m, d)
+		if err != nil {
 			return nil, err
 		}
 	}
-	sp, err := examine(lasting, m, d)
+	stats, err := search.whole.For(lasting, m)
+	if err != nil {
+		return nil, err
+	}
+	space, err := hyper.New(m, stats)
 	if err != nil {
 		return nil, err
 	}
 	settings.Starts = cmp.Or(settings.Starts, 1)
-	if search.Fit, err = sp.fit(ctx, settings); ctx.Err() != nil {
-		search.Interrupted = true
-		if search.Fit, err = sp.result(lasting, m, true); err == nil {
-			search.Fit.Warnings = append(search.Fit.Warnings, warn(Interrupted, "the search was stopped after %d models; this is the best so far", search.Tried))
-		}
+	search.Fit, err = maximize(ctx, space, settings)
+	search.Interrupted = ctx.Err() != nil
+	if search.Interrupted {
+		search.Fit, err = newResult(lasting, space, m, true)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if search.Interrupted {
+		search.Fit.Warnings = append(search.Fit.Warnings, warn(Interrupted, "the search was stopped after %d models; this is the best so far", search.Tried))
 	}
 	return &search.Discovery, nil
 }
@@ -83,8 +92,9 @@ func Search(ctx context.Context, base gp.Model, d gp.Data, s *Settings) (*Discov
 type search struct {
 	Discovery
 	grammar grammar
-	scales  []*survey // of the rows in use, on each scale to try
-	best    *attempt
+	whole   *datastats.Summary   // of all rows
+	scales  []*datastats.Summary // of the rows in use, on each scale to try
+	best    *candidate
 	visited map[string]bool
 	budget  int
 	seed    uint64
@@ -94,57 +104,65 @@ type search struct {
 func newSearch(ctx context.Context, base gp.Model, d gp.Data, settings Settings) (*search, error) {
 	const mostRows = 700
 	s := &search{budget: cmp.Or(settings.Budget, 150), seed: settings.Seed, visited: map[string]bool{}}
-	data, err := newSurvey(ctx, base, d)
+	whole, err := datastats.New(ctx, base, d)
 	if err != nil {
 		return nil, err
 	}
-	s.grammar = newGrammar(base, data)
-	canSwitch := !settings.KeepScale && canSwitchScale(base, d)
-	if d = data.data; data.x.Len > mostRows {
-		if d, err = data.subsampler()(mostRows); err != nil {
+	s.whole, s.grammar = whole, newGrammar(base, whole)
+	rows := datastats.Subsample{Data: whole.Data}
+	if whole.X.Len > mostRows {
+		rows, err = whole.Subsample(mostRows)
+		if err != nil {
 			return nil, err
 		}
 	}
-	for _, transform := range []gp.Transform{gp.NoTransform, gp.LogTransform} {
-		if m := base; transform == base.Transform || canSwitch {
-			m.Transform = transform
-			if data, err = newSurvey(ctx, m, d); err != nil {
-				return nil, err
-			}
-			s.scales = append(s.scales, data)
-		}
+	bothScales := !settings.KeepScale && canSwitchScale(base, d)
+	if err := s.start(ctx, base, rows, bothScales); err != nil {
+		return nil, rows.Renumber(err)
 	}
-	data = s.scales[slices.IndexFunc(s.scales, func(scale *survey) bool { return scale.transform == base.Transform })]
-	if base.Solver = nil; base.Noise == nil {
-		base.Noise = gp.NoiseVariance(data.variance)
-	}
-	first, err := newAttempt(ctx, nil, base, data, nil)
-	if err == nil {
-		err = first.finish(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	s.accept(first)
 	s.step = settings.stage("searching", s.budget)
 	return s, nil
 }
 
-func newGrammar(base gp.Model, data *survey) grammar {
-	g := grammar{smooth: "rbf", columns: []int{allColumns}}
-	if data.x.Dim > 1 {
-		g.columns = append(g.columns, upTo(data.x.Dim)...)
-		return g
+// start summarises the rows on each scale to try, and fits noise alone to them.
+func (s *search) start(ctx context.Context, base gp.Model, rows datastats.Subsample, bothScales bool) (err error) {
+	stats := s.whole
+	if rows.Origin != nil {
+		stats, err = datastats.New(ctx, base, rows.Data)
+		if err != nil {
+			return err
+		}
 	}
-	base.Kernel = kernels.RBF()
-	if _, series := base.Solver.(gp.StateSpace); series || (base.Solver == nil && !denseWithin(affordableGradient/4, base, data.data)) {
-		g.smooth, g.stationary = "matern52", true
+	s.scales = []*datastats.Summary{stats}
+	if bothScales {
+		m := base
+		m.Transform = gp.LogTransform
+		if base.Transform == gp.LogTransform {
+			m.Transform = gp.NoTransform
+		}
+		other, err := stats.For(ctx, m)
+		if err != nil {
+			return err
+		}
+		s.scales = append(s.scales, other)
 	}
-	return g
+	base.Solver = nil
+	if base.Noise == nil {
+		base.Noise = gp.NoiseVariance(stats.Variance)
+	}
+	first, err := newCandidate(ctx, nil, base, stats, nil)
+	if err != nil {
+		return err
+	}
+	if err := first.finish(ctx); err != nil {
+		return err
+	}
+	s.accept(first)
+	return nil
 }
 
-func (s *search) accept(a *attempt) {
+func (s *search) accept(a *candidate) {
 	s.best = a
-	s.visited[a.structure.key()+a.model.Transform.String()] = true
-	s.Steps = append(s.Steps, Step{a.fitted().Kernel, a.model.Transform, a.logEvidence})
+	s.visited[a.structure.key()+a.Model.Transform.String()] = true
+	s.Steps = append(s.Steps, Step{a.fitted().Kernel, a.Model.Transform, a.logEvidence})
 }

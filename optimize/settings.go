@@ -10,7 +10,7 @@ import (
 // Settings are the options of this package. The zero value, like a nil
 // pointer, gives the defaults.
 type Settings struct {
-	// Starts is how many starting points a fit climbs from. The first is the
+	// Starts is how many starting points a fit ascends from. The first is the
 	// model's own values, so 1 is a warm start. Raising it never gives a worse
 	// fit. The default grows with the number of parameters, and shrinks with
 	// the cost of the model.

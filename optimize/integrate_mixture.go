@@ -10,15 +10,16 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/hyper"
 	"example.com/covary/internal/fitting/importance"
 	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/internal/numeric/points"
 )
 
-// watcher notes what each sample of the parameters predicts at a few points, in
+// recorder notes what each sample of the parameters predicts at a few points, in
 // and around the data. A mixture of few samples that agrees with the whole
 // sample there agrees with it nearly everywhere.
-type watcher struct {
+type recorder struct {
 	integrand
 	fitted    gp.Model
 	at        points.Set
@@ -26,75 +27,75 @@ type watcher struct {
 	features  [][]float64   // for each sample
 }
 
-func (f integrand) newWatcher(ctx context.Context, best *gp.Posterior, samples int) (w *watcher, err error) {
-	w = &watcher{integrand: f, fitted: best.Model(), features: make([][]float64, samples)}
+func (f integrand) newRecorder(ctx context.Context, best *gp.Posterior, samples int) (r *recorder, err error) {
+	r = &recorder{integrand: f, fitted: best.Model(), features: make([][]float64, samples)}
 	// Outside the data on both sides, unless that leaves the kernel's domain.
-	for _, reach := range []interval{{-0.5, 1.5}, {0, 1.5}, {0, 1}} {
+	for _, reach := range []struct{ from, to float64 }{{-0.5, 1.5}, {0, 1.5}, {0, 1}} {
 		const count = 16
-		w.at = points.New(count, f.survey.x.Dim)
-		for d, c := range f.survey.columns {
-			lowest := floats.Min(f.survey.x.Column(d))
+		r.at = points.New(count, f.Stats.X.Dim)
+		for d, c := range f.Stats.Columns {
 			for i := range count {
 				u := float64(i*(2*d+1)%count) / (count - 1) // each column in another order
-				w.at.Column(d)[i] = lowest + c.span*(reach.low+u*(reach.high-reach.low))
+				r.at.Column(d)[i] = c.Min + c.Span*(reach.from+u*(reach.to-reach.from))
 			}
 		}
-		if w.reference, err = best.Predict(ctx, w.at); err == nil {
+		r.reference, err = best.Predict(ctx, r.at)
+		if err == nil {
 			break
 		}
 	}
-	return w, err
+	return r, err
 }
 
-func (w *watcher) condition(ctx context.Context, z []float64) (*gp.Posterior, error) {
-	m, err := w.fitted.WithParams(w.valuesAt(z))
+func (r *recorder) condition(ctx context.Context, z []float64) (*gp.Posterior, error) {
+	m, err := r.fitted.WithParams(r.valuesAt(z))
 	if err != nil {
 		return nil, err
 	}
-	return m.Condition(ctx, w.survey.data)
+	return m.Condition(ctx, r.Stats.Data)
 }
 
 // logEvidence is the likelihood of sample i, whose features it notes.
-func (w *watcher) logEvidence(ctx context.Context, i int, z []float64) float64 {
-	p, err := w.condition(ctx, z)
+func (r *recorder) logEvidence(ctx context.Context, i int, z []float64) float64 {
+	p, err := r.condition(ctx, z)
 	if err != nil {
 		return math.Inf(-1)
 	}
-	prediction, err := p.Predict(ctx, w.at)
+	prediction, err := p.Predict(ctx, r.at)
 	if err != nil {
 		return math.Inf(-1)
 	}
 	features := slices.Concat(z, floats.MulTo(make([]float64, len(z)), z, z))
-	for at := range w.at.Len {
-		origin, _ := w.normal(w.reference, at)
-		mean, sd := w.normal(prediction, at)
-		lower, upper := w.reference.Interval(at, 0.95)
+	for at := range r.at.Len {
+		origin, _ := r.normal(r.reference, at)
+		mean, sd := r.normal(prediction, at)
+		lower, upper := r.reference.Interval(at, 0.95)
 		tails := distuv.UnitNormal.CDF(prediction.Z(at, lower)) + distuv.UnitNormal.Survival(prediction.Z(at, upper))
 		offset := mean - origin
 		features = append(features, offset, offset*offset+sd*sd, tails)
 	}
-	w.features[i] = features
+	r.features[i] = features
 	return p.Evidence().Log
 }
 
 // normal returns the function's mean and standard deviation on the model's scale.
-func (w *watcher) normal(m *gp.Marginals, i int) (mean, sd float64) {
-	if w.fitted.Transform != gp.LogTransform {
+func (r *recorder) normal(m *gp.Marginals, i int) (mean, sd float64) {
+	if r.fitted.Transform != gp.LogTransform {
 		return m.Mean[i], math.Sqrt(m.LatentVar[i])
 	}
 	lower, upper := m.LatentInterval(i, math.Erf(1/math.Sqrt2))
-	finite := interval{1e-300, 1e300}
-	lower, upper = math.Log(finite.clamp(lower)), math.Log(finite.clamp(upper))
+	finite := hyper.Positive.Whole()
+	lower, upper = math.Log(finite.Clamp(lower)), math.Log(finite.Clamp(upper))
 	return (upper + lower) / 2, (upper - lower) / 2
 }
 
 // mixture thins the sample to as many members as time and memory allow.
-func (w *watcher) mixture(ctx context.Context, sample *importance.Sample, cost float64) (gp.Predictor, error) {
+func (r *recorder) mixture(ctx context.Context, sample *importance.Sample, cost float64) (gp.Predictor, error) {
 	const most, fewest, secondsBudget = 48, 4, 3
 	keep := min(max(secondsBudget/cost, fewest), most)
-	if _, dense := w.evaluator.Solver().(gp.Dense); dense {
-		rows := float64(w.survey.x.Len)
-		keep = max(1, min(keep, float64(cmp.Or(w.fitted.MaxMemory, gp.DefaultMaxMemory))/(2*8*rows*rows)))
+	if _, dense := r.evaluator.Solver().(gp.Dense); dense {
+		rows := float64(r.Stats.X.Len)
+		keep = max(1, min(keep, float64(cmp.Or(r.fitted.MaxMemory, gp.DefaultMaxMemory))/(2*8*rows*rows)))
 	}
 	weights := slices.Clone(sample.Weights)
 	for i, weight := range weights {
@@ -104,13 +105,13 @@ func (w *watcher) mixture(ctx context.Context, sample *importance.Sample, cost f
 	}
 	var members []gp.Member
 	var kept [][]float64
-	for i, weight := range importance.Thin(w.features, weights, int(keep)) {
+	for i, weight := range importance.Thin(r.features, weights, int(keep)) {
 		if weight > 0 {
 			members, kept = append(members, gp.Member{Weight: weight}), append(kept, sample.Points[i])
 		}
 	}
 	err := parallel.For(ctx, len(members), func(ctx context.Context, i int) (err error) {
-		members[i].Posterior, err = w.condition(ctx, kept[i])
+		members[i].Posterior, err = r.condition(ctx, kept[i])
 		return err
 	})
 	if err != nil {

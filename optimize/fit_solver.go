@@ -25,7 +25,8 @@ func ChooseSolver(m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) 
 	series := m
 	series.Solver = gp.StateSpace{}
 	seriesCost, seriesErr := series.Cost(d)
-	switch dense := d.NoiseCov != nil || denseWithin(affordableGradient, m, d); {
+	dense := d.NoiseCov != nil || denseWithin(affordableGradient, m, d)
+	switch {
 	case dense && seriesErr == nil && seriesCost == fastest:
 		return m, bySeries, nil
 	case dense:

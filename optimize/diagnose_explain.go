@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/kernels"
 )
 
@@ -28,18 +30,19 @@ type Explanation struct {
 // Explain describes each summand of p's kernel, using the names and kinds in
 // the data's labels. It predicts each at up to 1,000 of the rows.
 func Explain(ctx context.Context, p *gp.Posterior) ([]Explanation, error) {
-	s, err := newSurvey(ctx, p.Model(), p.Data())
+	stats, err := datastats.New(ctx, p.Model(), p.Data())
 	if err != nil {
 		return nil, err
 	}
-	components, err := p.Components(ctx, s.x.Pick(spread(s.x.Len, 1000)))
+	s := describer{stats}
+	components, err := p.Components(ctx, s.X.Pick(datastats.Spread(s.X.Len, 1000)))
 	if err != nil {
 		return nil, err
 	}
 	var summands []Explanation
-	for i, part := range newTree(p.Model().Kernel, s.x.Dim).summands() {
-		share := stat.PopVariance(components[i].Mean, nil) / max(stat.PopVariance(s.residual, nil), 1e-30*s.variance)
-		summands = append(summands, Explanation{part.kernel, share, s.describe(part) + "; " + percent(share) + " of the variance"})
+	for i, summand := range tree.New(p.Model().Kernel, s.X.Dim).Summands() {
+		share := stat.PopVariance(components[i].Mean, nil) / max(stat.PopVariance(s.Residual, nil), 1e-30*s.Variance)
+		summands = append(summands, Explanation{summand.Kernel, share, s.describe(summand) + "; " + percent(share) + " of the variance"})
 	}
 	return summands, nil
 }
@@ -55,19 +58,23 @@ func percent(share float64) string {
 	}
 }
 
+// describer puts kernels into words, in the names and units of some data.
+type describer struct{ *datastats.Summary }
+
 // describe lets the most telling factor lead, and the others qualify it.
-func (s *survey) describe(summand *part) string {
-	leaves := slices.DeleteFunc(summand.leaves(), func(p *part) bool { return p.node.Name == "constant" })
+func (s describer) describe(summand *tree.Node) string {
+	leaves := slices.DeleteFunc(summand.Leaves(), func(p *tree.Node) bool { return p.Constant })
 	if len(leaves) == 0 {
-		if anywhere := make([]float64, s.x.Dim); summand.kernel.Eval(anywhere, anywhere) == 0 {
+		anywhere := make([]float64, s.X.Dim)
+		if summand.Kernel.Eval(anywhere, anywhere) == 0 {
 			return "no signal"
 		}
 		return "a constant level"
 	}
-	precedence := func(p *part) int {
-		return -2*countKind(p.node.Params, kernels.Period) - min(1, countKind(p.node.Params, kernels.Length))
+	precedence := func(p *tree.Node) int {
+		return -2*p.Count(kernels.Period) - min(1, p.Count(kernels.Length))
 	}
-	slices.SortStableFunc(leaves, func(a, b *part) int { return cmp.Compare(precedence(a), precedence(b)) })
+	slices.SortStableFunc(leaves, func(a, b *tree.Node) int { return cmp.Compare(precedence(a), precedence(b)) })
 	phrases := []string{s.lead(leaves[0])}
 	for _, leaf := range leaves[1:] {
 		phrases = append(phrases, s.qualifier(leaf, leaves[0]))
@@ -75,8 +82,8 @@ func (s *survey) describe(summand *part) string {
 	return strings.Join(phrases, ", ")
 }
 
-func paramOfKind(leaf *part, kind kernels.Kind) (value float64, found bool) {
-	for _, p := range leaf.node.Params {
+func paramOfKind(leaf *tree.Node, kind kernels.Kind) (value float64, found bool) {
+	for _, p := range leaf.Own {
 		if p.Kind == kind {
 			return p.Value, true
 		}
@@ -84,36 +91,27 @@ func paramOfKind(leaf *part, kind kernels.Kind) (value float64, found bool) {
 	return 0, false
 }
 
-func (s *survey) lead(leaf *part) string {
+func (s describer) lead(leaf *tree.Node) string {
 	if period, ok := paramOfKind(leaf, kernels.Period); ok {
-		return "repeats every " + s.distance(period, 4, leaf.columns)
+		return "repeats every " + s.distance(period, 4, leaf.Columns)
 	}
 	if length, ok := paramOfKind(leaf, kernels.Length); ok {
-		manner := map[string]string{
-			"rbf": "smoothly over", "matern52": "smoothly over", "matern32": "fairly smoothly over",
-			"matern12": "roughly over", "rq": "on many scales around",
-		}[leaf.node.Name]
-		if len(leaf.columns) == 1 && length > s.columns[leaf.columns[0]].span && manner != "" { // too long for the data to measure
-			if leaf.node.Name == "matern12" {
-				return "wanders like a random walk" + s.along(leaf.columns)
-			}
-			return "one slow, smooth curve" + s.along(leaf.columns)
+		tooLongToMeasure := len(leaf.Columns) == 1 && length > s.Columns[leaf.Columns[0]].Span
+		if tooLongToMeasure && leaf.Words.Slow != "" {
+			return leaf.Words.Slow + s.along(leaf.Columns)
 		}
-		return "varies " + cmp.Or(manner, "over") + " " + s.reach(leaf)
+		return "varies " + leaf.Words.Manner + " " + s.reach(leaf)
 	}
-	known := map[string]string{
-		"linear": "a straight line", "brownian": "a random walk", "polynomial": "a polynomial", "arcsine": "smooth steps",
-		"basis": "a weighted sum of basis functions",
-	}
-	return cmp.Or(known[leaf.node.Name], "follows a custom kernel") + s.along(leaf.columns)
+	return leaf.Words.Noun + s.along(leaf.Columns)
 }
 
-func (s *survey) qualifier(leaf, lead *part) string {
+func (s describer) qualifier(leaf, lead *tree.Node) string {
 	if period, ok := paramOfKind(leaf, kernels.Period); ok {
-		return "modulated every " + s.distance(period, 4, leaf.columns)
+		return "modulated every " + s.distance(period, 4, leaf.Columns)
 	}
 	if length, ok := paramOfKind(leaf, kernels.Length); ok {
-		if period, cyclic := paramOfKind(lead, kernels.Period); cyclic && slices.Equal(leaf.columns, lead.columns) {
+		period, cyclic := paramOfKind(lead, kernels.Period)
+		if cyclic && slices.Equal(leaf.Columns, lead.Columns) {
 			if length > 5*period {
 				return "changing slowly"
 			} else if length < period {
@@ -122,27 +120,27 @@ func (s *survey) qualifier(leaf, lead *part) string {
 		}
 		return "changing over " + s.reach(leaf)
 	}
-	if leaf.node.Name == "linear" {
-		return "with a size that changes linearly" + s.along(leaf.columns)
+	if leaf.Words.AsFactor != "" {
+		return leaf.Words.AsFactor + s.along(leaf.Columns)
 	}
 	return "times " + s.lead(leaf)
 }
 
 // reach gives a leaf's lengths, leaving out the columns along which it hardly changes.
-func (s *survey) reach(leaf *part) string {
-	if countKind(leaf.node.Params, kernels.Length) != len(leaf.columns) {
+func (s describer) reach(leaf *tree.Node) string {
+	if leaf.Count(kernels.Length) != len(leaf.Columns) {
 		length, _ := paramOfKind(leaf, kernels.Length)
-		return s.distance(length, 2, leaf.columns)
+		return s.distance(length, 2, leaf.Columns)
 	}
-	lengths := slices.DeleteFunc(slices.Clone(leaf.node.Params), func(p kernels.Param) bool { return p.Kind != kernels.Length })
+	lengths := slices.DeleteFunc(slices.Clone(leaf.Own), func(p kernels.Param) bool { return p.Kind != kernels.Length })
 	changes := make([]float64, len(lengths))
-	for d, c := range leaf.columns {
-		if !s.columns[c].constant {
-			changes[d] = s.columns[c].span / lengths[d].Value
+	for d, c := range leaf.Columns {
+		if !s.Columns[c].Constant {
+			changes[d] = s.Columns[c].Span / lengths[d].Value
 		}
 	}
 	var telling []string
-	for d, c := range leaf.columns {
+	for d, c := range leaf.Columns {
 		if changes[d] >= slices.Max(changes)/100 {
 			telling = append(telling, s.distance(lengths[d].Value, 2, []int{c}))
 		}
@@ -151,15 +149,17 @@ func (s *survey) reach(leaf *part) string {
 }
 
 // distance writes a distance along the given columns, to the given digits.
-func (s *survey) distance(value float64, digits int, columns []int) string {
+func (s describer) distance(value float64, digits int, columns []int) string {
 	round := func(v float64) string {
 		if v >= math.Pow(10, float64(digits)) && v < 1e9 {
 			return fmt.Sprintf("%.0f", v)
 		}
 		return fmt.Sprintf("%.*g", digits, v)
 	}
-	if inputs := s.data.Labels.Inputs; len(columns) > 1 || len(inputs) == 0 || inputs[columns[0]].Kind != gp.DateColumn {
-		if name := s.named(columns); name != "" {
+	inputs := s.Data.Labels.Inputs
+	if len(columns) > 1 || len(inputs) == 0 || inputs[columns[0]].Kind != gp.DateColumn {
+		name := s.named(columns)
+		if name != "" {
 			return round(value) + " (" + strings.TrimPrefix(name, " in ") + ")"
 		}
 		return round(value)
@@ -177,19 +177,20 @@ func (s *survey) distance(value float64, digits int, columns []int) string {
 }
 
 // along names the columns, unless the data have only one.
-func (s *survey) along(columns []int) string {
-	if s.x.Dim == 1 {
+func (s describer) along(columns []int) string {
+	if s.X.Dim == 1 {
 		return ""
 	}
 	return s.named(columns)
 }
 
-func (s *survey) named(columns []int) string {
+func (s describer) named(columns []int) string {
 	names := make([]string, len(columns))
 	for d, c := range columns {
-		if names[d] = fmt.Sprintf("column %d", c); len(s.data.Labels.Inputs) > 0 {
-			names[d] = cmp.Or(s.data.Labels.Inputs[c].Name, names[d])
-		} else if s.x.Dim == 1 {
+		names[d] = fmt.Sprintf("column %d", c)
+		if len(s.Data.Labels.Inputs) > 0 {
+			names[d] = cmp.Or(s.Data.Labels.Inputs[c].Name, names[d])
+		} else if s.X.Dim == 1 {
 			return ""
 		}
 	}

@@ -5,21 +5,39 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/kernels"
 )
 
 // allColumns is the column of a factor that sees every input.
 const allColumns = -1
 
+// family is a kind of kernel that the search can use.
+type family struct {
+	name string
+	// radial makes a kernel of distance from its lengths. It is nil for the other families.
+	radial func(lengths ...float64) kernels.Kernel
+}
+
+var (
+	rbf      = &family{"rbf", kernels.RBF}
+	matern52 = &family{"matern52", kernels.Matern52}
+	matern32 = &family{"matern32", kernels.Matern32}
+	matern12 = &family{"matern12", kernels.Matern12}
+	linear   = &family{name: "linear"}
+	periodic = &family{name: "periodic"}
+)
+
 // factor is a kernel that the search multiplies with others.
 type factor struct {
-	name   string
+	*family
 	column int
 	values []float64 // its parameters; nil until they have been drawn
 	period float64   // proposed for a new periodic factor
 }
 
-func (f factor) isRadial() bool { return f.name != "linear" && f.name != "periodic" }
+func (f factor) isRadial() bool   { return f.radial != nil }
+func (f factor) isPeriodic() bool { return f.family == periodic }
 
 // term is a variance times some factors.
 type term struct {
@@ -55,15 +73,16 @@ func (s structure) size() (factors int) {
 
 // kernel builds s, with stand-ins for what has not been drawn; open says which
 // parameters those are.
-func (s structure) kernel(data *survey) (k kernels.Kernel, open []bool) {
+func (s structure) kernel(stats *datastats.Summary) (k kernels.Kernel, open []bool) {
 	var terms []kernels.Kernel
 	for _, t := range s {
 		factors := []kernels.Kernel{kernels.Constant(t.variance)}
-		if open = append(open, t.variance == 0); t.variance == 0 {
-			factors[0] = kernels.Constant(data.variance)
+		open = append(open, t.variance == 0)
+		if t.variance == 0 {
+			factors[0] = kernels.Constant(stats.Variance)
 		}
 		for _, f := range t.factors {
-			k := f.kernel(data)
+			k := f.kernel(stats)
 			for _, p := range kernels.Params(k) {
 				open = append(open, f.values == nil && p.Kind != kernels.Period)
 			}
@@ -77,44 +96,40 @@ func (s structure) kernel(data *survey) (k kernels.Kernel, open []bool) {
 	return kernels.Sum(terms...), open
 }
 
-var radials = map[string]func(...float64) kernels.Kernel{
-	"rbf": kernels.RBF, "matern52": kernels.Matern52, "matern32": kernels.Matern32, "matern12": kernels.Matern12,
-}
-
-func (f factor) kernel(data *survey) (k kernels.Kernel) {
-	columns := data.columns
+func (f factor) kernel(stats *datastats.Summary) (k kernels.Kernel) {
+	columns := stats.Columns
 	if f.column != allColumns {
 		columns = columns[f.column:][:1]
 	}
 	var spans, means []float64
 	for _, c := range columns {
-		spans, means = append(spans, c.span), append(means, c.mean)
+		spans, means = append(spans, c.Span), append(means, c.Mean)
 	}
 	switch {
-	case f.name == "linear":
+	case f.family == linear:
 		k = kernels.Linear(means...)
-	case f.name == "periodic" && f.values == nil:
+	case f.isPeriodic() && f.values == nil:
 		k = kernels.Periodic(1, f.period)
-	case f.name == "periodic":
+	case f.isPeriodic():
 		k = kernels.Periodic(f.values[0], f.values[1])
 	case f.values == nil:
-		k = radials[f.name](spans...)
+		k = f.radial(spans...)
 	default:
-		k = radials[f.name](f.values...)
+		k = f.radial(f.values...)
 	}
-	if f.column != allColumns && data.x.Dim > 1 {
+	if f.column != allColumns && stats.X.Dim > 1 {
 		k = kernels.Select([]int{f.column}, k)
 	}
 	return k
 }
 
 // withValues returns s with the given parameters, in the order of its kernel's.
-func (s structure) withValues(values []float64, data *survey) structure {
+func (s structure) withValues(values []float64, stats *datastats.Summary) structure {
 	s = slices.Clone(s)
 	for i, t := range s {
 		s[i], values = term{values[0], slices.Clone(t.factors)}, values[1:]
 		for j, f := range t.factors {
-			n := len(kernels.Params(f.kernel(data)))
+			n := len(kernels.Params(f.kernel(stats)))
 			s[i].factors[j].values, values = values[:n:n], values[n:]
 		}
 	}

@@ -8,10 +8,12 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/hyper"
 	"example.com/covary/kernels"
 )
 
-// Prior is a proper distribution of one positive parameter, in its own units.
+// Prior is a proper distribution of one parameter, in its own units.
 // gonum's distuv.LogNormal, Gamma, InverseGamma and Uniform are priors. A
 // parameter's bounds cut its prior off.
 //
@@ -26,35 +28,48 @@ import (
 //     twice their extent), and a third of that range, or at least 1.5, as the
 //     standard deviation of its logarithm;
 //   - a parameter with two bounds of the user's is log-uniform between them.
+//
+// A signed parameter is normal instead, with half the range of its starts as its
+// standard deviation, or uniform between two bounds.
 type Prior interface {
 	CDF(value float64) float64
 	Quantile(probability float64) float64
 }
 
-type logUniform struct{ interval }
+// uniform is flat in a parameter's coordinate: log-uniform for a positive one.
+type uniform struct {
+	domain hyper.Domain
+	within hyper.Range
+}
 
-func (u logUniform) CDF(v float64) float64      { return math.Log(u.clamp(v)/u.low) / u.logWidth() }
-func (u logUniform) Quantile(p float64) float64 { return u.at(p) }
+func (u uniform) CDF(v float64) float64 {
+	below := hyper.Range{Low: u.within.Low, High: u.within.Clamp(v)}
+	return u.domain.Width(below) / u.domain.Width(u.within)
+}
 
-func (sp *space) defaultPrior(i int) Prior {
-	p, r := sp.params[i], sp.roles[i]
-	median, sd := r.typical.at(0.5), max(1.5, r.typical.logWidth()/3)
+func (u uniform) Quantile(p float64) float64 { return u.domain.Interpolate(u.within, p) }
+
+func defaultPrior(p hyper.Param, stats *datastats.Summary) Prior {
+	hasLow, hasHigh := p.UserBounds()
+	median, sd := p.TypicalAt(0.5), max(1.5, p.Width(p.Typical)/3)
 	switch {
-	case p.Min > 0 && p.Max > 0:
-		return logUniform{r.allowed}
-	case i == sp.noise():
-		median, sd = sp.survey.variance/20, 3
+	case hasLow && hasHigh:
+		return uniform{p.Domain, p.Allowed}
+	case p.Signed():
+		return distuv.Normal{Mu: p.Allowed.Clamp(median), Sigma: p.Size / 2}
+	case p.Noise:
+		median, sd = stats.Variance/20, 3
 	case p.Kind == kernels.Variance:
 		sd = 2.5
 	}
-	return distuv.LogNormal{Mu: math.Log(r.allowed.clamp(median)), Sigma: sd}
+	return distuv.LogNormal{Mu: math.Log(p.Allowed.Clamp(median)), Sigma: sd}
 }
 
 // axis maps a standard normal coordinate to a parameter with its prior. Along
 // it there are no bounds, and no direction is flat.
 type axis struct {
 	prior    Prior
-	within   interval
+	within   hyper.Range
 	from, to float64 // the prior's CDF at the ends of within
 }
 
@@ -63,7 +78,7 @@ const farthest = 7
 
 func (a axis) value(z float64) float64 {
 	p := distuv.UnitNormal.CDF(min(max(z, -farthest), farthest))
-	return a.within.clamp(a.prior.Quantile(min(a.from+p*(a.to-a.from), a.to)))
+	return a.within.Clamp(a.prior.Quantile(min(a.from+p*(a.to-a.from), a.to)))
 }
 
 func (a axis) coordinate(value float64) float64 {
@@ -77,16 +92,17 @@ func (a axis) slope(z float64) float64 {
 	return (a.value(z+step) - a.value(z-step)) / (2 * step)
 }
 
-// axes returns one for each free parameter.
-func (sp *space) axes(priors map[string]Prior) ([]axis, error) {
+// priorAxes returns an axis for each free parameter, under the user's prior if it has one.
+func priorAxes(space *hyper.Space, priors map[string]Prior) ([]axis, error) {
 	var axes []axis
-	for _, i := range sp.free {
-		p := sp.params[i]
-		a := axis{prior: sp.defaultPrior(i), within: sp.roles[i].allowed}
-		if own := priors[p.Name]; own != nil {
-			a.prior, a.within = own, allowedFor(p, interval{1e-300, 1e300})
+	for _, i := range space.Free {
+		p := space.Params[i]
+		a := axis{prior: defaultPrior(p, space.Stats), within: p.Allowed}
+		if priors[p.Name] != nil {
+			a.prior, a.within = priors[p.Name], p.Restrict(p.Whole())
 		}
-		if a.from, a.to = a.prior.CDF(a.within.low), a.prior.CDF(a.within.high); !(a.to-a.from > 1e-9) {
+		a.from, a.to = a.prior.CDF(a.within.Low), a.prior.CDF(a.within.High)
+		if !(a.to-a.from > 1e-9) {
 			return nil, fmt.Errorf("%w: the prior of %s has no mass on the values that it may take", gp.ErrModel, p.Name)
 		}
 		axes = append(axes, a)

@@ -1,0 +1,38 @@
+package datastats
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Column sums up one input.
+type Column struct {
+	Mean, Min, Max float64
+	// Span is Max − Min.
+	Span float64
+	// Of the distances between neighbouring distinct values, Gap is the smallest
+	// and Spacing the median. Uneven inputs resolve cycles far shorter than
+	// that, so Resolution is the tenth percentile.
+	Gap, Resolution, Spacing float64
+	// Constant says that there is only one value. Any length then suits the
+	// column, and all the distances above are given as 1.
+	Constant bool
+}
+
+func measureColumn(values []float64) Column {
+	distinct := slices.Clone(values)
+	slices.Sort(distinct)
+	distinct = slices.Compact(distinct)
+	last := len(distinct) - 1
+	c := Column{Mean: stat.Mean(values, nil), Min: distinct[0], Max: distinct[last], Constant: last == 0}
+	if c.Constant {
+		c.Span, c.Gap, c.Resolution, c.Spacing = 1, 1, 1, 1
+		return c
+	}
+	gaps := floats.SubTo(make([]float64, last), distinct[1:], distinct[:last])
+	slices.Sort(gaps)
+	c.Span, c.Gap, c.Resolution, c.Spacing = c.Max-c.Min, gaps[0], gaps[last/10], gaps[last/2]
+	return c
+}

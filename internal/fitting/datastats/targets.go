@@ -1,0 +1,97 @@
+package datastats
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/gp"
+	"example.com/covary/kernels"
+)
+
+// Targets sums up y on the scale of the latent function.
+type Targets struct {
+	// Residual is y on that scale, less the mean and the least-squares trend.
+	// The kernel and the noise have its Variance to explain.
+	Residual  []float64
+	Variance  float64
+	Transform gp.Transform
+}
+
+// Latent returns y on the scale of m's latent function. It is the only place
+// where fitting looks at y itself.
+func Latent(m gp.Model, d gp.Data) []float64 {
+	y := slices.Clone(d.Y)
+	if m.Transform == gp.LogTransform {
+		for i, v := range y {
+			y[i] = math.Log(v)
+		}
+	}
+	return y
+}
+
+func measureTargets(ctx context.Context, m gp.Model, d gp.Data) (Targets, error) {
+	// With no kernel and equal noise, the posterior's trend is the least-squares one.
+	plain := gp.Data{X: d.X, Y: d.Y}
+	regression := WithoutSignal(m, plain)
+	regression.Noise = gp.NoiseVariance(1)
+	p, err := regression.Condition(ctx, plain)
+	if err != nil {
+		return Targets{}, err
+	}
+	components, err := p.Components(ctx, d.X)
+	if err != nil {
+		return Targets{}, err
+	}
+	trend := components[len(components)-1].Mean
+
+	t := Targets{Residual: Latent(m, d), Transform: m.Transform}
+	size := floats.Norm(t.Residual, math.Inf(1))
+	floats.Sub(t.Residual, trend)
+	t.Variance = floats.Dot(t.Residual, t.Residual) / float64(max(1, p.Evidence().Freedom))
+	rounding := 1e-15 * size
+	if t.Variance <= rounding*rounding { // the trend fits exactly
+		t.Variance = cmp.Or(size*size, 1)
+	}
+	if !(t.Variance > 1e-280 && t.Variance < 1e280) {
+		return Targets{}, fmt.Errorf("%w: the variance of y is %.3g, too extreme to fit; change its units", gp.ErrData, t.Variance)
+	}
+	return t, nil
+}
+
+// WithoutSignal returns m with no kernel, and a solver that takes O(N) time over it.
+func WithoutSignal(m gp.Model, d gp.Data) gp.Model {
+	m.Kernel = kernels.Constant(0)
+	m.Solver = gp.Inducing{Count: 1}
+	if d.NoiseCov != nil {
+		m.Solver = gp.Dense{}
+	}
+	return m
+}
+
+// HasKnownNoise reports whether the data bring error bars of their own.
+func (s *Summary) HasKnownNoise() bool { return len(s.Data.NoiseVar) > 0 || s.Data.NoiseCov != nil }
+
+// TypicalNoise returns the mean noise variance of the rows under m, on its scale.
+func (s *Summary) TypicalNoise(m gp.Model) float64 {
+	rows, point := Spread(s.X.Len, 256), make([]float64, s.X.Dim)
+	var sum float64
+	for _, i := range rows {
+		if m.Noise != nil {
+			sum += m.Noise.At(s.X.Point(point, i))
+		}
+		if len(s.Data.NoiseVar) == 0 {
+			continue
+		}
+		known := s.Data.NoiseVar[i]
+		if m.Transform == gp.LogTransform { // the delta method: var(ln y) ≈ var(y)/y²
+			known /= s.Data.Y[i] * s.Data.Y[i]
+		}
+		sum += known
+	}
+	return sum / float64(len(rows))
+}

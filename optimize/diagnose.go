@@ -1,0 +1,145 @@
+package optimize
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/hyper"
+	"example.com/covary/internal/kernel/tree"
+	"example.com/covary/kernels"
+)
+
+// Diagnose returns the warnings about a posterior that need no fit: a kernel
+// that explains nothing, a level or scale out of the model's reach, jitter, and
+// too few inducing points. The results of [Fit] include them. It takes
+// O(N log N) time.
+func Diagnose(ctx context.Context, p *gp.Posterior) ([]Warning, error) {
+	if p.Len() == 0 {
+		return nil, nil
+	}
+	space, err := newSpace(ctx, p.Model(), p.Data())
+	if err != nil {
+		return nil, err
+	}
+	return diagnose(ctx, space, p), ctx.Err()
+}
+
+// diagnosis is a posterior under examination. Each of its checks returns the
+// warnings of one kind of fault, or none.
+type diagnosis struct {
+	*hyper.Space
+	posterior *gp.Posterior
+	signal    float64 // the kernel's mean variance at the rows
+}
+
+func diagnose(ctx context.Context, space *hyper.Space, p *gp.Posterior) []Warning {
+	variances, _ := kernels.Diag(p.Model().Kernel, space.Stats.Probe) // conditioning has checked both
+	d := diagnosis{space, p, stat.Mean(variances, nil)}
+	return slices.Concat(d.checkRows(), d.checkFit(ctx), d.checkLevel(), d.checkScale(), d.checkJitter(), d.checkInducingPoints())
+}
+
+func (d diagnosis) checkRows() []Warning {
+	y := d.Stats.Data.Y
+	switch {
+	case len(y) > 1 && slices.Min(y) == slices.Max(y):
+		return []Warning{warn(NothingToFit, "y is the same in every row, so the parameters and the intervals mean nothing")}
+	case d.posterior.Evidence().Freedom < len(d.Free):
+		return []Warning{warn(NothingToFit,
+			"there are too few rows to determine %d parameters, so the intervals cannot be trusted; add rows, or fix some", len(d.Free))}
+	}
+	return nil
+}
+
+// checkFit warns if the model explains too little, by either of two measures.
+func (d diagnosis) checkFit(ctx context.Context) []Warning {
+	evidence := d.posterior.Evidence()
+	freedom := float64(evidence.Freedom)
+	// Under the model, χ² has mean ν and variance 2ν.
+	if evidence.ChiSquare > 3*freedom+6*math.Sqrt(2*freedom) && freedom > 0 {
+		return []Warning{warn(Misfit,
+			"the residuals are %.2g times as large as the model allows, so its intervals are too narrow; let the noise be fitted, or raise it",
+			math.Sqrt(evidence.ChiSquare/freedom))}
+	}
+	gain := evidence.Log - d.evidenceWithoutSignal(ctx)
+	if d.signal > 0 && gain < d.gainFromLuck() {
+		return []Warning{warn(AllNoise,
+			"the model explains the data hardly better than noise alone does (its log evidence differs by %+.1f); "+
+				"there may be no signal, or the kernel or the columns may be wrong", gain)}
+	}
+	return nil
+}
+
+func (d diagnosis) checkLevel() []Warning {
+	level, sd := stat.PopMeanStdDev(d.Stats.Residual, nil)
+	hasLevel := slices.ContainsFunc(d.Tree.Summands(), func(n *tree.Node) bool {
+		return n.Constant && (d.IsFree(n.From) || n.Own[0].Value > level*level/10)
+	})
+	if d.Model.Trend != nil || hasLevel || math.Abs(level) <= 2*sd {
+		return nil
+	}
+	return []Warning{warn(WrongLevel,
+		"the data lie %.4g from the model's mean and spread by only %.3g, and there is no trend to carry that level; use a constant trend",
+		level, sd)}
+}
+
+func (d diagnosis) checkScale() []Warning {
+	variance := d.Stats.Variance
+	farOff := d.signal > 0 && (d.signal < variance/10 || d.signal > 100*variance)
+	if !farOff || d.HasFreeAmplitude() {
+		return nil
+	}
+	return []Warning{warn(WrongScale,
+		"the kernel's variance is %.3g against the data's %.3g, and is not fitted; give it a variance that is free, as in 1*rbf",
+		d.signal, variance)}
+}
+
+func (d diagnosis) checkJitter() []Warning {
+	jitter := d.posterior.Jitter()
+	if jitter == 0 {
+		return nil
+	}
+	return []Warning{warn(Jittered,
+		"the covariance could be factorised only after raising its diagonal by %g of itself; add noise, or use a rougher kernel", jitter)}
+}
+
+func (d diagnosis) checkInducingPoints() []Warning {
+	evidence := d.posterior.Evidence()
+	missed, noise := evidence.Unexplained*d.signal, d.Stats.TypicalNoise(d.posterior.Model())
+	if !evidence.LowerBound || missed <= 0.1*noise {
+		return nil
+	}
+	return []Warning{warn(TooFewPoints,
+		"the inducing points leave %.2g%% of the prior variance unexplained, %.2g times the noise, so detail is lost and the noise "+
+			"is overstated; use more inducing points", 100*evidence.Unexplained, missed/noise)}
+}
+
+// gainFromLuck is about the most log evidence that fitting wins from pure noise.
+// A free period gets a try at every frequency that the data can tell apart.
+func (d diagnosis) gainFromLuck() float64 {
+	gain := 2.0
+	for _, i := range d.Free {
+		if d.Params[i].Kind == kernels.Period {
+			gain += math.Log(d.Sensitivity(i, d.Params[i].Typical.Low))
+		}
+	}
+	return gain
+}
+
+// evidenceWithoutSignal returns the log evidence of the model without its kernel,
+// with its own noise or with enough to explain everything, whichever is better.
+func (d diagnosis) evidenceWithoutSignal(ctx context.Context) float64 {
+	m, best := datastats.WithoutSignal(d.posterior.Model(), d.Stats.Data), math.Inf(-1)
+	for _, noise := range []gp.Noise{m.Noise, gp.NoiseVariance(d.Stats.Variance)} {
+		m.Noise = noise
+		p, err := m.Condition(ctx, d.Stats.Data)
+		if err == nil {
+			best = max(best, p.Evidence().Log)
+		}
+	}
+	return best
+}

@@ -1,0 +1,69 @@
+package optimize
+
+import (
+	"fmt"
+
+	"example.com/covary/internal/fitting/hyper"
+	"example.com/covary/kernels"
+)
+
+// Warning is a reason to doubt a result.
+type Warning struct {
+	Kind WarningKind
+	// Message is a sentence that says what was seen and what to do.
+	Message string
+}
+
+// String returns the message.
+func (w Warning) String() string { return w.Message }
+
+// WarningKind tells warnings apart. More kinds may be added.
+type WarningKind string
+
+// The kinds of warning.
+const (
+	AtBound         WarningKind = "at_bound"         // a parameter ended on a limit
+	NothingToFit    WarningKind = "nothing_to_fit"   // y does not vary, or the rows are too few
+	AllNoise        WarningKind = "all_noise"        // the kernel explains nothing
+	WrongLevel      WarningKind = "wrong_level"      // the data are far from zero, and there is no trend
+	WrongScale      WarningKind = "wrong_scale"      // the kernel's variance is far off, and is not fitted
+	Misfit          WarningKind = "misfit"           // the residuals are far larger than the variances allow
+	NotConverged    WarningKind = "not_converged"    // the steps ran out
+	Jittered        WarningKind = "jittered"         // the covariance needed jitter
+	TooFewPoints    WarningKind = "too_few_points"   // the inducing points miss too much
+	PoorIntegration WarningKind = "poor_integration" // the integral over the parameters is rough
+	OnlyABound      WarningKind = "only_a_bound"     // a ranked evidence is a lower bound
+	Interrupted     WarningKind = "interrupted"      // a search stopped early
+)
+
+func warn(kind WarningKind, format string, args ...any) Warning {
+	return Warning{kind, fmt.Sprintf(format, args...)}
+}
+
+// boundWarning says what it means that parameter i ended at value, on its lower or upper bound.
+func boundWarning(space *hyper.Space, i int, value float64, low bool) Warning {
+	p := space.Params[i]
+	hasLow, hasHigh := p.UserBounds()
+	side, usersOwn := "upper", hasHigh
+	if low {
+		side, usersOwn = "lower", hasLow
+	}
+	reading := "the data do not pin it down; fix it, or try another kernel"
+	switch {
+	case usersOwn:
+		reading = "the data pull it further; widen the bound if that is plausible"
+	case p.Noise && low && space.Stats.HasKnownNoise():
+		reading = "the known errors explain all of the scatter"
+	case p.Noise && low:
+		reading = "the data look free of noise, or the kernel is taking the noise for signal"
+	case p.Kind == kernels.Variance && low:
+		reading = "that part adds nothing and can be dropped"
+	case p.Kind == kernels.Variance:
+		reading = "that part is imitating a line or a polynomial; add linear or polynomial to the kernel"
+	case p.AtUpperBound != "" && !low:
+		reading = p.AtUpperBound
+	case p.Kind == kernels.Length && !low:
+		reading = "this part hardly changes along that input"
+	}
+	return warn(AtBound, "%s ended on its %s bound, %.4g: %s", p.Name, side, value, reading)
+}

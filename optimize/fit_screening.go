@@ -1,0 +1,72 @@
+package optimize
+
+import (
+	"context"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/hyper"
+)
+
+// Costs of one gradient, in the estimated core-seconds of gp.Model.Cost.
+const (
+	cheapGradient     = 0.06  // up to here, every restart uses all rows
+	screeningGradient = 0.012 // what a subsample aims at
+)
+
+// screening is the data on which the restarts run: all rows, or a subsample.
+type screening struct {
+	datastats.Subsample
+	evaluator *gp.Evaluator
+	cost      float64 // of a gradient
+}
+
+func newScreening(ctx context.Context, space *hyper.Space) (screening, error) {
+	m, rows, err := affordable(space.Model, space.Stats)
+	if err != nil {
+		return screening{}, err
+	}
+	evaluator, err := m.Evaluator(ctx, rows.Data)
+	if err != nil && rows.Origin != nil { // the subsample missed what the trend needs, such as a rare value
+		m, rows = space.Model, datastats.Subsample{Data: space.Stats.Data}
+		evaluator, err = m.Evaluator(ctx, rows.Data)
+	}
+	if err != nil {
+		return screening{}, err
+	}
+	cost, err := m.Cost(rows.Data)
+	return screening{rows, evaluator, cost}, err
+}
+
+func (s screening) usesAllRows() bool { return s.Origin == nil }
+
+// affordable returns m and all rows if a gradient on them is cheap, and
+// otherwise a subsample on which it is, with an exact solver.
+func affordable(m gp.Model, stats *datastats.Summary) (gp.Model, datastats.Subsample, error) {
+	const fewestRows, mostRows = 600, 20_000
+	cost, err := m.Cost(stats.Data)
+	if err != nil || cost <= cheapGradient || stats.X.Len <= 2*fewestRows {
+		return m, datastats.Subsample{Data: stats.Data}, err
+	}
+	if _, sparse := m.Solver.(gp.Inducing); sparse {
+		m.Solver = nil
+	}
+	for n := min(stats.X.Len/2, mostRows); ; n = max(fewestRows, n*2/3) {
+		rows, err := stats.Subsample(n)
+		if err != nil {
+			return m, rows, err
+		}
+		cost, err := m.Cost(rows.Data)
+		if n == fewestRows || (err == nil && cost <= screeningGradient) {
+			return m, rows, rows.Renumber(err)
+		}
+	}
+}
+
+// defaultStarts returns more restarts for more parameters, as far as a budget allows.
+func (s screening) defaultStarts(params int) int {
+	const budget, gradientsPerRestart = 12.0, 60
+	wanted := min(4+3*params, 48)
+	allowed := budget / (gradientsPerRestart * s.cost)
+	return max(min(wanted, 8), int(min(float64(wanted), allowed)))
+}

@@ -1,0 +1,117 @@
+package optimize
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/hyper"
+	"example.com/covary/kernels"
+)
+
+// factorPenalty is the search's log prior odds against each further factor. It
+// pays for choosing the best of many candidates.
+const factorPenalty = 1.5
+
+// candidate is a structure whose integrated evidence is being estimated.
+type candidate struct {
+	integrand
+	structure structure
+	values    []float64
+	peak      *peak
+	// score estimates the integrated log evidence plus the log prior of the
+	// structure. It is a guess until finish has measured the curvature.
+	score, logEvidence float64
+}
+
+// newCandidate draws start values for what is new in s, and keeps the best.
+func newCandidate(ctx context.Context, s structure, base gp.Model, stats *datastats.Summary, rng *rand.Rand) (*candidate, error) {
+	var open []bool
+	base.Kernel, open = s.kernel(stats)
+	base.Transform = stats.Transform
+	space, err := hyper.New(base, stats)
+	if err != nil {
+		return nil, err
+	}
+	axes, err := priorAxes(space, nil)
+	if err != nil {
+		return nil, err
+	}
+	evaluator, err := base.Evaluator(ctx, stats.Data)
+	if err != nil {
+		return nil, err
+	}
+	c := &candidate{integrand: integrand{space, evaluator, axes}, structure: s}
+	c.values, c.score = bestOf(ctx, space, evaluator, c.drawStarts(rng, open))
+	return c, nil
+}
+
+// drawStarts returns a batch of values in which the open parameters are random.
+func (c *candidate) drawStarts(rng *rand.Rand, open []bool) [][]float64 {
+	if !slices.Contains(open, true) {
+		return [][]float64{c.Given()}
+	}
+	isNew := func(i int) bool { return i < len(open) && open[i] }
+	butPeriods := func(i int) bool { return c.IsFree(i) && c.Params[i].Kind != kernels.Period }
+	// A new term may be as large as the data, or as small as what was taken for noise.
+	variance := c.Stats.Variance
+	sizes := hyper.Range{Low: min(c.Stats.TypicalNoise(c.Model), variance) + 1e-6*variance, High: variance}
+	batch := make([][]float64, 16)
+	for n := range batch {
+		if n%4 == 3 { // the old terms may have been doing the new one's job
+			batch[n] = c.Draw(rng, butPeriods, variance)
+			continue
+		}
+		batch[n] = c.Draw(rng, isNew, hyper.Positive.Interpolate(sizes, rng.Float64()))
+		for _, i := range c.FreeNoises() { // the new term may explain most of the noise
+			batch[n][i] *= hyper.Positive.Interpolate(hyper.Range{Low: 0.02, High: 1}, math.Sqrt(rng.Float64()))
+		}
+	}
+	return batch
+}
+
+// ascend takes up to the given number of steps towards the mode.
+func (c *candidate) ascend(ctx context.Context, steps int) (err error) {
+	if len(c.Free) == 0 {
+		return nil
+	}
+	if c.peak == nil {
+		c.peak, err = c.approach(ctx, c.values)
+		if err != nil {
+			return err
+		}
+	}
+	err = c.peak.run(ctx, steps)
+	c.values = c.valuesAt(c.peak.z)
+	c.score = c.peak.logHeight - factorPenalty*float64(c.structure.size())
+	for _, scale := range c.peak.scale { // a typical posterior width, narrower for a period
+		c.score -= math.Log(scale)
+	}
+	return err
+}
+
+// finish ascends to the mode, and scores it by the Laplace approximation.
+func (c *candidate) finish(ctx context.Context) error {
+	c.logEvidence = c.score
+	if len(c.Free) > 0 {
+		if err := c.ascend(ctx, 80); err != nil {
+			return err
+		}
+		mode, err := c.laplace(ctx, c.peak)
+		if err != nil {
+			return err
+		}
+		c.logEvidence = mode.LogMass
+	}
+	c.score = c.logEvidence - factorPenalty*float64(c.structure.size())
+	c.structure = c.structure.withValues(c.values, c.Stats)
+	return nil
+}
+
+func (c *candidate) fitted() gp.Model {
+	m, _ := c.Model.WithParams(c.values) // the count is the model's own
+	return m
+}

@@ -1,0 +1,102 @@
+package optimize
+
+import (
+	"slices"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/kernels"
+)
+
+// Limits on what the search grows.
+const (
+	mostTerms   = 6
+	mostFactors = 3
+)
+
+// grammar is what a round of the search may add.
+type grammar struct {
+	smooth  *family  // the smoothest radial kernel that the solver can take
+	columns []int    // allColumns, and each column if there are several
+	cycles  []factor // periodic factors, at the periods proposed
+	// stationary forbids products with a line, which have no state-space form.
+	stationary bool
+}
+
+func newGrammar(base gp.Model, stats *datastats.Summary) grammar {
+	g := grammar{smooth: rbf, columns: []int{allColumns}}
+	if stats.X.Dim > 1 {
+		g.columns = append(g.columns, datastats.Indices(stats.X.Dim)...)
+		return g
+	}
+	base.Kernel = kernels.RBF()
+	_, series := base.Solver.(gp.StateSpace)
+	if series || (base.Solver == nil && !denseWithin(affordableGradient/4, base, stats.Data)) {
+		g.smooth, g.stationary = matern52, true
+	}
+	return g
+}
+
+// neighbours returns the structures one step from s.
+func (g grammar) neighbours(s structure) (next []structure) {
+	add := func(factors ...factor) {
+		if len(s) < mostTerms {
+			next = append(next, append(slices.Clone(s), term{factors: factors}))
+		}
+	}
+	for _, column := range g.columns {
+		add(factor{family: g.smooth, column: column})
+		add(factor{family: linear, column: column})
+	}
+	add(factor{family: matern32, column: allColumns})
+	add(factor{family: matern12, column: allColumns})
+	for _, cycle := range g.cycles {
+		add(cycle)
+		if len(s) == 0 { // a cycle is hard to see until the slower changes are explained too
+			next = append(next, structure{{factors: []factor{{family: matern52, column: allColumns}}}, {factors: []factor{cycle}}})
+		}
+	}
+	for i, t := range s {
+		next = append(next, s.replacing(i))
+		for _, changed := range g.variants(t) {
+			next = append(next, s.replacing(i, changed))
+		}
+	}
+	return next
+}
+
+// variants returns t with a factor added, swapped for another or taken out.
+func (g grammar) variants(t term) (terms []term) {
+	has := func(test func(factor) bool, column int) bool {
+		return slices.ContainsFunc(t.factors, func(f factor) bool { return test(f) && (f.column == column || f.column == allColumns) })
+	}
+	times := func(f factor) {
+		if len(t.factors) < mostFactors {
+			terms = append(terms, term{factors: append(slices.Clone(t.factors), f)})
+		}
+	}
+	for _, column := range g.columns {
+		if !has(factor.isRadial, column) {
+			times(factor{family: g.smooth, column: column})
+		}
+		if !g.stationary && (column != allColumns || len(g.columns) == 1) {
+			times(factor{family: linear, column: column})
+		}
+	}
+	for _, cycle := range g.cycles[:min(len(g.cycles), 2)] {
+		if !has(factor.isPeriodic, cycle.column) {
+			times(cycle)
+		}
+	}
+	for j, f := range t.factors {
+		if len(t.factors) > 1 {
+			terms = append(terms, term{factors: t.replacing(j).factors})
+		}
+		for _, other := range slices.Compact([]*family{g.smooth, matern52, matern32, matern12}) {
+			if f.isRadial() && other != f.family {
+				terms = append(terms, t.replacing(j, factor{family: other, column: f.column, values: f.values}))
+			}
+		}
+	}
+	return terms
+}

@@ -1,0 +1,55 @@
+package optimize
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/periodogram"
+)
+
+// proposeCycles returns periodic factors for the peaks in the periodograms of
+// what the current model leaves unexplained, and of the data themselves: a
+// flexible model hides a cycle from its residuals.
+func proposeCycles(ctx context.Context, current *candidate) (cycles []factor) {
+	stats := current.Stats
+	residual := heldOutResiduals(ctx, current.fitted(), stats.Data)
+	for index, c := range stats.Columns {
+		lists := [][]periodogram.Peak{stats.Peaks(index)}
+		if residual != nil {
+			lists = append(lists, periodogram.Peaks(stats.X.Column(index), residual, c.Resolution, 2))
+		}
+		for _, peaks := range lists {
+			for rank, peak := range peaks[:min(len(peaks), 2)] {
+				cycle := factor{family: periodic, column: index, period: peak.Period}
+				known := slices.ContainsFunc(cycles, func(f factor) bool {
+					return f.column == index && math.Abs(c.Span/f.period-c.Span/peak.Period) < 0.5
+				})
+				if !known && (peak.Clear || (rank == 0 && stats.X.Dim == 1)) {
+					cycles = append(cycles, cycle)
+				}
+			}
+		}
+	}
+	return cycles
+}
+
+// heldOutResiduals returns m's leave-one-out errors on its own scale, or nil if they cannot be had.
+func heldOutResiduals(ctx context.Context, m gp.Model, d gp.Data) []float64 {
+	p, err := m.Condition(ctx, d)
+	if err != nil {
+		return nil
+	}
+	heldOut, err := p.LeaveOneOut(ctx)
+	if err != nil {
+		return nil
+	}
+	residuals := datastats.Latent(m, d)
+	d.Y = heldOut.Mean
+	floats.Sub(residuals, datastats.Latent(m, d))
+	return residuals
+}
