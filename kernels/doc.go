@@ -7,8 +7,8 @@
 // The stationary kernels are [RBF], [Matern12], [Matern32], [Matern52],
 // [Matern], [RQ], [Periodic] and [Cosine]. All have variance 1: [Scale] gives
 // them another. The rest are [Constant], [Linear], [Polynomial], [Arcsine],
-// [Brownian] and [Basis]; [After] and [Before] for change points; and [Same] and
-// [Category] for categories. [Sum], [Product] and [Select] combine any of them.
+// [Brownian] and [Basis]; [After] and [Before] for change points; and [Same],
+// [Hamming] and [Category] for categories. [Sum], [Product] and [Select] combine any of them.
 // [Parse] builds the same from text, and [Format] writes that text:
 //
 //	2.5*rbf(length=[1, 3]) + periodic(period=fixed(365.25))*matern32(length=400)

@@ -37,6 +37,8 @@ var samples = []string{
 	"after(location=1.2, width=0.3)",
 	"before(location=-0.5, width=0.8)",
 	"same",
+	"hamming(length=0.7)",
+	"hamming(length=[0.5, 30])",
 	"category(levels=3, rank=2, loadings=[0.5, -1, 0, 0.3, 2, 0.7], variances=[0.2, 1, 0.6])",
 	"select([0], after(location=0, width=2)*rbf(length=1))*select([1], 0.5 + same)",
 	"basis(polynomial(degree=2))",

@@ -37,6 +37,8 @@ func read(n expr.Node) (term, error) {
 		return readOperands(n, Product)
 	case n.Kind == expr.List:
 		return nil, n.Errorf("expected a kernel, found a list")
+	case n.Kind == expr.Quoted:
+		return nil, n.Errorf("expected a kernel, found text in quotes")
 	case n.Kind == expr.Number || n.Name == "fixed" || n.Name == "bounded":
 		return constantForm.read(n, map[string]expr.Node{"variance": n})
 	case n.Name == "white" || n.Name == "noise" || n.Name == "whitekernel":

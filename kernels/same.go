@@ -29,13 +29,18 @@ func (same) Eval(x, y []float64) float64 {
 	return 0
 }
 
-// Fill magnifies the distances until any that is not 0 is above 1, which needs no branch.
 func (same) Fill(dst []float64, t tile.Tile) {
+	differs(dst, t)
+	vecmath.Quadratic(dst, dst, 1, -1, 0)
+}
+
+// differs stores 1 for the pairs that differ in some column, and 0 for the others.
+// It magnifies the distances until any that is not 0 is above 1, which needs no branch.
+func differs(dst []float64, t tile.Tile) {
 	scale := t.Take(t.X.Dim)
 	vecmath.Fill(scale, math.MaxFloat64)
 	vecmath.SquaredDistances(dst, t.X, t.Y, scale)
 	vecmath.Clamp(dst, dst, 0, 1)
-	vecmath.Quadratic(dst, dst, 1, -1, 0)
 }
 
 func (k same) Differentiate(dst []float64, t tile.Tile, _, _ []float64) { k.Fill(dst, t) }

@@ -18,7 +18,7 @@ const selectName = "select"
 func init() {
 	entry := Entry{
 		Name: selectName, Args: []string{"columns", "kernel"},
-		Formula: "the kernel on those columns, counted from 0", Use: "different structure in different inputs",
+		Formula: "the kernel on those columns, by name or counted from 0", Use: "different structure in different inputs",
 	}
 	vocabulary[selectName] = word{entry, func(call expr.Node, args map[string]expr.Node) (term, error) {
 		if len(args) < 2 {
@@ -26,6 +26,9 @@ func init() {
 		}
 		var columns []int
 		for _, item := range args["columns"].Elements() {
+			if item.Kind == expr.Call || item.Kind == expr.Quoted {
+				return nil, item.Errorf("a column's name needs data: give its number from 0, or use optimize.Complete with labels")
+			}
 			column, err := item.Int()
 			if err != nil {
 				return nil, err

@@ -40,6 +40,13 @@ func TestSameIsTheKernelOfOneHot(t *testing.T) {
 	assert.ErrorContains(t, basis.Check(basis.OneHot(2, 3), 2), "no column 2")
 }
 
+func TestHammingValues(t *testing.T) {
+	k := kernels.Hamming(1/math.Log(2), 1/math.Log(5))
+	cross, err := kernels.Cross(k, mat.NewDense(1, 2, []float64{3, 7}), mat.NewDense(4, 2, []float64{3, 7, 4, 7, 3, -1, 0, 0}))
+	require.NoError(t, err)
+	reference.Match(t, "hamming", []float64{1, 0.5, 0.2, 0.1}, reference.Flat(cross), 1e-15)
+}
+
 func TestCategoryValues(t *testing.T) {
 	k := parse(t, "category(2, 2, loadings=[1, 2, 3, -4], variances=[0.5, 1.5])")
 	// The codes −1 and 2 were never seen: their loadings are (2, −1), and their variance is (5.5 + 26.5)/2.
@@ -90,5 +97,6 @@ func TestNilKernelsGiveErrors(t *testing.T) {
 func TestNewKernelsNeedFormat2(t *testing.T) {
 	assert.True(t, tree.FitsFormat1("fixed(2)*select([0], rbf) + basis(fourier(harmonics=2, bias=false))"))
 	assert.False(t, tree.FitsFormat1("2*rbf + select([0], 1 + same)"))
+	assert.False(t, tree.FitsFormat1("linear(columns=[0])"))
 	assert.False(t, tree.FitsFormat1("onehot(column=0, levels=2)"))
 }

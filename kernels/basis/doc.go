@@ -10,7 +10,8 @@
 //	sigmoid(count=9, min=0, max=1, width=0.125)
 //	fourier(harmonics=3, period=1)
 //	radial(centers=[[0, 0], [1, 2]], width=1)
-//	onehot(column=0, levels=3)
+//	linear(columns=[0, 2])
+//	onehot(column=1, levels=3, slopes=[0])
 //	polynomial(degree=1) + fourier(harmonics=2, period=12, bias=false)
 //
 // Each but onehot starts with the constant 1, the bias, unless it is given

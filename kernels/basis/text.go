@@ -111,12 +111,16 @@ func (d defaults) readCall(node expr.Node) (Basis, error) {
 	case "radial":
 		a = bind(node, "centers", "width", "bias")
 		f = bumps{argument(&a, "centers", readRows, nil), argument(&a, "width", expr.Node.Float, 1)}
+	case "linear":
+		a = bind(node, "columns", "bias")
+		f = picked(argument(&a, "columns", readColumns, []int{0}))
 	case "onehot":
-		a = bind(node, "column", "levels")
-		b := OneHot(argument(&a, "column", expr.Node.Int, 0), argument(&a, "levels", expr.Node.Int, 2))
-		return b, a.err
+		a = bind(node, "column", "levels", "slopes")
+		column, levels := argument(&a, "column", expr.Node.Int, 0), argument(&a, "levels", expr.Node.Int, 2)
+		slopes := argument(&a, "slopes", readColumns, nil)
+		return OneHot(column, levels, slopes...), a.err
 	default:
-		return nil, node.Unknown("basis", node.Name, []string{"polynomial", "gaussian", "sigmoid", "fourier", "radial", "onehot"})
+		return nil, node.Unknown("basis", node.Name, []string{"polynomial", "gaussian", "sigmoid", "fourier", "radial", "linear", "onehot"})
 	}
 	bias := argument(&a, "bias", expr.Node.Bool, true)
 	return named{f, bias}, a.err

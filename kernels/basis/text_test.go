@@ -96,3 +96,22 @@ func FuzzParse(f *testing.F) {
 		assert.Equal(t, b, again)
 	})
 }
+
+func TestBasesOfChosenColumns(t *testing.T) {
+	for text, want := range map[string][]float64{
+		"linear(columns=[2, 0])":                 {1, 7, 5},
+		"onehot(column=1, levels=3)":             {0, 1, 0},
+		"onehot(column=1, levels=2, slopes=[2])": {0, 0, 1, 7},
+		"onehot(column=0, levels=2)":             {0, 0},
+	} {
+		b, err := basis.Parse(text)
+		require.NoError(t, err)
+		got := make([]float64, b.Len(3))
+		b.Eval(got, []float64{5, 1, 7})
+		assert.Equal(t, want, got, text)
+		again, err := basis.Format(b)
+		require.NoError(t, err)
+		assert.Equal(t, text, again)
+	}
+	assert.ErrorContains(t, basis.Check(basis.Linear(0, 3), 3), "no column 3")
+}

@@ -17,7 +17,8 @@ const (
 
 var (
 	numberToken = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)
-	nameToken   = regexp.MustCompile(`^[A-Za-z_]\w*`)
+	nameToken   = regexp.MustCompile(`^[\pL_][\pL\pM\pN_.]*`)
+	quotedToken = regexp.MustCompile(`^("([^"]|"")*"|'([^']|'')*')`) // a quote inside is doubled
 	keyToken    = regexp.MustCompile(`^([A-Za-z_]\w*)\s*=`)
 )
 
@@ -121,8 +122,15 @@ func (p *parser) operand() (n Node, err error) {
 		}
 		return n, nil
 	}
-	name := strings.ToLower(nameToken.FindString(p.rest()))
-	p.offset += len(name)
+	if token := quotedToken.FindString(p.rest()); token != "" {
+		p.offset += len(token)
+		quote := token[:1]
+		n.Kind, n.Name = Quoted, strings.ReplaceAll(token[1:len(token)-1], quote+quote, quote)
+		return n, nil
+	}
+	n.spelling = nameToken.FindString(p.rest())
+	p.offset += len(n.spelling)
+	name := strings.ToLower(n.spelling)
 	switch name {
 	case "":
 		return n, p.unexpected("a name or a number")

@@ -3,6 +3,7 @@
 package expr
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -18,18 +19,20 @@ const (
 	List                // [Items...]
 	Sum                 // Items[0] + Items[1] + ...
 	Product             // Items[0] * Items[1] * ...
+	Quoted              // "Name", or 'Name'
 )
 
 // Node is one construct of an expression.
 type Node struct {
 	Kind  Kind
 	Value float64 // of a Number
-	Name  string  // of a Call, in lower case
+	Name  string  // of a Call, in lower case; or what is Quoted, as written
 	Items []Node  // arguments, elements or operands
 	Key   string  // the name under which a call was given this argument, if any
 
-	text   string // the whole expression, for errors
-	offset int
+	text     string // the whole expression, for errors
+	offset   int
+	spelling string
 }
 
 // NewNumber returns the node for v.
@@ -54,6 +57,17 @@ func OneOrList(items []Node) Node {
 
 // NewCall returns the node for name(args...).
 func NewCall(name string, args ...Node) Node { return Node{Kind: Call, Name: name, Items: args} }
+
+// NewName returns the node for a name of the user's, in quotes unless it reads back without.
+func NewName(name string) Node {
+	if name != "" && nameToken.FindString(name) == name && !strings.EqualFold(name, "inf") {
+		return NewCall(name)
+	}
+	return Node{Kind: Quoted, Name: name}
+}
+
+// Spelling returns the name of a Call in the letter case in which it was written.
+func (n Node) Spelling() string { return cmp.Or(n.spelling, n.Name) }
 
 // Named returns n as the argument key=n.
 func (n Node) Named(key string) Node {
@@ -92,6 +106,8 @@ func (n Node) bare() string {
 			return n.Name
 		}
 		return n.Name + "(" + strings.Join(items, ", ") + ")"
+	case Quoted:
+		return `"` + strings.ReplaceAll(n.Name, `"`, `""`) + `"`
 	case List:
 		return "[" + strings.Join(items, ", ") + "]"
 	case Sum:

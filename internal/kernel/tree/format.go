@@ -19,5 +19,7 @@ func FitsFormat1(text string) bool {
 }
 
 func usesNewName(n expr.Node) bool {
-	return (n.Kind == expr.Call && !slices.Contains(firstNames, n.Name)) || slices.ContainsFunc(n.Items, usesNewName)
+	// Of the two named linear, format 1 has the kernel and not the basis.
+	linearBasis := n.Name == "linear" && len(n.Items) > 0 && n.Items[0].Key == "columns"
+	return linearBasis || (n.Kind == expr.Call && !slices.Contains(firstNames, n.Name)) || slices.ContainsFunc(n.Items, usesNewName)
 }
