@@ -5,8 +5,8 @@
 // HALVES loads a pair of numbers from each of two rows into the halves of y.
 #define HALVES(low, high, x, y) VMOVUPD low, x; VINSERTF128 $1, high, y, y
 
-// transposeAVX2 transposes in blocks of 4×4; rows and cols are multiples of 4.
-TEXT ·transposeAVX2(SB), NOSPLIT, $0-48
+// transposeSIMD transposes in blocks of 4×4; rows and cols are multiples of 4.
+TEXT ·transposeSIMD(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), R12
 	MOVQ dstStride+8(FP), R8
 	MOVQ src+16(FP), R13
@@ -47,8 +47,8 @@ block:
 	VZEROUPPER
 	RET
 
-// copyStripAVX2 copies rows of twelve numbers.
-TEXT ·copyStripAVX2(SB), NOSPLIT, $0-40
+// copyStripSIMD copies rows of twelve numbers.
+TEXT ·copyStripSIMD(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), DI
 	MOVQ dstStride+8(FP), R8
 	MOVQ src+16(FP), SI

@@ -12,7 +12,8 @@
 // blocks of at most maxDepth columns; each step is a small substitution and a
 // large product, shared among the cores in stripes of columns.
 //
-// The micro-kernels have AVX2 twins, chosen at run time unless the build tag
-// noasm is set. These treat subnormal numbers as zero: short length scales
-// breed them, and many processors take a hundred times longer over each.
+// The micro-kernels have twins in assembly, AVX2 on amd64 and NEON on arm64,
+// chosen at run time unless the build tag noasm is set. Those for amd64 treat
+// subnormal numbers as zero: short length scales breed them, and many of those
+// processors take a hundred times longer over each.
 package linalg

@@ -22,11 +22,11 @@ var ragged = []int{1, 2, 3, 4, 5, 11, 12, 13, 26, 63, 147, 241, 277}
 
 // onBothPaths runs test on the Go micro-kernels and, where it can run, the assembly.
 func onBothPaths(t *testing.T, test func(t *testing.T, rng *rand.Rand)) {
-	defer func(was bool) { useAVX2 = was }(useAVX2)
-	if useAVX2 {
-		t.Run("avx2", func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
+	defer func(was bool) { useAssembly = was }(useAssembly)
+	if useAssembly {
+		t.Run("assembly", func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
 	}
-	useAVX2 = false
+	useAssembly = false
 	t.Run("portable", func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
 }
 

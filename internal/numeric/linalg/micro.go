@@ -1,6 +1,7 @@
 package linalg
 
-// A tile's twelve vector registers leave four for its operands.
+// A tile takes three quarters of the vector registers, of AVX2 or of NEON, and
+// leaves the rest for its operands.
 const (
 	tileRows = 4
 	tileCols = 12
@@ -10,9 +11,9 @@ const (
 // one to four rows; B is a strip for each tile, stripStride apart.
 func multiplyTiles(c Matrix, alpha float64, a Matrix, b []float64, stripStride int) {
 	strips := c.Cols / tileCols
-	if useAVX2 {
+	if useAssembly {
 		_ = b[(strips-1)*stripStride+a.Cols*tileCols-1]
-		multiplyAVX2(&c.Data[0], c.Stride, &a.Data[0], a.Stride, a.Rows, a.Cols, &b[0], stripStride, strips, alpha)
+		multiplySIMD(&c.Data[0], c.Stride, &a.Data[0], a.Stride, a.Rows, a.Cols, &b[0], stripStride, strips, alpha)
 		return
 	}
 	for s := range strips {
@@ -57,8 +58,8 @@ func substitute(l Matrix, strip []float64) {
 	for i := 0; i < l.Rows; i += tileRows {
 		rows := min(tileRows, l.Rows-i)
 		tile := Wrap(rows, tileCols, strip[i*tileCols:])
-		if useAVX2 {
-			substituteAVX2(&l.Data[i*l.Stride], l.Stride, rows, i, &strip[0])
+		if useAssembly {
+			substituteSIMD(&l.Data[i*l.Stride], l.Stride, rows, i, &strip[0])
 			continue
 		}
 		if i > 0 {
@@ -79,10 +80,10 @@ func substitute(l Matrix, strip []float64) {
 // transpose sets dst to srcᵀ.
 func transpose(dst, src Matrix) {
 	var rows, cols int // the part done in blocks of 4×4
-	if useAVX2 && src.Rows >= 4 && src.Cols >= 4 {
+	if useAssembly && src.Rows >= 4 && src.Cols >= 4 {
 		rows, cols = src.Rows&^3, src.Cols&^3
 		_ = dst.At(cols-1, rows-1)
-		transposeAVX2(&dst.Data[0], dst.Stride, &src.Data[0], src.Stride, rows, cols)
+		transposeSIMD(&dst.Data[0], dst.Stride, &src.Data[0], src.Stride, rows, cols)
 	}
 	transposeByEntry(dst.View(cols, 0, src.Cols-cols, rows), src.View(0, cols, rows, src.Cols-cols))
 	transposeByEntry(dst.View(0, rows, src.Cols, src.Rows-rows), src.View(rows, 0, src.Rows-rows, src.Cols))
@@ -101,9 +102,9 @@ func transposeByEntry(dst, src Matrix) {
 
 // copyStrip copies src, which has at most tileCols columns, to dst.
 func copyStrip(dst, src Matrix) {
-	if useAVX2 && src.Cols == tileCols && src.Rows > 0 {
+	if useAssembly && src.Cols == tileCols && src.Rows > 0 {
 		_ = dst.At(src.Rows-1, tileCols-1)
-		copyStripAVX2(&dst.Data[0], dst.Stride, &src.Data[0], src.Stride, src.Rows)
+		copyStripSIMD(&dst.Data[0], dst.Stride, &src.Data[0], src.Stride, src.Rows)
 		return
 	}
 	dst.CopyFrom(src)

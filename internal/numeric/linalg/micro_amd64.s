@@ -83,9 +83,9 @@ rest: \
 	VMOVUPD     y2, 64(BX); \
 	ADDQ        CX, BX
 
-// multiplyAVX2 is multiplyTiles. While it works on a tile, that tile of C and a
+// multiplySIMD is multiplyTiles. While it works on a tile, that tile of C and a
 // piece of the next four rows of A are on their way from memory.
-TEXT ·multiplyAVX2(SB), NOSPLIT, $16-80
+TEXT ·multiplySIMD(SB), NOSPLIT, $16-80
 	FLUSH_SUBNORMALS
 	MOVQ c+0(FP), DI
 	MOVQ cStride+8(FP), CX
@@ -157,9 +157,9 @@ stored:
 // RECIPROCAL keeps 1/diagonal of row n on the stack, well before it is needed.
 #define RECIPROCAL(n, row) CMPQ R12, $n; JLE ready; VDIVSD (8*n)(row)(R13*8), X0, X1; VMOVSD X1, (8*n+8)(SP)
 
-// substituteAVX2 solves for one to four more rows of a strip, of which the first
+// substituteSIMD solves for one to four more rows of a strip, of which the first
 // depth are known. The matching rows of the triangle start at a.
-TEXT ·substituteAVX2(SB), NOSPLIT, $40-40
+TEXT ·substituteSIMD(SB), NOSPLIT, $40-40
 	FLUSH_SUBNORMALS
 	MOVQ  a+0(FP), R8
 	MOVQ  aStride+8(FP), DX

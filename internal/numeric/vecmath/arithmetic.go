@@ -3,8 +3,8 @@ package vecmath
 // Add sets dst to a + b.
 func Add(dst, a, b []float64) {
 	a, b = a[:len(dst)], b[:len(dst)]
-	if useAVX2 {
-		addAVX2(dst, a, b)
+	if useAssembly {
+		addSIMD(dst, a, b)
 		return
 	}
 	for i := range dst {
@@ -15,8 +15,8 @@ func Add(dst, a, b []float64) {
 // Mul sets dst to a·b.
 func Mul(dst, a, b []float64) {
 	a, b = a[:len(dst)], b[:len(dst)]
-	if useAVX2 {
-		mulAVX2(dst, a, b)
+	if useAssembly {
+		mulSIMD(dst, a, b)
 		return
 	}
 	for i := range dst {
@@ -27,8 +27,8 @@ func Mul(dst, a, b []float64) {
 // Div sets dst to a/b.
 func Div(dst, a, b []float64) {
 	a, b = a[:len(dst)], b[:len(dst)]
-	if useAVX2 {
-		divAVX2(dst, a, b)
+	if useAssembly {
+		divSIMD(dst, a, b)
 		return
 	}
 	for i := range dst {
@@ -39,8 +39,8 @@ func Div(dst, a, b []float64) {
 // Scale sets dst to c·x.
 func Scale(dst, x []float64, c float64) {
 	x = x[:len(dst)]
-	if useAVX2 {
-		scaleAVX2(dst, x, c)
+	if useAssembly {
+		scaleSIMD(dst, x, c)
 		return
 	}
 	for i, v := range x {
@@ -51,8 +51,8 @@ func Scale(dst, x []float64, c float64) {
 // Quadratic sets dst to c0 + c1·x + c2·x², by Horner's rule.
 func Quadratic(dst, x []float64, c0, c1, c2 float64) {
 	x = x[:len(dst)]
-	if useAVX2 {
-		quadraticAVX2(dst, x, c0, c1, c2)
+	if useAssembly {
+		quadraticSIMD(dst, x, c0, c1, c2)
 		return
 	}
 	for i, v := range x {
@@ -63,8 +63,8 @@ func Quadratic(dst, x []float64, c0, c1, c2 float64) {
 // Clamp sets dst to x held within [low, high]. NaN stays NaN.
 func Clamp(dst, x []float64, low, high float64) {
 	x = x[:len(dst)]
-	if useAVX2 {
-		clampAVX2(dst, x, low, high)
+	if useAssembly {
+		clampSIMD(dst, x, low, high)
 		return
 	}
 	for i, v := range x {
@@ -74,8 +74,8 @@ func Clamp(dst, x []float64, low, high float64) {
 
 // Fill sets dst to c.
 func Fill(dst []float64, c float64) {
-	if useAVX2 {
-		fillAVX2(dst, c)
+	if useAssembly {
+		fillSIMD(dst, c)
 		return
 	}
 	for i := range dst {
@@ -86,8 +86,8 @@ func Fill(dst []float64, c float64) {
 // Axpy adds c·x to dst.
 func Axpy(dst, x []float64, c float64) {
 	x = x[:len(dst)]
-	if useAVX2 {
-		axpyAVX2(dst, x, c)
+	if useAssembly {
+		axpySIMD(dst, x, c)
 		return
 	}
 	for i, v := range x {
@@ -98,8 +98,8 @@ func Axpy(dst, x []float64, c float64) {
 // MulAdd adds a·b to dst.
 func MulAdd(dst, a, b []float64) {
 	a, b = a[:len(dst)], b[:len(dst)]
-	if useAVX2 {
-		mulAddAVX2(dst, a, b)
+	if useAssembly {
+		mulAddSIMD(dst, a, b)
 		return
 	}
 	for i := range dst {
@@ -109,8 +109,8 @@ func MulAdd(dst, a, b []float64) {
 
 // Sum returns Σ x.
 func Sum(x []float64) float64 {
-	if useAVX2 {
-		return sumAVX2(x)
+	if useAssembly {
+		return sumSIMD(x)
 	}
 	var s0, s1, s2, s3 float64
 	for ; len(x) >= 4; x = x[4:] {
@@ -125,8 +125,8 @@ func Sum(x []float64) float64 {
 // Dot returns Σ a·b over len(a).
 func Dot(a, b []float64) float64 {
 	b = b[:len(a)]
-	if useAVX2 {
-		return dotAVX2(a, b)
+	if useAssembly {
+		return dotSIMD(a, b)
 	}
 	var s0, s1, s2, s3 float64
 	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {

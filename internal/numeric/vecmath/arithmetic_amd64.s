@@ -5,7 +5,7 @@
 
 #define ADD_STEP(GET, PUT) GET(SI, Y0); GET(DX, Y1); VADDPD Y1, Y0, Y0; PUT(Y0, DI)
 
-TEXT ·addAVX2(SB), NOSPLIT, $0-72
+TEXT ·addSIMD(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI
 	MOVQ dst_len+8(FP), CX
 	MOVQ a_base+24(FP), SI
@@ -14,7 +14,7 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-72
 
 #define MUL_STEP(GET, PUT) GET(SI, Y0); GET(DX, Y1); VMULPD Y1, Y0, Y0; PUT(Y0, DI)
 
-TEXT ·mulAVX2(SB), NOSPLIT, $0-72
+TEXT ·mulSIMD(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI
 	MOVQ dst_len+8(FP), CX
 	MOVQ a_base+24(FP), SI
@@ -23,7 +23,7 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-72
 
 #define DIV_STEP(GET, PUT) GET(SI, Y0); GET(DX, Y1); VDIVPD Y1, Y0, Y0; PUT(Y0, DI)
 
-TEXT ·divAVX2(SB), NOSPLIT, $0-72
+TEXT ·divSIMD(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI
 	MOVQ dst_len+8(FP), CX
 	MOVQ a_base+24(FP), SI
@@ -32,7 +32,7 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-72
 
 #define SCALE_STEP(GET, PUT) GET(SI, Y0); VMULPD Y8, Y0, Y0; PUT(Y0, DI)
 
-TEXT ·scaleAVX2(SB), NOSPLIT, $0-56
+TEXT ·scaleSIMD(SB), NOSPLIT, $0-56
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         x_base+24(FP), SI
@@ -46,7 +46,7 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-56
 	VFMADD213PD Y8, Y0, Y1; \
 	PUT(Y1, DI)
 
-TEXT ·quadraticAVX2(SB), NOSPLIT, $0-72
+TEXT ·quadraticSIMD(SB), NOSPLIT, $0-72
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         x_base+24(FP), SI
@@ -58,7 +58,7 @@ TEXT ·quadraticAVX2(SB), NOSPLIT, $0-72
 // Given a NaN, VMAXPD and VMINPD return their first operand.
 #define CLAMP_STEP(GET, PUT) GET(SI, Y0); VMAXPD Y0, Y8, Y0; VMINPD Y0, Y9, Y0; PUT(Y0, DI)
 
-TEXT ·clampAVX2(SB), NOSPLIT, $0-64
+TEXT ·clampSIMD(SB), NOSPLIT, $0-64
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         x_base+24(FP), SI
@@ -68,7 +68,7 @@ TEXT ·clampAVX2(SB), NOSPLIT, $0-64
 
 #define FILL_STEP(GET, PUT) PUT(Y8, DI)
 
-TEXT ·fillAVX2(SB), NOSPLIT, $0-32
+TEXT ·fillSIMD(SB), NOSPLIT, $0-32
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	VBROADCASTSD c+24(FP), Y8
@@ -76,7 +76,7 @@ TEXT ·fillAVX2(SB), NOSPLIT, $0-32
 
 #define AXPY_STEP(GET, PUT) GET(DI, Y0); GET(SI, Y1); VFMADD231PD Y8, Y1, Y0; PUT(Y0, DI)
 
-TEXT ·axpyAVX2(SB), NOSPLIT, $0-56
+TEXT ·axpySIMD(SB), NOSPLIT, $0-56
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         x_base+24(FP), SI
@@ -85,7 +85,7 @@ TEXT ·axpyAVX2(SB), NOSPLIT, $0-56
 
 #define MUL_ADD_STEP(GET, PUT) GET(DI, Y0); GET(SI, Y1); GET(DX, Y2); VFMADD231PD Y2, Y1, Y0; PUT(Y0, DI)
 
-TEXT ·mulAddAVX2(SB), NOSPLIT, $0-72
+TEXT ·mulAddSIMD(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI
 	MOVQ dst_len+8(FP), CX
 	MOVQ a_base+24(FP), SI
@@ -95,7 +95,7 @@ TEXT ·mulAddAVX2(SB), NOSPLIT, $0-72
 #define SUM_PART(at, sum, t) VADDPD at(SI)(AX*8), sum, sum
 #define SUM_STEP(GET, PUT)   GET(SI, Y4); VADDPD Y4, Y0, Y0
 
-TEXT ·sumAVX2(SB), NOSPLIT, $0-32
+TEXT ·sumSIMD(SB), NOSPLIT, $0-32
 	MOVQ  x_base+0(FP), SI
 	MOVQ  x_len+8(FP), CX
 	CLEAR_SUMS
@@ -108,7 +108,7 @@ TEXT ·sumAVX2(SB), NOSPLIT, $0-32
 #define DOT_PART(at, sum, t) VMOVUPD at(SI)(AX*8), t; VFMADD231PD at(DX)(AX*8), t, sum
 #define DOT_STEP(GET, PUT)   GET(SI, Y4); GET(DX, Y5); VFMADD231PD Y5, Y4, Y0
 
-TEXT ·dotAVX2(SB), NOSPLIT, $0-56
+TEXT ·dotSIMD(SB), NOSPLIT, $0-56
 	MOVQ  a_base+0(FP), SI
 	MOVQ  a_len+8(FP), CX
 	MOVQ  b_base+24(FP), DX

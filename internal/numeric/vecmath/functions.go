@@ -9,8 +9,8 @@ const expFloor = -691
 // Exp sets dst to exp(scale·x), within 2 ulp. Results below about 1e-300 may be 0.
 func Exp(dst, x []float64, scale float64) {
 	x = x[:len(dst)]
-	if useAVX2 {
-		expAVX2(dst, x, scale)
+	if useAssembly {
+		expSIMD(dst, x, scale)
 		return
 	}
 	for i, v := range x {
@@ -25,8 +25,8 @@ func Exp(dst, x []float64, scale float64) {
 // Log1p sets dst to ln(1 + scale·x), within 2 ulp, for scale·x ≥ 0.
 func Log1p(dst, x []float64, scale float64) {
 	x = x[:len(dst)]
-	if useAVX2 {
-		log1pAVX2(dst, x, scale)
+	if useAssembly {
+		log1pSIMD(dst, x, scale)
 		return
 	}
 	for i, v := range x {
@@ -37,8 +37,8 @@ func Log1p(dst, x []float64, scale float64) {
 // Sqrt sets dst to √(scale·x).
 func Sqrt(dst, x []float64, scale float64) {
 	x = x[:len(dst)]
-	if useAVX2 {
-		sqrtAVX2(dst, x, scale)
+	if useAssembly {
+		sqrtSIMD(dst, x, scale)
 		return
 	}
 	for i, v := range x {
@@ -55,8 +55,8 @@ func SinCosPi(sin, cos, x []float64, period float64) {
 		cos = sin // the sine is stored last
 	}
 	cos = cos[:len(sin)]
-	if useAVX2 {
-		sinCosAVX2(sin, cos, x, period)
+	if useAssembly {
+		sinCosSIMD(sin, cos, x, period)
 		return
 	}
 	for i, v := range x {

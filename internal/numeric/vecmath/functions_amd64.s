@@ -37,7 +37,7 @@
 #define EXP_WIDE           ON_FOUR(EXP_LOAD); EXP(ON_FOUR); ON_FOUR(EXP_STORE)
 #define EXP_STEP(GET, PUT) GET(SI, Y0); EXP(ON_ONE); PUT(Y2, DI)
 
-TEXT ·expAVX2(SB), NOSPLIT, $0-56
+TEXT ·expSIMD(SB), NOSPLIT, $0-56
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         x_base+24(FP), SI
@@ -80,7 +80,7 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-56
 	VBLENDVPD    Y1, Y7, Y0, Y0;       /* +Inf and NaN pass through */ \
 	PUT(Y0, DI)
 
-TEXT ·log1pAVX2(SB), NOSPLIT, $0-56
+TEXT ·log1pSIMD(SB), NOSPLIT, $0-56
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         x_base+24(FP), SI
@@ -91,7 +91,7 @@ TEXT ·log1pAVX2(SB), NOSPLIT, $0-56
 
 #define SQRT_STEP(GET, PUT) GET(SI, Y0); VMULPD Y8, Y0, Y0; VSQRTPD Y0, Y0; PUT(Y0, DI)
 
-TEXT ·sqrtAVX2(SB), NOSPLIT, $0-56
+TEXT ·sqrtSIMD(SB), NOSPLIT, $0-56
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         x_base+24(FP), SI
@@ -134,7 +134,7 @@ TEXT ·sqrtAVX2(SB), NOSPLIT, $0-56
 	PUT(Y6, DX); \
 	PUT(Y5, DI)
 
-TEXT ·sinCosAVX2(SB), NOSPLIT, $0-80
+TEXT ·sinCosSIMD(SB), NOSPLIT, $0-80
 	MOVQ         sin_base+0(FP), DI
 	MOVQ         sin_len+8(FP), CX
 	MOVQ         cos_base+24(FP), DX

@@ -6,8 +6,8 @@ import "example.com/covary/internal/numeric/points"
 func Differences(dst, x, y []float64) {
 	for i, u := range x {
 		row := dst[i*len(y):][:len(y)]
-		if useAVX2 {
-			subtractFromAVX2(row, y, u)
+		if useAssembly {
+			subtractFromSIMD(row, y, u)
 			continue
 		}
 		for j, v := range y {
@@ -30,8 +30,8 @@ func SquaredDistances(dst []float64, x, y points.Set, scale []float64) {
 	_, _ = x.Column(len(scale)-1), y.Column(len(scale)-1) // the assembly checks no bounds
 	for i := range x.Len {
 		row := dst[i*y.Len:][:y.Len]
-		if useAVX2 {
-			distancesAVX2(row, &x.Data[i], x.Stride, &y.Data[0], y.Stride, scale)
+		if useAssembly {
+			distancesSIMD(row, &x.Data[i], x.Stride, &y.Data[0], y.Stride, scale)
 			continue
 		}
 		clear(row)
@@ -57,8 +57,8 @@ func WeightedSquares(sums, w []float64, x, y points.Set, scale []float64) {
 }
 
 func weightedSquares(w, x, y []float64, scale float64) (total float64) {
-	if useAVX2 {
-		return weightedSquaresAVX2(w, x, y, scale)
+	if useAssembly {
+		return weightedSquaresSIMD(w, x, y, scale)
 	}
 	for i, u := range x {
 		row, sum := w[i*len(y):][:len(y)], 0.0

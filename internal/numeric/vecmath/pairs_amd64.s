@@ -5,7 +5,7 @@
 
 #define SUBTRACT_STEP(GET, PUT) GET(SI, Y0); VSUBPD Y0, Y8, Y0; PUT(Y0, DI)
 
-TEXT ·subtractFromAVX2(SB), NOSPLIT, $0-56
+TEXT ·subtractFromSIMD(SB), NOSPLIT, $0-56
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         y_base+24(FP), SI
@@ -34,8 +34,8 @@ label: \
 #define DISTANCE_WIDE             CLEAR_SUMS; COLUMNS(wideColumn, QUARTERS(DISTANCE_PART)); QUARTERS(STORE_PART)
 #define DISTANCE_MASKED           LOAD_TAIL(R13, Y4); ADD_SQUARE(Y4, Y0, Y4)
 
-// distancesAVX2 fills one row: the distances from the point x to each of y.
-TEXT ·distancesAVX2(SB), NOSPLIT, $0-80
+// distancesSIMD fills one row: the distances from the point x to each of y.
+TEXT ·distancesSIMD(SB), NOSPLIT, $0-80
 	MOVQ dst_base+0(FP), DI
 	MOVQ dst_len+8(FP), CX
 	MOVQ x+24(FP), DX
@@ -66,7 +66,7 @@ more:
 // Spare lanes take x for y, since x·scale might overflow where no difference does.
 #define WEIGHTED_STEP(GET, PUT) GET(SI, Y4); GET(DI, Y5); VBLENDVPD Y15, Y4, Y8, Y4; ADD_WEIGHTED(Y4, Y5, Y0, Y4)
 
-TEXT ·weightedSquaresAVX2(SB), NOSPLIT, $0-88
+TEXT ·weightedSquaresSIMD(SB), NOSPLIT, $0-88
 	MOVQ         w_base+0(FP), DI
 	MOVQ         x_base+24(FP), DX
 	MOVQ         x_len+32(FP), R8

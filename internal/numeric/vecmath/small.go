@@ -10,8 +10,8 @@ func CombineRows(dst, m []float64, stride int, x []float64) {
 		return
 	}
 	_ = m[(len(x)-1)*stride+len(dst)-1] // the assembly checks no bounds
-	if useAVX2 {
-		combineRowsAVX2(dst, &m[0], stride, x)
+	if useAssembly {
+		combineRowsSIMD(dst, &m[0], stride, x)
 		return
 	}
 	clear(dst)
@@ -28,8 +28,8 @@ func SubtractOuter(m []float64, stride int, x, y []float64) {
 		return
 	}
 	_ = m[(len(x)-1)*stride+len(y)-1]
-	if useAVX2 {
-		subtractOuterAVX2(&m[0], stride, x, y)
+	if useAssembly {
+		subtractOuterSIMD(&m[0], stride, x, y)
 		return
 	}
 	for i, u := range x {
@@ -45,8 +45,8 @@ func SubtractOuter(m []float64, stride int, x, y []float64) {
 func SubtractBothOuters(m, x, y []float64) {
 	n := len(x)
 	m, y = m[:n*n], y[:n]
-	if useAVX2 && n > 0 {
-		subtractBothOutersAVX2(&m[0], x, y)
+	if useAssembly && n > 0 {
+		subtractBothOutersSIMD(&m[0], x, y)
 		return
 	}
 	for i, u := range x {

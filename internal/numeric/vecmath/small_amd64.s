@@ -20,7 +20,7 @@ label: \
 #define COMBINE_WIDE             CLEAR_SUMS; ROWS(wideRow, QUARTERS(COMBINE_PART)); QUARTERS(STORE_PART)
 #define COMBINE_MASKED           LOAD_TAIL(R13, Y4); VFMADD231PD Y4, Y8, Y0
 
-TEXT ·combineRowsAVX2(SB), NOSPLIT, $0-64
+TEXT ·combineRowsSIMD(SB), NOSPLIT, $0-64
 	MOVQ dst_base+0(FP), DI
 	MOVQ dst_len+8(FP), CX
 	MOVQ m+24(FP), SI
@@ -53,7 +53,7 @@ done:
 #define OUTER_PART(at, sum, t) VMOVUPD at(DI)(AX*8), t; VFNMADD231PD at(SI)(AX*8), Y8, t; VMOVUPD t, at(DI)(AX*8)
 #define OUTER_STEP(GET, PUT)   GET(DI, Y0); GET(SI, Y1); VFNMADD231PD Y1, Y8, Y0; PUT(Y0, DI)
 
-TEXT ·subtractOuterAVX2(SB), NOSPLIT, $0-64
+TEXT ·subtractOuterSIMD(SB), NOSPLIT, $0-64
 	MOVQ m+0(FP), DI
 	MOVQ stride+8(FP), R9
 	MOVQ x_base+16(FP), DX
@@ -82,7 +82,7 @@ row:
 	VSUBPD Y0, Y2, Y2; \
 	PUT(Y2, DI)
 
-TEXT ·subtractBothOutersAVX2(SB), NOSPLIT, $0-56
+TEXT ·subtractBothOutersSIMD(SB), NOSPLIT, $0-56
 	MOVQ m+0(FP), DI
 	MOVQ x_base+8(FP), DX
 	MOVQ x_len+16(FP), CX

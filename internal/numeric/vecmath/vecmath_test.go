@@ -14,11 +14,11 @@ import (
 
 // onBothPaths runs test on the Go loops and, where it can run, the assembly.
 func onBothPaths(t *testing.T, test func(t *testing.T, rng *rand.Rand)) {
-	defer func(was bool) { useAVX2 = was }(useAVX2)
-	if useAVX2 {
-		t.Run("avx2", func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
+	defer func(was bool) { useAssembly = was }(useAssembly)
+	if useAssembly {
+		t.Run("assembly", func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
 	}
-	useAVX2 = false
+	useAssembly = false
 	t.Run("portable", func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
 }
 
@@ -127,6 +127,17 @@ func TestPairsOnRaggedShapesFarFromTheOrigin(t *testing.T) {
 			}
 			WeightedSquares(sums, w, x, y, scale)
 			require.InDeltaSlice(t, wantSums, sums, 1e-12)
+		}
+	})
+}
+
+func TestWeightedSquaresOfPointsTooFarOutToScale(t *testing.T) {
+	onBothPaths(t, func(t *testing.T, _ *rand.Rand) {
+		for n := 1; n < 20; n++ { // a lane beyond the end must not hold (1e300 − 0)·1e10
+			far := points.Set{Len: n, Dim: 1, Stride: n, Data: slices.Repeat([]float64{1e300}, n)}
+			sums := []float64{0}
+			WeightedSquares(sums, slices.Repeat([]float64{1}, n*n), far, far, []float64{1e10})
+			require.Zero(t, sums[0])
 		}
 	})
 }

@@ -1,11 +1,11 @@
-//go:build !noasm
+//go:build (amd64 || arm64) && !noasm
 
 //nolint:unused // the linter does not read the assembly, which uses all of this
 package vecmath
 
 import "math"
 
-// lanes holds one number four times, as the memory operand of an instruction.
+// lanes holds one number four times, so that it can be read as a whole vector.
 type lanes [4]float64
 
 func splat(v float64) lanes { return lanes{v, v, v, v} }
