@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"runtime"
 )
 
 // row compares Covary, its first entrant, with the fastest of the others.
@@ -62,9 +63,9 @@ var tables = []table{
 			entrants: []entrant{ours("series-gradient", 1e6), baseline("the value alone", "series", 1e6)}},
 		tenfold("series", 1e6),
 		tenfold("sparse", 1e5),
-		withoutAVX2("gradient", 200),
-		withoutAVX2("gradient", 2000),
-		withoutAVX2("predict", 2000),
+		withoutAssembly("gradient", 200),
+		withoutAssembly("gradient", 2000),
+		withoutAssembly("predict", 2000),
 	}},
 }
 
@@ -78,9 +79,13 @@ func baseline(name, workload string, n int) entrant {
 
 func ours(workload string, n int) entrant { return baseline("Covary", workload, n) }
 
-// portable hides AVX2 from the process, which then runs what the tag noasm builds.
+// portable hides AVX2 or NEON from the process, which then runs what the tag noasm builds.
 func portable(workload string, n int) entrant {
-	return entrant{name: "the portable path", workload: workload, n: n, env: "GODEBUG=cpu.avx2=off"}
+	feature := "avx2"
+	if runtime.GOARCH == "arm64" {
+		feature = "asimd"
+	}
+	return entrant{name: "the portable path", workload: workload, n: n, env: "GODEBUG=cpu." + feature + "=off"}
 }
 
 func field(workload string, n int, peers ...string) []entrant {
@@ -107,9 +112,9 @@ func tenfold(workload string, n int) row {
 		entrants: []entrant{ours(workload, 10*n), baseline("N = "+grouped(n), workload, n)}}
 }
 
-func withoutAVX2(workload string, n int) row {
+func withoutAssembly(workload string, n int) row {
 	return row{label: fmt.Sprintf("portable `%s`, N = %s", workload, grouped(n)),
-		entrants: []entrant{portable(workload, n), baseline("AVX2", workload, n)}}
+		entrants: []entrant{portable(workload, n), baseline("assembly", workload, n)}}
 }
 
 // near allows for the digits to which want is given, and for celerite2, whose
