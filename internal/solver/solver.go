@@ -6,6 +6,7 @@ package solver
 
 import (
 	"context"
+	"math/rand/v2"
 
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/points"
@@ -67,6 +68,19 @@ type Solution interface {
 	Extend(ctx context.Context, p Problem) (Solution, error)
 }
 
+// Sampler is a Solution that draws from its joint distribution without forming the covariance.
+type Sampler interface {
+	// Sampler returns a function that stores in dst one draw at x, less its mean.
+	Sampler(ctx context.Context, x points.Set) (func(dst []float64, random *rand.Rand), error)
+}
+
+// Local is a Solution whose Solved and InverseDiagonal hold out each row by a
+// regression of its own, and so are not those of any one matrix A.
+type Local interface {
+	// Precision returns A⁻¹Y, laid out as by Solved, for the A of the Summary.
+	Precision(ctx context.Context) (linalg.Matrix, error)
+}
+
 // Mixed returns mix·solved, for what Evaluation.Solved returned. Each has one row,
 // and one more for each function of the trend.
 func Mixed(mix, solved linalg.Matrix) linalg.Matrix {
@@ -90,6 +104,9 @@ type Summary struct {
 	// the prior variance at the rows that A leaves out.
 	Approximate          bool
 	Penalty, Unexplained float64
+	// Inexact says that A is not the exact covariance, and that the evidence is no
+	// bound: it may lie on either side of the exact one.
+	Inexact bool
 }
 
 // Detail says how much of a predictive distribution is wanted.
