@@ -70,6 +70,8 @@ type family interface {
 	Basis
 	Check(columns int) error
 	call() expr.Node
+	// slope stores the derivative of each function by the given column.
+	slope(dst, x []float64, column int)
 }
 
 // named is a basis with a text form.

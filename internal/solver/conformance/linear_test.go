@@ -1,0 +1,73 @@
+package conformance
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/solver"
+)
+
+// combine returns the means and the variance of a weighted sum of the function
+// at x, from the joint distribution.
+func combine(t *testing.T, s solver.Solution, x points.Set, weights []float64) (means []float64, variance float64) {
+	joint, err := s.Predict(t.Context(), solver.Query{X: x, Detail: solver.Covariance, Summand: solver.Whole})
+	require.NoError(t, err)
+	means = make([]float64, joint.Means.Cols)
+	for i, w := range weights {
+		floats.AddScaled(means, w, joint.Means.Row(i))
+		variance += w * (w*joint.Variances[i] + 2*floats.Dot(joint.Covariance.Row(i)[:i], weights[:i]))
+	}
+	return means, variance
+}
+
+func TestTotalMatchesTheJointCovariance(t *testing.T) {
+	forEachSubject(t, func(t *testing.T, c subject, s solver.Solver, p solver.Problem) {
+		solution := solve(t, s, p)
+		for _, width := range []float64{1, 12} { // before the last checkpoint, and past the data
+			x, weights := uniform(8, rows, c.columns, width), uniform(9, rows, 1, 1).Data
+			got, err := linearOf(t, solution).Total(t.Context(), x, weights)
+			require.NoError(t, err)
+			means, variance := combine(t, solution, x, weights)
+			assert.InEpsilonSlice(t, means, got.Means.Row(0), 1e-9)
+			assert.InEpsilon(t, variance, got.Variances[0], 1e-9)
+		}
+	})
+}
+
+func TestSlopesMatchDifferencesOfTheJoint(t *testing.T) {
+	forEachSubject(t, func(t *testing.T, c subject, s solver.Solver, p solver.Problem) {
+		l := solver.Slope{Column: c.columns - 1, OfSlope: 2, OfValue: 3}
+		if l.Check(p.Kernel, c.columns) != nil {
+			require.Contains(t, c.kernel, "matern12")
+			return
+		}
+		solution, x := solve(t, s, p), uniform(8, 6, c.columns, 12)
+		got, err := linearOf(t, solution).Slopes(t.Context(), x, l)
+		require.NoError(t, err)
+		for i := range x.Len {
+			difference := func(step float64) ([]float64, float64) {
+				around := x.Pick([]int{i, i, i})
+				floats.Add(around.Column(l.Column), []float64{-step, 0, step})
+				return combine(t, solution, around, []float64{-l.OfSlope / step / 2, l.OfValue, l.OfSlope / step / 2})
+			}
+			means, _ := difference(1e-5)
+			assert.InDeltaSlice(t, means, got.Means.Row(i), 1e-7)
+			// Under matern32 the variance's error is linear in the step, so extrapolate it away.
+			_, coarse := difference(2e-4)
+			_, fine := difference(1e-4)
+			assert.InEpsilon(t, 2*fine-coarse, got.Variances[i], 2e-6)
+		}
+	})
+}
+
+func linearOf(t *testing.T, s solver.Solution) solver.Linear {
+	questioned, ok := s.(solver.Questioned)
+	if !ok {
+		t.Skip("this solver answers no linear questions")
+	}
+	return questioned.Linear()
+}
