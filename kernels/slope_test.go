@@ -43,7 +43,7 @@ func derivative(f func(x []float64) float64, x []float64) float64 {
 func TestSlopesMatchDifferences(t *testing.T) {
 	for _, text := range append(slices.Clone(samples),
 		"matern(nu=3.2, length=[0.8, 1])", "rbf*select(1, matern12 + same)", "select([1, 0], rq(length=[1, 2])*linear)",
-		"basis(polynomial(3) + radial(centers=[[0, 1], [1, 0]], width=0.7))", "basis(gaussian(3, 0, 1, 0.4) + sigmoid(3, 0, 1, 0.2) + fourier(2, 3))",
+		"basis(polynomial(3) + linear([1, 0]) + radial(centers=[[0, 1], [1, 0]], width=0.7))", "basis(gaussian(3, 0, 1, 0.4) + sigmoid(3, 0, 1, 0.2) + fourier(2, 3))",
 	) {
 		k, err := kernels.Parse(text)
 		require.NoError(t, err)
@@ -53,7 +53,7 @@ func TestSlopesMatchDifferences(t *testing.T) {
 		apart, err := jetAt(k, x, y)
 		if err != nil {
 			require.ErrorIs(t, err, kernels.ErrUnsupported, text)
-			assert.Regexp(t, `matern12|nu=0\.|brownian|same|category|onehot`, text)
+			assert.Regexp(t, `matern12|nu=0\.|brownian|as a category`, text+err.Error())
 			continue
 		}
 		near := func(want, got, tolerance float64) {

@@ -119,3 +119,12 @@ func (s spaced) slope(dst, x []float64, _ int) {
 }
 
 func (indicators) slope(dst, _ []float64, _ int) { clear(dst) }
+
+func (p picked) slope(dst, _ []float64, column int) {
+	clear(dst)
+	for j, own := range p {
+		if own == column {
+			dst[j] = 1
+		}
+	}
+}

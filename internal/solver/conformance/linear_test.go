@@ -9,6 +9,8 @@ import (
 
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/solver"
+	"example.com/covary/internal/solver/dense"
+	"example.com/covary/internal/solver/statespace"
 )
 
 // combine returns the means and the variance of a weighted sum of the function
@@ -62,6 +64,23 @@ func TestSlopesMatchDifferencesOfTheJoint(t *testing.T) {
 			assert.InEpsilon(t, 2*fine-coarse, got.Variances[i], 2e-6)
 		}
 	})
+}
+
+func TestStateSpaceSlopesMatchTheDenseOnes(t *testing.T) {
+	p := solver.Problem{X: uniform(1, rows, 1, 10), Y: uniform(2, rows, 2, 1), Noise: 0.1, Memory: 1 << 30}
+	x, l := uniform(8, 40, 1, 12), solver.Slope{OfSlope: 2, OfValue: 3}
+	for _, text := range []string{
+		"matern32(2)*matern52(3) + 2", "linear(3)*linear(4)*matern52(2)*cosine(3) + 0.1*linear",
+		"periodic(2, 3)*cosine(2)*matern32(9) + seasonal(3, 1, 2.5)",
+	} {
+		p.Kernel = parse(t, text)
+		answers := func(s solver.Solver) map[string][]float64 {
+			got, err := linearOf(t, solve(t, s, p)).Slopes(t.Context(), x, l)
+			require.NoError(t, err)
+			return map[string][]float64{"means": flat(got.Means), "variances": got.Variances}
+		}
+		requireClose(t, answers(dense.Solver{}), answers(statespace.Solver{}), 1e-9)
+	}
 }
 
 func linearOf(t *testing.T, s solver.Solution) solver.Linear {

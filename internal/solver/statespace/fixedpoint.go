@@ -18,6 +18,7 @@ import (
 type fixedPoint struct {
 	*kalman
 	summand int
+	slope   *solver.Slope
 	queries []float64 // in order
 	reached int       // how many of them have a column
 	// For a joint covariance, the first lead columns start as the identity. They
@@ -35,8 +36,9 @@ type fixedPoint struct {
 }
 
 // smoothAt replays the rows [from, to), which begin and end at checkpoints.
-func (s *solution) smoothAt(ctx context.Context, from, to int, queries []float64, summand int, joint bool) (*fixedPoint, error) {
-	w := &fixedPoint{kalman: s.newKalman(), summand: summand, queries: queries}
+func (r *request) smoothAt(ctx context.Context, from, to int, queries []float64, joint bool) (*fixedPoint, error) {
+	s := r.solution
+	w := &fixedPoint{kalman: s.newKalman(), summand: r.Summand, slope: r.slope, queries: queries}
 	if joint {
 		w.lead = s.states
 	}
@@ -95,7 +97,7 @@ func (w *fixedPoint) pass(ctx context.Context, x moments, g *segment, rest bool)
 			}
 		}
 		if row == len(g.times) || time < g.times[row] {
-			w.augment(x, f)
+			w.augment(x, w.observing(f, i, w.slope))
 			continue
 		}
 		w.update(x, f, g, row)

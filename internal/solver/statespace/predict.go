@@ -26,11 +26,12 @@ type request struct {
 	out     solver.Prediction
 	order   []int // the caller's index of each
 	queries []float64
+	slope   *solver.Slope // asked for instead of the function, unless nil
 }
 
-func (s *solution) Predict(ctx context.Context, q solver.Query) (solver.Prediction, error) {
+func (s *solution) newRequest(q solver.Query) *request {
 	m, asked := q.X.Len, q.X.Column(0)
-	r := request{solution: s, Query: q, order: make([]int, m), queries: make([]float64, m)}
+	r := &request{solution: s, Query: q, order: make([]int, m), queries: make([]float64, m)}
 	for i := range r.order {
 		r.order[i] = i
 	}
@@ -42,6 +43,11 @@ func (s *solution) Predict(ctx context.Context, q solver.Query) (solver.Predicti
 	if q.Detail >= solver.Variances {
 		r.out.Variances = make([]float64, m)
 	}
+	return r
+}
+
+func (s *solution) Predict(ctx context.Context, q solver.Query) (solver.Prediction, error) {
+	r := s.newRequest(q)
 	answer := r.marginals
 	if q.Detail == solver.Covariance {
 		answer = r.joint
@@ -74,7 +80,7 @@ func (r *request) answer(ctx context.Context, first, limit int) (w *fixedPoint, 
 	for length, accurate := segmentRows, false; !accurate && length <= longestWindow; length *= 2 {
 		to = min(from+length, len(r.times))
 		queries := r.queries[first:min(limit, r.reached(to))]
-		w, err = r.smoothAt(ctx, from, to, queries, r.Summand, r.Detail == solver.Covariance)
+		w, err = r.smoothAt(ctx, from, to, queries, r.Detail == solver.Covariance)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -141,7 +147,7 @@ func (r *request) joint(ctx context.Context) error {
 func (r *request) nextWindow(ctx context.Context, at int, earlier linalg.Matrix) (w *fixedPoint, end int, err error) {
 	end = r.entry(earlier.Rows)
 	if end > at {
-		w, err = r.smoothAt(ctx, at, end, nil, r.Summand, true)
+		w, err = r.smoothAt(ctx, at, end, nil, true)
 		return w, end, err
 	}
 	w, end, err = r.answer(ctx, earlier.Rows, len(r.queries))
