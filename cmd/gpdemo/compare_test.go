@@ -59,11 +59,11 @@ func TestSearchFindsTheYear(t *testing.T) {
 }
 
 func TestAnInterruptedSearchReportsItsBest(t *testing.T) {
-	var next absorber
-	ctx := context.WithValue(t.Context(), absorberKey{}, &next)
+	var on onInterrupt
+	ctx := context.WithValue(t.Context(), onInterruptKey{}, &on)
 	go func() {
 		for ctx.Err() == nil {
-			if stop := next.Swap(nil); stop != nil {
+			if stop := on.absorber.Swap(nil); stop != nil {
 				(*stop)()
 				return
 			}

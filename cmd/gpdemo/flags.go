@@ -2,10 +2,12 @@ package main
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // choice is a flag that takes one of a few words.
@@ -35,4 +37,19 @@ func choiceFlag(cmd *cobra.Command, value *string, name, usage string, words ...
 func completeWith(cmd *cobra.Command, flag string, words ...string) {
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// decimal is a flag for a whole number, in which a leading zero does not mean octal.
+type decimal struct{ pflag.Value }
+
+var leadingZeros = regexp.MustCompile(`^([+-]?)0+(\d)`)
+
+func (d decimal) Set(text string) error {
+	return d.Value.Set(leadingZeros.ReplaceAllString(text, "$1$2"))
+}
+
+func readInDecimal(flag *pflag.Flag) {
+	if slices.Contains([]string{"int", "int64", "uint", "uint64"}, flag.Value.Type()) {
+		flag.Value = decimal{flag.Value}
+	}
 }

@@ -17,21 +17,27 @@ const interrupted = "gpdemo: interrupted"
 // or a pipe never does.
 const patience = 700 * time.Millisecond
 
-// absorber holds the function that takes the next Ctrl-C, if there is one.
-type absorber = atomic.Pointer[context.CancelFunc]
+// onInterrupt is what Ctrl-C should do at present.
+type onInterrupt struct {
+	absorber  atomic.Pointer[context.CancelFunc] // takes the next one, if it is set
+	committed atomic.Bool                        // the command has made its change, and can no longer fail
+}
 
-type absorberKey struct{}
+type onInterruptKey struct{}
 
 // interruptible returns a context that Ctrl-C cancels. The process ends soon
 // after, whether or not the work has noticed.
 func interruptible(stderr io.Writer) context.Context {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	var next absorber
-	ctx, cancel := context.WithCancel(context.WithValue(context.Background(), absorberKey{}, &next))
+	signal.Notify(signals, syscall.SIGTERM)
+	if !signal.Ignored(os.Interrupt) { // as it is for a script's background job
+		signal.Notify(signals, os.Interrupt)
+	}
+	var on onInterrupt
+	ctx, cancel := context.WithCancel(context.WithValue(context.Background(), onInterruptKey{}, &on))
 	go func() {
 		for <-signals == os.Interrupt {
-			stop := next.Swap(nil)
+			stop := on.absorber.Swap(nil)
 			if stop == nil {
 				break
 			}
@@ -40,6 +46,9 @@ func interruptible(stderr io.Writer) context.Context {
 		}
 		cancel()
 		time.Sleep(patience)
+		if on.committed.Load() {
+			os.Exit(exitOK)
+		}
 		fmt.Fprintln(stderr, interrupted)
 		os.Exit(exitFailure)
 	}()
@@ -49,13 +58,20 @@ func interruptible(stderr io.Writer) context.Context {
 // absorbInterrupt returns a context that, until release, takes one Ctrl-C in place of ctx.
 func absorbInterrupt(ctx context.Context) (_ context.Context, release func()) {
 	inner, cancel := context.WithCancel(ctx)
-	next, ok := ctx.Value(absorberKey{}).(*absorber)
+	on, ok := ctx.Value(onInterruptKey{}).(*onInterrupt)
 	if !ok {
 		return inner, cancel
 	}
-	next.Store(&cancel)
+	on.absorber.Store(&cancel)
 	return inner, func() {
-		next.Store(nil)
+		on.absorber.Store(nil)
 		cancel()
+	}
+}
+
+// commit says that the command has made its change, so that Ctrl-C now ends it with success.
+func commit(ctx context.Context) {
+	if on, ok := ctx.Value(onInterruptKey{}).(*onInterrupt); ok {
+		on.committed.Store(true)
 	}
 }

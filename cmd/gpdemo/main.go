@@ -11,8 +11,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -27,6 +29,8 @@ const (
 )
 
 func main() {
+	// A reader that stops early, such as head, must not end the work on files.
+	signal.Ignore(syscall.SIGPIPE)
 	os.Exit(run(interruptible(os.Stderr), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
@@ -47,6 +51,9 @@ is standard input. The exit code is 0, or 1 for a failure, or 2 for wrong usage.
 	}
 	root.AddCommand(newDemoCommand(), newFitCommand(), newPredictCommand(), newUpdateCommand(), newCompareCommand(),
 		newKernelsCommand(), newEquivalenceCommand(), newFiguresCommand())
+	for _, cmd := range root.Commands() {
+		cmd.Flags().VisitAll(readInDecimal)
+	}
 	return root
 }
 
@@ -57,12 +64,15 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = aCommand
 	parsed := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
 
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {
-	case err == nil:
+	case unlessUnread(err) == nil:
 		return exitOK
 	case ctx.Err() != nil:
 		fmt.Fprintln(stderr, interrupted)
@@ -94,6 +104,15 @@ func arguments(names ...string) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// aCommand accepts the name of a command, or nothing.
+func aCommand(cmd *cobra.Command, args []string) error {
+	_, rest, err := cmd.Root().Find(args)
+	if err != nil {
+		return err
+	}
+	return arguments()(cmd, rest)
 }
 
 func version() string {

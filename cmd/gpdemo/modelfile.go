@@ -111,5 +111,20 @@ func saveModel(cmd *cobra.Command, path string, p gp.Predictor) error {
 	if path == "" {
 		return nil
 	}
+	unlock, err := lockModel(cmd, path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return writeModel(cmd, path, p)
+}
+
+// lockModel waits until no other run is changing the model at path.
+func lockModel(cmd *cobra.Command, path string) (unlock func(), err error) {
+	return outfile.Lock(cmd.Context(), path, func() { warn(cmd, "waiting for another run that is changing "+path) })
+}
+
+// writeModel is saveModel for a caller that holds the lock.
+func writeModel(cmd *cobra.Command, path string, p gp.Predictor) error {
 	return outfile.Write(cmd.Context(), path, func(w io.Writer) error { return gp.Save(w, p) })
 }

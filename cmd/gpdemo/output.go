@@ -2,11 +2,13 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"os"
 	"regexp"
 	"slices"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -71,6 +73,15 @@ func printJSON(cmd *cobra.Command, object any) error {
 	text, err := json.MarshalIndent(object, "", "  ")
 	if err == nil {
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), safetext.JSON(string(text)))
+	}
+	return unlessUnread(err)
+}
+
+// unlessUnread drops the error of a write to standard output whose reader has
+// stopped, as head does. That is the reader's choice, and no failure.
+func unlessUnread(err error) error {
+	if errors.Is(err, syscall.EPIPE) {
+		return nil
 	}
 	return err
 }

@@ -65,7 +65,7 @@ func (r *report) table(rows [][]string) {
 
 func (r *report) print(cmd *cobra.Command) error {
 	_, err := io.WriteString(cmd.OutOrStdout(), strings.TrimRight(r.text.String(), "\n")+"\n")
-	return err
+	return unlessUnread(err)
 }
 
 // short prints v to four significant digits, or whole if it has a few more.

@@ -25,7 +25,8 @@ func newUpdateCommand() *cobra.Command {
 		Use:   "update MODEL DATA",
 		Short: "Add rows to a saved model, without refitting",
 		Long: `Add rows to a saved model, and say how well it had predicted them. The parameters
-stay as they are. The model file is replaced only once the new one is complete.`,
+stay as they are. The model file is replaced only once the new one is complete.
+Runs on one model take turns, and the exit code is 0 only if the rows were added.`,
 		Example: `  gpdemo update model.json today.csv
   gpdemo update model.json today.csv --keep-last 5000 -o recent.json`,
 		Args: arguments("MODEL", "DATA"),
@@ -51,6 +52,11 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 	if err := checkOutputs(cmd, args[1:], output); err != nil {
 		return err
 	}
+	unlock, err := lockModel(cmd, output)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	m, err := loadModel(cmd, args[0], c.maxMemory)
 	if err != nil {
 		return err
@@ -78,9 +84,6 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 	if err = d.locateAfter(m.Len(), err); err == nil && c.keepLast > 0 {
 		updated, err = gp.KeepLast(ctx, updated, c.keepLast)
 	}
-	if err == nil {
-		err = saveModel(cmd, output, updated)
-	}
 	if err != nil {
 		return err
 	}
@@ -94,8 +97,20 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 	r.gap()
 	r.field("As predicted", "%s", scoresOf(before, d.y))
 	r.field("Model", "now has %s (it had %d)", count(updated.Len(), "row"), m.Len())
-	r.unbroken("Saved", output)
-	return r.print(cmd)
+	return saveAndReport(cmd, output, updated, &r)
+}
+
+// saveAndReport fails only if the model is as it was, so that a script may try again.
+func saveAndReport(cmd *cobra.Command, path string, p gp.Predictor, r *report) error {
+	if err := writeModel(cmd, path, p); err != nil {
+		return err
+	}
+	commit(cmd.Context())
+	r.unbroken("Saved", path)
+	if err := r.print(cmd); err != nil {
+		warn(cmd, fmt.Sprintf("%s is saved, but the report is lost: %v", path, err))
+	}
+	return nil
 }
 
 func (c *updateCommand) newRows(cmd *cobra.Command, path string, m *savedModel) (*dataset, error) {

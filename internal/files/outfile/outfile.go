@@ -3,6 +3,7 @@ package outfile
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -28,8 +29,8 @@ func Check(path string) error {
 }
 
 // Write replaces the file at path by what write produces. After a failure or
-// cancellation the old file is as it was. Links are followed, permissions are
-// kept, and devices and pipes are written in place.
+// cancellation the old file is as it was. Links are followed, the owner and the
+// permissions are kept, and devices and pipes are written in place.
 func Write(ctx context.Context, path string, write func(io.Writer) error) error {
 	target, old, err := resolve(path)
 	if err != nil {
@@ -50,18 +51,46 @@ func replace(ctx context.Context, target string, old fs.FileInfo, write func(io.
 	if err != nil {
 		return err
 	}
-	defer os.Remove(f.Name()) // nothing is there after the rename
-	defer f.Close()
+	sameOwner := old == nil || keepOwner(f, old)
 	if old != nil {
 		_ = f.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
-	if err := fill(ctx, f, write); err != nil {
+	err = fill(ctx, f, write)
+	if err == nil {
+		err = f.Sync()
+	}
+	err = cmp.Or(err, f.Close(), ctx.Err())
+	if err == nil && !sameOwner {
+		return copyOver(target, f.Name())
+	}
+	if err == nil {
+		err = os.Rename(f.Name(), target)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name())
+	}
+	return err
+}
+
+// copyOver moves the content of whole into target, which is the only way to keep
+// another user as its owner. The file whole stays until the copy is complete.
+func copyOver(target, whole string) error {
+	from, err := os.Open(whole)
+	if err != nil {
 		return err
 	}
-	if err := errors.Join(f.Sync(), f.Close(), ctx.Err()); err != nil {
-		return err
+	defer from.Close()
+	to, err := os.OpenFile(target, os.O_WRONLY|os.O_TRUNC, 0)
+	if err == nil {
+		_, err = io.Copy(to, from)
+		err = cmp.Or(err, to.Sync(), to.Close())
 	}
-	return os.Rename(f.Name(), target)
+	if err != nil {
+		return fmt.Errorf("%w; the new content is in %s", withoutPath(err), whole)
+	}
+	_ = from.Close()
+	_ = os.Remove(whole) // the file is written, whatever becomes of this
+	return nil
 }
 
 func fill(ctx context.Context, f *os.File, write func(io.Writer) error) error {
@@ -89,18 +118,46 @@ func resolve(path string) (target string, old fs.FileInfo, err error) {
 	old, err = os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return path, nil, nil
+		target, err = followDangling(path)
+		return target, nil, err
 	case err != nil:
 		return "", nil, err
 	case old.IsDir():
 		return "", nil, errors.New("it is a folder: name a file in it")
 	case isStream(path, old):
 		return path, old, nil
-	case old.Mode().Perm()&0o200 == 0:
+	case old.Mode().Perm()&0o200 == 0, !mayWrite(path):
 		return "", nil, errors.New("it is read-only: choose another name")
 	}
 	target, err = filepath.EvalSymlinks(path)
 	return target, old, err
+}
+
+func mayWrite(path string) bool {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err == nil {
+		_ = f.Close()
+	}
+	return !errors.Is(err, fs.ErrPermission)
+}
+
+// followDangling returns where a file that is not there would be made. A loop of
+// links never gets here, since Stat reports it.
+func followDangling(path string) (string, error) {
+	dir, name := filepath.Split(path)
+	realDir, err := filepath.EvalSymlinks(cmp.Or(dir, "."))
+	if err != nil {
+		return "", fmt.Errorf("the folder %s does not exist", filepath.Clean(dir))
+	}
+	path = filepath.Join(realDir, name)
+	next, _ := os.Readlink(path) // empty unless it is a link
+	switch {
+	case next == "":
+		return path, nil
+	case filepath.IsAbs(next):
+		return followDangling(next)
+	}
+	return followDangling(realDir + string(filepath.Separator) + next) // Join would resolve .. before links
 }
 
 // isStream also holds for standard output that is redirected to a file.
@@ -115,24 +172,31 @@ func createBeside(target string) (*os.File, error) {
 
 // explain words an error in terms of path, not of the temporary file.
 func explain(path string, err error) error {
-	var onFile *fs.PathError
-	switch {
-	case err == nil:
+	if err == nil {
 		return nil
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("cannot write %s: the folder %s does not exist", path, filepath.Dir(path))
-	case errors.As(err, &onFile):
-		err = onFile.Err
 	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
+	return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
+}
+
+func withoutPath(err error) error {
+	var onFile *fs.PathError
+	if errors.As(err, &onFile) {
+		return onFile.Err
+	}
+	return err
 }
 
 // Same reports whether two paths lead to one regular file, now or once written.
 func Same(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
-	if errA == nil || errB == nil {
+	if !errors.Is(errA, fs.ErrNotExist) || !errors.Is(errB, fs.ErrNotExist) {
 		return errA == nil && errB == nil && os.SameFile(infoA, infoB) && infoA.Mode().IsRegular()
+	}
+	a, errA = followDangling(a)
+	b, errB = followDangling(b)
+	if errA != nil || errB != nil {
+		return false
 	}
 	dirA, errA := os.Stat(filepath.Dir(a))
 	dirB, errB := os.Stat(filepath.Dir(b))

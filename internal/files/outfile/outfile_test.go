@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -66,4 +67,53 @@ func TestLinksAndPermissionsSurvive(t *testing.T) {
 	assert.True(t, Same(path, link))
 	assert.True(t, Same(path+"2", filepath.Dir(path)+"/./file2"))
 	assert.False(t, Same(path, path+"2"))
+}
+
+func TestDanglingLinksAreFollowed(t *testing.T) {
+	dir := t.TempDir()
+	path, link := filepath.Join(dir, "models", "file"), filepath.Join(dir, "latest")
+	if err := os.Symlink("next", link); err != nil {
+		t.Skip("no links here:", err)
+	}
+	require.NoError(t, os.Symlink(filepath.Join("models", "file"), filepath.Join(dir, "next")))
+	assert.ErrorContains(t, Check(link), "models does not exist")
+	require.NoError(t, os.Mkdir(filepath.Dir(path), 0o700))
+	assert.True(t, Same(link, path))
+	require.NoError(t, Write(t.Context(), link, writing("new", nil)))
+	assertOnly(t, path, "new")
+}
+
+func TestCopyOverKeepsTheFile(t *testing.T) {
+	path, whole := filepath.Join(t.TempDir(), "file"), filepath.Join(t.TempDir(), "whole")
+	require.NoError(t, os.WriteFile(path, []byte("old and long"), 0o600))
+	require.NoError(t, os.WriteFile(whole, []byte("new"), 0o600))
+	assert.ErrorContains(t, copyOver(filepath.Dir(path), whole), whole)
+	require.NoError(t, copyOver(path, whole))
+	assertOnly(t, path, "new")
+	assert.NoFileExists(t, whole)
+}
+
+func TestLockLetsOneInAtATime(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	require.NoError(t, os.WriteFile(path, nil, 0o600))
+	var writers sync.WaitGroup
+	for range 8 {
+		writers.Go(func() {
+			unlock, err := Lock(t.Context(), path, func() {})
+			if assert.NoError(t, err) {
+				defer unlock()
+				old, err := os.ReadFile(path)
+				assert.NoError(t, Write(t.Context(), path, writing(string(old)+"x", err)))
+			}
+		})
+	}
+	writers.Wait()
+	assertOnly(t, path, "xxxxxxxx")
+
+	unlock, err := Lock(t.Context(), path, func() {})
+	require.NoError(t, err)
+	defer unlock()
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err = Lock(ctx, path, cancel)
+	assert.ErrorIs(t, err, context.Canceled)
 }
