@@ -23,7 +23,12 @@ type Problem struct {
 	Noise    float64
 	NoiseVar []float64
 	NoiseCov linalg.Matrix
-	Memory   Memory
+	// MissingWeights, unless nil, has an entry for each row, of any sign. A solver
+	// that gives a lower bound then sets Penalty to Σ weight·missing, for the missing
+	// variances of InverseDiagonal, where it would use the weights 1/(2·noise).
+	// The other solvers ignore it.
+	MissingWeights []float64
+	Memory         Memory
 }
 
 // NoiseAt returns the variance of the noise in row i.

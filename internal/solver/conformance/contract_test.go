@@ -7,10 +7,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/internal/solver"
 	"example.com/covary/internal/solver/dense"
+	"example.com/covary/kernels"
 )
 
 var everything = solver.Need{Gradient: true, Residuals: true}
@@ -80,4 +82,49 @@ func TestHeldOutVarianceIsNeverUnderTheNoise(t *testing.T) {
 			require.GreaterOrEqual(t, 1/diagonal, p.NoiseVar[i], "row %d", i)
 		}
 	})
+}
+
+func TestMissingWeightsSetThePenalty(t *testing.T) {
+	forEachSubject(t, func(t *testing.T, _ subject, s solver.Solver, p solver.Problem) {
+		p.MissingWeights = uniform(8, rows, 1, 3).Data
+		floats.AddConst(-2, p.MissingWeights)
+		for _, p.NoiseVar = range [][]float64{p.NoiseVar, nil} {
+			answers := ask(t, solve(t, s, p), p, everything)
+			if !solve(t, s, p).Summary().Approximate {
+				assert.Zero(t, answers["penalty"][0])
+				return
+			}
+			assert.InEpsilon(t, floats.Dot(p.MissingWeights, answers["missing"]), answers["penalty"][0], 1e-10)
+			assert.InDeltaSlice(t, differences(t, s, p), answers["gradient"], 1e-4)
+		}
+	})
+}
+
+func TestGradientMatchesDifferences(t *testing.T) {
+	forEachSubject(t, func(t *testing.T, _ subject, s solver.Solver, p solver.Problem) {
+		e, err := s.NewWorkspace().Solve(t.Context(), p, everything)
+		require.NoError(t, err)
+		assert.InDeltaSlice(t, differences(t, s, p), ask(t, e, p, everything)["gradient"], 1e-4)
+	})
+}
+
+// differences returns the gradient of the objective by central differences.
+func differences(t *testing.T, s solver.Solver, p solver.Problem) []float64 {
+	return fd.Gradient(nil, func(values []float64) float64 { return objective(t, s, withValues(t, p, values)) },
+		valuesOf(p), &fd.Settings{Formula: fd.Central, Step: 1e-6})
+}
+
+// valuesOf returns the kernel's parameters, and then the noise.
+func valuesOf(p solver.Problem) (values []float64) {
+	for _, param := range kernels.Params(p.Kernel) {
+		values = append(values, param.Value)
+	}
+	return append(values, p.Noise)
+}
+
+func withValues(t *testing.T, p solver.Problem, values []float64) solver.Problem {
+	k, err := kernels.WithParams(p.Kernel, values[:len(values)-1])
+	require.NoError(t, err)
+	p.Kernel, p.Noise = k, values[len(values)-1]
+	return p
 }

@@ -24,6 +24,14 @@ func eachBlock(from, to int, visit func(from, to int) error) error {
 	return nil
 }
 
+// eachBlockInParallel calls visit for the blocks of that many rows.
+func eachBlockInParallel(ctx context.Context, rows int, visit func(ctx context.Context, from, to int) error) error {
+	return parallel.For(ctx, (rows+blockRows-1)/blockRows, func(ctx context.Context, block int) error {
+		from := block * blockRows
+		return visit(ctx, from, min(from+blockRows, rows))
+	})
+}
+
 // eachChunk calls visit for the chunks of the rows [from, to), in parallel.
 func eachChunk(ctx context.Context, from, to int, visit func(ctx context.Context, chunk, from, to int) error) error {
 	return parallel.For(ctx, chunks(to-from), func(ctx context.Context, chunk int) error {
@@ -34,11 +42,12 @@ func eachChunk(ctx context.Context, from, to int, visit func(ctx context.Context
 
 func chunks(rows int) int { return (rows + chunkRows - 1) / chunkRows }
 
-// transpose stores the transpose of src in dst.
-func transpose(dst, src linalg.Matrix) {
-	for i := range src.Rows {
-		for j, v := range src.Row(i) {
-			dst.Set(j, i, v)
+func transposeInPlace(m linalg.Matrix) {
+	for i := range m.Rows {
+		row := m.Row(i)
+		for j, v := range row[:i] {
+			row[j] = m.At(j, i)
+			m.Set(j, i, v)
 		}
 	}
 }
@@ -54,11 +63,9 @@ func mirror(m linalg.Matrix) {
 
 // bothSides applies to the symmetric m a map of its rows, and the same to its columns.
 func bothSides(m linalg.Matrix, apply func(rows linalg.Matrix) error) error {
-	turned := linalg.New(m.Rows, m.Rows)
 	if err := apply(m); err != nil {
 		return err
 	}
-	transpose(turned, m)
-	m.CopyFrom(turned)
+	transposeInPlace(m)
 	return apply(m)
 }

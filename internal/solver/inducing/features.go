@@ -35,6 +35,8 @@ type features struct {
 	// out, the others are so well conditioned that whitening their sums afterwards,
 	// which costs nothing per row, loses no more digits than k(x, x) − v·v does.
 	lead int
+	// ofRows, unless empty, holds the features of all the rows of a workspace's problems.
+	ofRows linalg.Matrix
 }
 
 func newFeatures(ctx context.Context, k kernels.Kernel, z points.Set) (*features, error) {
@@ -73,7 +75,8 @@ func newFeatures(ctx context.Context, k kernels.Kernel, z points.Set) (*features
 func normalise(a linalg.Matrix) (deviations []float64, err error) {
 	deviations, scales := make([]float64, a.Rows), make([]float64, a.Rows)
 	for i := range a.Rows {
-		if j := points.FirstNotFinite(a.Row(i)); j >= 0 {
+		j := points.FirstNotFinite(a.Row(i))
+		if j >= 0 {
 			return nil, fmt.Errorf("%w: the kernel is %v between inducing points %d and %d (counted from 0); "+
 				"check its parameters and the size of x", fault.ErrModel, a.At(i, j), i, j)
 		}
@@ -128,6 +131,43 @@ func (f *features) whiten(ctx context.Context, rows linalg.Matrix, lead int) err
 // trailing returns the corner of L that whiten leaves to be applied.
 func (f *features) trailing(lead int) linalg.Matrix {
 	return f.lower.View(lead, lead, f.z.Len-lead, f.z.Len-lead)
+}
+
+// unwhiten replaces each row r by r·L⁻¹. That turns weights on the features into weights on k(Z, x).
+func (f *features) unwhiten(ctx context.Context, rows linalg.Matrix) error {
+	return linalg.SolveRowsTransposed(ctx, f.lower, rows)
+}
+
+// forWhitenedRows turns rows of weights on the features into weights on what
+// whiten leaves when it stops at f.lead.
+func (f *features) forWhitenedRows(ctx context.Context, rows linalg.Matrix) error {
+	if f.lead == f.z.Len {
+		return nil
+	}
+	return linalg.SolveRowsTransposed(ctx, f.trailing(f.lead), rows.View(0, f.lead, rows.Rows, f.z.Len-f.lead))
+}
+
+// whitenedFor returns f, or a copy that whitens every feature row by row if the
+// rows of p count unequally. The variance that each row misses is needed then.
+func (f *features) whitenedFor(p solver.Problem) *features {
+	if p.NoiseVar == nil && p.MissingWeights == nil && f.ofRows.Rows == 0 {
+		return f
+	}
+	full := *f
+	full.lead = f.z.Len
+	return &full
+}
+
+// fillRows stores what whiten makes of the problem's rows from the given one on.
+func (f *features) fillRows(ctx context.Context, dst linalg.Matrix, x points.Set, from, lead int) error {
+	if f.ofRows.Rows > 0 {
+		dst.CopyFrom(f.ofRows.View(from, 0, dst.Rows, dst.Cols))
+		return nil
+	}
+	if err := tile.Cross(ctx, dst, f.kernel, x.Slice(from, from+dst.Rows), f.z); err != nil {
+		return err
+	}
+	return f.whiten(ctx, dst, lead)
 }
 
 // at stores the features of x under the kernel k, which is the whole or a summand.

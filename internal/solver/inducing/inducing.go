@@ -59,6 +59,11 @@ func (s Solver) Solve(ctx context.Context, p solver.Problem) (solver.Solution, e
 	if err != nil {
 		return nil, err
 	}
+	return f.solve(ctx, p)
+}
+
+func (f *features) solve(ctx context.Context, p solver.Problem) (solver.Solution, error) {
+	f = f.whitenedFor(p)
 	sums, err := f.accumulate(ctx, p, 0)
 	if err != nil {
 		return nil, err
@@ -93,7 +98,10 @@ func newSolution(ctx context.Context, p solver.Problem, f *features, sums sums) 
 		return nil, err
 	}
 	s.summary = solver.Summary{
-		LogDet: sums.logNoise, Quadratic: linalg.New(columns, columns), Approximate: true, Penalty: max(0, sums.weightedLost) / 2,
+		LogDet: sums.logNoise, Quadratic: linalg.New(columns, columns), Approximate: true, Penalty: sums.weightedLost / 2,
+	}
+	if p.MissingWeights == nil {
+		s.summary.Penalty = max(0, s.summary.Penalty) // only rounding makes it negative
 	}
 	if sums.prior > 0 {
 		s.summary.Unexplained = max(0, sums.lost) / sums.prior
@@ -118,19 +126,14 @@ func (s *solution) Extend(ctx context.Context, p solver.Problem) (solver.Solutio
 	if err := admit(p, s.z.Len, s.problem.X.Len); err != nil {
 		return nil, err
 	}
-	sums, err := s.accumulate(ctx, p, s.problem.X.Len)
+	if p.MissingWeights != nil || s.problem.MissingWeights != nil { // the old rows' weights may have changed
+		return s.solve(ctx, p)
+	}
+	f := s.whitenedFor(p)
+	sums, err := f.accumulate(ctx, p, s.problem.X.Len)
 	if err != nil {
 		return nil, err
 	}
 	sums.add(&s.sums)
-	return newSolution(ctx, p, s.features, sums)
-}
-
-// NewWorkspace implements solver.Solver.
-func (s Solver) NewWorkspace() solver.Workspace { return workspace{s} }
-
-type workspace struct{ solver Solver }
-
-func (w workspace) Solve(ctx context.Context, p solver.Problem, _ solver.Need) (solver.Evaluation, error) {
-	return w.solver.Solve(ctx, p)
+	return newSolution(ctx, p, f, sums)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"example.com/covary/internal/numeric/linalg"
-	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
@@ -16,12 +15,10 @@ import (
 func (s *solution) eachFeatures(ctx context.Context, k tile.Kernel, x points.Set,
 	visit func(ctx context.Context, from int, v linalg.Matrix) error,
 ) error {
-	return parallel.For(ctx, (x.Len+blockRows-1)/blockRows, func(ctx context.Context, block int) error {
-		from := block * blockRows
-		rows := x.Slice(from, min(from+blockRows, x.Len))
-		v := linalg.Borrow(rows.Len, s.z.Len)
+	return eachBlockInParallel(ctx, x.Len, func(ctx context.Context, from, to int) error {
+		v := linalg.Borrow(to-from, s.z.Len)
 		defer v.Release()
-		if err := s.at(ctx, v.Matrix, k, rows); err != nil {
+		if err := s.at(ctx, v.Matrix, k, x.Slice(from, to)); err != nil {
 			return err
 		}
 		return visit(ctx, from, v.Matrix)
@@ -33,7 +30,8 @@ func (s *solution) Predict(ctx context.Context, q solver.Query) (out solver.Pred
 	k := q.Kernel(s.problem.Kernel)
 	out.Means = linalg.New(q.X.Len, s.weights.Rows)
 	if q.Detail >= solver.Variances {
-		if out.Variances, err = kernels.Diag(k, q.X); err != nil {
+		out.Variances, err = kernels.Diag(k, q.X)
+		if err != nil {
 			return out, err
 		}
 	}
@@ -88,59 +86,4 @@ func addSquares(dst []float64, sign float64, v linalg.Matrix) {
 	for i := range v.Rows {
 		dst[i] += sign * vecmath.Dot(v.Row(i), v.Row(i))
 	}
-}
-
-// Solved returns D⁻¹·(Y − V·μ).
-func (s *solution) Solved(ctx context.Context) (linalg.Matrix, error) {
-	p := &s.problem
-	solved := linalg.New(p.Y.Dim, p.Y.Len)
-	return solved, s.eachFeatures(ctx, s.kernel, p.X, func(_ context.Context, from int, v linalg.Matrix) error {
-		for i := range v.Rows {
-			for c := range p.Y.Dim {
-				solved.Set(c, from+i, (p.Y.At(from+i, c)-vecmath.Dot(v.Row(i), s.weights.Row(c)))/p.NoiseAt(from+i))
-			}
-		}
-		return nil
-	})
-}
-
-// InverseDiagonal returns (1 − v·B⁻¹·v/D)/D.
-func (s *solution) InverseDiagonal(ctx context.Context) (diagonal, missing []float64, err error) {
-	p := &s.problem
-	if missing, err = kernels.Diag(p.Kernel, p.X); err != nil {
-		return nil, nil, err
-	}
-	diagonal = make([]float64, p.X.Len)
-	return diagonal, missing, s.eachFeatures(ctx, s.kernel, p.X, func(ctx context.Context, from int, v linalg.Matrix) error {
-		addSquares(missing[from:], -1, v)
-		err := linalg.SolveRows(ctx, s.inner, v)
-		addSquares(diagonal[from:], 1, v)
-		for i := from; i < from+v.Rows; i++ {
-			noise := p.NoiseAt(i)
-			diagonal[i] = solver.CapPrecision((1-diagonal[i]/noise)/noise, noise)
-			missing[i] = max(0, missing[i])
-		}
-		return err
-	})
-}
-
-// Weights returns v·B⁻¹·Vᵀ·D⁻¹ for the features v of x.
-func (s *solution) Weights(ctx context.Context, x points.Set) (linalg.Matrix, error) {
-	p := &s.problem
-	weights, left := linalg.New(x.Len, p.X.Len), linalg.New(x.Len, s.z.Len)
-	if err := s.at(ctx, left, s.kernel, x); err != nil {
-		return weights, err
-	}
-	if err := linalg.SolveRows(ctx, s.inner, left); err != nil {
-		return weights, err
-	}
-	if err := linalg.SolveRowsTransposed(ctx, s.inner, left); err != nil {
-		return weights, err
-	}
-	return weights, s.eachFeatures(ctx, s.kernel, p.X, func(ctx context.Context, from int, v linalg.Matrix) error {
-		for i := range v.Rows {
-			vecmath.Scale(v.Row(i), v.Row(i), 1/p.NoiseAt(from+i))
-		}
-		return linalg.MulAdd(ctx, weights.View(0, from, x.Len, v.Rows), 1, left, linalg.Plain, v, linalg.Transposed)
-	})
 }

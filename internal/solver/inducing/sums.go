@@ -8,18 +8,41 @@ import (
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/parallel"
-	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 )
 
-// sums is all that the bound needs to know of some rows.
+// sums is all that the bound needs to know of some rows. C is twice the weight
+// of each row's missing variance in the penalty.
 type sums struct {
 	gram         linalg.Matrix // [V, Y]ᵀ·D⁻¹·[V, Y]; only the lower triangle counts
+	weighted     linalg.Matrix // Vᵀ·C·V; empty if C is D⁻¹, as gram has it then
 	logNoise     float64       // ln det D
 	prior, lost  float64       // Σ k(x, x), and the same less v·v
-	weightedLost float64       // the last with each row over its noise
+	weightedLost float64       // the last with each row times C
+}
+
+func newSums(p solver.Problem, m int) sums {
+	s := sums{gram: linalg.New(m+p.Y.Dim, m+p.Y.Dim)}
+	if p.MissingWeights != nil {
+		s.weighted = linalg.New(m, m)
+	}
+	return s
+}
+
+func (s *sums) reset() {
+	clear(s.gram.Data)
+	clear(s.weighted.Data)
+	*s = sums{gram: s.gram, weighted: s.weighted}
+}
+
+// penalised returns Vᵀ·C·V, for m features.
+func (s *sums) penalised(m int) linalg.Matrix {
+	if s.weighted.Rows > 0 {
+		return s.weighted
+	}
+	return s.gram.View(0, 0, m, m)
 }
 
 func (s *sums) add(more *sums) {
@@ -27,6 +50,7 @@ func (s *sums) add(more *sums) {
 		row := s.gram.Row(i)[:i+1]
 		vecmath.Add(row, row, more.gram.Row(i)[:i+1])
 	}
+	vecmath.Add(s.weighted.Data, s.weighted.Data, more.weighted.Data)
 	s.logNoise += more.logNoise
 	s.prior += more.prior
 	s.lost += more.lost
@@ -36,24 +60,18 @@ func (s *sums) add(more *sums) {
 // accumulate sums over the rows of p from the given one on. Each chunk has its
 // own sums, and they are added in order, so the cores change no bit.
 func (f *features) accumulate(ctx context.Context, p solver.Problem, from int) (total sums, err error) {
-	m, lead := f.z.Len, f.lead
-	if p.NoiseVar != nil { // the unweighted loss then needs each row's v·v
-		lead = m
-	}
-	size := m + p.Y.Dim
-	spare := max(1, int(float64(p.Memory)/8/float64(size*size))-matrices)
+	size := f.z.Len + p.Y.Dim
+	spare := max(1, (int(float64(p.Memory)/8/float64(size*size))-matrices)/2) // a part has up to two matrices
 	parts := make([]sums, min(parallel.Workers(ctx, chunks(p.X.Len-from)), spare))
 	for i := range parts {
-		parts[i].gram = linalg.New(size, size)
+		parts[i] = newSums(p, f.z.Len)
 	}
-	total.gram = linalg.New(size, size)
+	total = newSums(p, f.z.Len)
 	for round := len(parts) * chunkRows; from < p.X.Len; from += round {
 		to := min(from+round, p.X.Len)
 		err := eachChunk(ctx, from, to, func(ctx context.Context, chunk, from, to int) error {
-			part := sums{gram: parts[chunk].gram}
-			clear(part.gram.Data)
-			defer func() { parts[chunk] = part }()
-			return eachBlock(from, to, func(from, to int) error { return f.addBlock(ctx, &part, p, from, to, lead) })
+			parts[chunk].reset()
+			return eachBlock(from, to, func(from, to int) error { return f.addBlock(ctx, &parts[chunk], p, from, to) })
 		})
 		if err != nil {
 			return total, err
@@ -62,7 +80,7 @@ func (f *features) accumulate(ctx context.Context, p solver.Problem, from int) (
 			total.add(&parts[i])
 		}
 	}
-	if err := f.finishWhitening(ctx, &total, lead, p.Noise); err != nil {
+	if err := f.finishWhitening(ctx, &total, p.Noise); err != nil {
 		return total, err
 	}
 	const beyondRounding = 1e-4
@@ -73,8 +91,8 @@ func (f *features) accumulate(ctx context.Context, p solver.Problem, from int) (
 	return total, nil
 }
 
-func (f *features) addBlock(ctx context.Context, s *sums, p solver.Problem, from, to, lead int) error {
-	m, x := f.z.Len, p.X.Slice(from, to)
+func (f *features) addBlock(ctx context.Context, s *sums, p solver.Problem, from, to int) error {
+	m, lead, x := f.z.Len, f.lead, p.X.Slice(from, to)
 	block := linalg.Borrow(x.Len, m+p.Y.Dim)
 	defer block.Release()
 	cross := block.View(0, 0, x.Len, m)
@@ -82,16 +100,17 @@ func (f *features) addBlock(ctx context.Context, s *sums, p solver.Problem, from
 	if err != nil {
 		return err
 	}
-	if err := tile.Cross(ctx, cross, f.kernel, x, f.z); err != nil {
+	if err := f.fillRows(ctx, cross, p.X, from, lead); err != nil {
 		return err
 	}
-	if err := f.whiten(ctx, cross, lead); err != nil {
+	if err := s.addWeighted(ctx, cross, p.MissingWeights, from); err != nil {
 		return err
 	}
 	for i, prior := range priors {
 		row, noise := block.Row(i), p.NoiseAt(from+i)
 		lost := prior - vecmath.Dot(row[:lead], row[:lead])
-		if sum := lost + vecmath.Sum(row[lead:m]); math.IsNaN(sum) || math.IsInf(sum, 0) {
+		sum := lost + vecmath.Sum(row[lead:m])
+		if math.IsNaN(sum) || math.IsInf(sum, 0) {
 			return fault.InRows(fault.ErrModel, "the kernel is not finite in %v; check its parameters and the size of x", fault.Row(from+i))
 		}
 		p.Y.Point(row[m:], from+i)
@@ -99,14 +118,31 @@ func (f *features) addBlock(ctx context.Context, s *sums, p solver.Problem, from
 		s.logNoise += math.Log(noise)
 		s.prior += prior
 		s.lost += lost
-		s.weightedLost += lost / noise
+		if p.MissingWeights == nil {
+			s.weightedLost += lost / noise
+		} else {
+			s.weightedLost += 2 * p.MissingWeights[from+i] * lost
+		}
 	}
 	return linalg.RankUpdate(ctx, s.gram, 1, block.Matrix, linalg.Transposed)
 }
 
+// addWeighted adds to Vᵀ·C·V the features v of the rows from the given one on.
+func (s *sums) addWeighted(ctx context.Context, v linalg.Matrix, missingWeights []float64, from int) error {
+	if s.weighted.Rows == 0 {
+		return nil
+	}
+	scaled := linalg.Borrow(v.Rows, v.Cols)
+	defer scaled.Release()
+	for i := range v.Rows {
+		vecmath.Scale(scaled.Row(i), v.Row(i), 2*missingWeights[from+i])
+	}
+	return linalg.MulAdd(ctx, s.weighted, 1, v, linalg.Transposed, scaled.Matrix, linalg.Plain)
+}
+
 // finishWhitening does to the sums what whiten left undone in the rows, which all have the given noise.
-func (f *features) finishWhitening(ctx context.Context, s *sums, lead int, noise float64) error {
-	m := f.z.Len
+func (f *features) finishWhitening(ctx context.Context, s *sums, noise float64) error {
+	m, lead := f.z.Len, f.lead
 	if lead == m {
 		return nil
 	}
