@@ -14,6 +14,7 @@ import (
 	"example.com/covary/internal/solver"
 	"example.com/covary/internal/solver/dense"
 	"example.com/covary/internal/solver/inducing"
+	"example.com/covary/internal/solver/neighbors"
 	"example.com/covary/internal/solver/statespace"
 	"example.com/covary/kernels"
 )
@@ -31,6 +32,7 @@ type subject struct {
 var subjects = []subject{
 	{name: "dense", solver: always(dense.Solver{}), kernel: "2*rbf(length=[1, 3])", columns: 2},
 	{name: "inducing", solver: firstRows(20), kernel: "2*matern32(length=[2, 3])", columns: 2},
+	{name: "neighbors", solver: always(neighbors.Solver{Count: 10, KeepOrder: true}), kernel: "2*matern32(length=[2, 3])", columns: 2},
 	{name: "statespace, matern12", solver: filter, kernel: "2*matern12(length=0.7)", columns: 1, exact: true},
 	{name: "statespace, matern32", solver: filter, kernel: "2*matern32(length=0.7)", columns: 1, sorted: true, exact: true},
 	{name: "statespace, matern52", solver: filter, kernel: "2*matern52(length=0.7)", columns: 1, exact: true},
