@@ -19,8 +19,9 @@ const (
 	// margin raises the diagonal of k(Z, Z) by a little more than rounding can
 	// lower it. That only lowers the bound, where rounding might raise it.
 	margin = 0x1p-48
-	// determined is what the other points may leave of one that is dropped.
-	determined = 1e-13
+	// determined is what the other points may leave of one that is dropped. It is
+	// close to the margin, since the bound jumps by what a dropped point explained.
+	determined = 1e-14
 	// duplicate is the same for a single other point. The difference of such a
 	// pair is a feature of full size, with few right digits.
 	duplicate = 1e-8
