@@ -70,6 +70,10 @@ func (k features) Fill(dst []float64, t tile.Tile) {
 func (k features) Differentiate(dst []float64, t tile.Tile, _, _ []float64) { k.Fill(dst, t) }
 
 // Traits implements traits.Provider.
-func (features) Traits() traits.Traits {
-	return traits.Traits{Cost: scalarCost, Words: traits.Words{Noun: "a weighted sum of basis functions"}}
+func (k features) Traits() traits.Traits {
+	t := traits.Traits{Cost: scalarCost, Words: traits.Words{Noun: "a weighted sum of basis functions"}}
+	if powers, ok := k.basis.(interface{ Degree() int }); ok {
+		t.Degree = powers.Degree()
+	}
+	return t
 }

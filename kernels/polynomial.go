@@ -55,4 +55,4 @@ func (k polynomial) Differentiate(dst []float64, t tile.Tile, w, grad []float64)
 	vecmath.Mul(dst, dst, base)
 }
 
-func (polynomial) traits() traits.Traits { return traits.Traits{Cost: vectorCost} }
+func (k polynomial) traits() traits.Traits { return traits.Traits{Cost: vectorCost, Degree: k.degree} }

@@ -116,11 +116,28 @@ func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings
 			}
 		}
 	}
+	c.warnOfOffset()
 	c.Predictor, err = c.average()
 	if err != nil {
 		return nil, err
 	}
 	return c, nil
+}
+
+// warnOfOffset speaks for the best of the polynomials that are far from zero,
+// since that may be why it lost. The winner's own warnings speak for it.
+func (c *Comparison) warnOfOffset() {
+	for place, r := range c.Ranking {
+		warnings := r.Integral.Fit.Warnings
+		at := slices.IndexFunc(warnings, func(w Warning) bool { return w.Kind == FarFromZero })
+		if at < 0 {
+			continue
+		}
+		if place > 0 {
+			c.Warnings = append(c.Warnings, warn(FarFromZero, "%s: %s", r.Name, warnings[at].Message))
+		}
+		return
+	}
 }
 
 // summarize returns the summary of d under m. An earlier one, unless nil, saves

@@ -18,6 +18,9 @@ import (
 // It costs a warm fit. With many rows it fits both scales to a subsample, so the
 // sign is telling but the size is understated.
 func LogAdvantage(ctx context.Context, p *gp.Posterior) (float64, error) {
+	if p == nil {
+		return 0, errNilPosterior
+	}
 	m, d := p.Model(), p.Data()
 	if m.Transform == gp.LogTransform || !canSwitchScale(m, d) {
 		return math.Inf(-1), nil

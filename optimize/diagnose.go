@@ -1,7 +1,9 @@
 package optimize
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -14,11 +16,16 @@ import (
 	"example.com/covary/kernels"
 )
 
+var errNilPosterior = fmt.Errorf("%w: the posterior is nil", gp.ErrModel)
+
 // Diagnose returns the warnings about a posterior that need no fit: a kernel
 // that explains nothing, a level or scale out of the model's reach, jitter, and
 // too few inducing points. The results of [Fit] include them. It takes
 // O(N log N) time.
 func Diagnose(ctx context.Context, p *gp.Posterior) ([]Warning, error) {
+	if p == nil {
+		return nil, errNilPosterior
+	}
 	if p.Len() == 0 {
 		return nil, nil
 	}
@@ -40,7 +47,7 @@ type diagnosis struct {
 func diagnose(ctx context.Context, space *hyper.Space, p *gp.Posterior) []Warning {
 	variances, _ := kernels.Diag(p.Model().Kernel, space.Stats.Probe) // conditioning has checked both
 	d := diagnosis{space, p, stat.Mean(variances, nil)}
-	return slices.Concat(d.checkRows(), d.checkFit(ctx), d.checkLevel(), d.checkScale(), d.checkJitter(), d.checkInducingPoints())
+	return slices.Concat(d.checkRows(), d.checkFit(ctx), d.checkOffsets(), d.checkLevel(), d.checkScale(), d.checkJitter(), d.checkInducingPoints())
 }
 
 func (d diagnosis) checkRows() []Warning {
@@ -72,6 +79,23 @@ func (d diagnosis) checkFit(ctx context.Context) []Warning {
 				"there may be no signal, or the kernel or the columns may be wrong", gain)}
 	}
 	return nil
+}
+
+func (d diagnosis) checkOffsets() (warnings []Warning) {
+	for _, offset := range d.Offsets(d.Tree) {
+		c, name := d.Stats.Columns[offset.Column], fmt.Sprintf("column %d", offset.Column)
+		if inputs := d.Stats.Data.Labels.Inputs; len(inputs) > 0 {
+			name = cmp.Or(inputs[offset.Column].Name, name)
+		}
+		// The middle, to as many digits as the span makes matter.
+		unit := math.Pow(10, math.Floor(math.Log10(c.Span/4)))
+		middle := math.Round(c.Mean/unit) * unit
+		warnings = append(warnings, warn(FarFromZero,
+			"%s takes its powers about zero, but %s lies far from zero, from %.10g to %.10g, where they are nearly the same line; "+
+				"the fit may miss the curvature, and degrees cannot be compared; centre the column by subtracting %.10g",
+			offset.Leaf.Name, name, c.Min, c.Max, middle))
+	}
+	return warnings
 }
 
 func (d diagnosis) checkLevel() []Warning {

@@ -30,6 +30,9 @@ type Explanation struct {
 // Explain describes each summand of p's kernel, using the names and kinds in
 // the data's labels. It predicts each at up to 1,000 of the rows.
 func Explain(ctx context.Context, p *gp.Posterior) ([]Explanation, error) {
+	if p == nil {
+		return nil, errNilPosterior
+	}
 	stats, err := datastats.New(ctx, p.Model(), p.Data())
 	if err != nil {
 		return nil, err

@@ -12,6 +12,8 @@ type Warning struct {
 	Kind WarningKind
 	// Message is a sentence that says what was seen and what to do.
 	Message string
+
+	rows *rowText // nil unless it names rows
 }
 
 // String returns the message.
@@ -28,16 +30,18 @@ const (
 	WrongLevel      WarningKind = "wrong_level"      // the data are far from zero, and there is no trend
 	WrongScale      WarningKind = "wrong_scale"      // the kernel's variance is far off, and is not fitted
 	Misfit          WarningKind = "misfit"           // the residuals are far larger than the variances allow
-	NotConverged    WarningKind = "not_converged"    // the steps ran out
+	NotConverged    WarningKind = "not_converged"    // the fit ended short of a maximum
 	Jittered        WarningKind = "jittered"         // the covariance needed jitter
 	TooFewPoints    WarningKind = "too_few_points"   // the inducing points miss too much
 	PoorIntegration WarningKind = "poor_integration" // the integral over the parameters is rough
 	OnlyABound      WarningKind = "only_a_bound"     // a ranked evidence is a lower bound
 	Interrupted     WarningKind = "interrupted"      // a search stopped early
+	CopiedRows      WarningKind = "copied_rows"      // some rows look pasted twice
+	FarFromZero     WarningKind = "far_from_zero"    // a polynomial is fitted far from its origin
 )
 
 func warn(kind WarningKind, format string, args ...any) Warning {
-	return Warning{kind, fmt.Sprintf(format, args...)}
+	return Warning{Kind: kind, Message: fmt.Sprintf(format, args...)}
 }
 
 // boundWarning says what it means that parameter i ended at value, on its lower or upper bound.

@@ -73,8 +73,23 @@ func newSpace(ctx context.Context, m gp.Model, d gp.Data) (*hyper.Space, error) 
 
 // maximize is Fit on data that have been summarised.
 func maximize(ctx context.Context, space *hyper.Space, s Settings) (*Result, error) {
+	distinct, err := withoutCopies(ctx, space)
+	if err != nil {
+		return nil, err
+	}
+	result, err := maximizeDistinct(ctx, distinct.space, s)
+	if err != nil {
+		return nil, distinct.rows.Renumber(err)
+	}
+	if err := distinct.restore(ctx, result); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+func maximizeDistinct(ctx context.Context, space *hyper.Space, s Settings) (*Result, error) {
 	if len(space.Free) == 0 {
-		return newResult(ctx, space, space.Model, true)
+		return newResult(ctx, space, space.Model)
 	}
 	screening, err := newScreening(ctx, space)
 	if err != nil {
@@ -92,10 +107,11 @@ func maximize(ctx context.Context, space *hyper.Space, s Settings) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	result, err := newResult(ctx, space, m, best.converged)
+	result, err := newResult(ctx, space, m)
 	if err != nil {
 		return nil, err
 	}
+	result.Warnings = append(result.Warnings, best.convergenceWarnings()...)
 	result.Runs, result.ScreenedRows = runs, len(screening.Origin)
 	return result, nil
 }
@@ -113,7 +129,7 @@ func fittedModel(a *ascent) (gp.Model, error) {
 }
 
 // newResult conditions m, which is the space's model with other values, and diagnoses it.
-func newResult(ctx context.Context, space *hyper.Space, m gp.Model, converged bool) (*Result, error) {
+func newResult(ctx context.Context, space *hyper.Space, m gp.Model) (*Result, error) {
 	posterior, err := m.Condition(ctx, space.Stats.Data)
 	if err != nil {
 		return nil, err
@@ -129,9 +145,6 @@ func newResult(ctx context.Context, space *hyper.Space, m gp.Model, converged bo
 		if atBound {
 			r.Warnings = append(r.Warnings, boundWarning(space, i, fitted.Value, atLow))
 		}
-	}
-	if !converged {
-		r.Warnings = append(r.Warnings, warn(NotConverged, "the evidence was still rising after %d steps; fit again from these values", maxSteps))
 	}
 	r.Warnings = append(r.Warnings, diagnose(ctx, space, posterior)...)
 	return r, ctx.Err()

@@ -28,7 +28,7 @@ type ascent struct {
 	origin    []float64
 	scale     []float64
 	freedom   int // the rows that it sees, less those that the trend uses up
-	converged bool
+	status    lbfgs.Status
 }
 
 func newAscent(ctx context.Context, space *hyper.Space, e *gp.Evaluator, origin []float64) (_ *ascent, err error) {
@@ -68,8 +68,23 @@ func (a *ascent) objective(ctx context.Context, x []float64) (float64, []float64
 }
 
 func (a *ascent) run(ctx context.Context, tolerance float64, steps int) (err error) {
-	a.converged, err = a.Run(ctx, tolerance, steps)
+	a.status, err = a.Run(ctx, tolerance, steps)
 	return err
+}
+
+// convergenceWarnings says so if the ascent ended where the gradient still
+// promises a gain that matters.
+func (a *ascent) convergenceWarnings() []Warning {
+	negligible := max(0.5, tolerancePerRow*float64(a.freedom))
+	switch {
+	case a.status == lbfgs.Converged || a.ExpectedGain() < negligible:
+		return nil
+	case a.status == lbfgs.Stalled:
+		return []Warning{warn(NotConverged,
+			"the fit stalled short of a maximum: the gradient promises about %.1f more log evidence, but no step delivers it; "+
+				"rounding may swamp the evidence here, so add noise, bound the lengths or use a rougher kernel", a.ExpectedGain())}
+	}
+	return []Warning{warn(NotConverged, "the evidence was still rising after %d steps; fit again from these values", maxSteps)}
 }
 
 // inherit takes over the curvature that other learned, which grows with the rows.

@@ -60,11 +60,26 @@ func Marginalize(ctx context.Context, m gp.Model, d gp.Data, s *Settings) (*Inte
 
 // marginalize is Marginalize on data that have been summarised.
 func marginalize(ctx context.Context, space *hyper.Space, s Settings) (*Integral, error) {
+	distinct, err := withoutCopies(ctx, space)
+	if err != nil {
+		return nil, err
+	}
+	integral, err := marginalizeDistinct(ctx, distinct.space, s)
+	if err != nil {
+		return nil, distinct.rows.Renumber(err)
+	}
+	if err := distinct.restoreIntegral(ctx, integral); err != nil {
+		return nil, err
+	}
+	return integral, nil
+}
+
+func marginalizeDistinct(ctx context.Context, space *hyper.Space, s Settings) (*Integral, error) {
 	axes, err := priorAxes(space, s.Priors)
 	if err != nil {
 		return nil, err
 	}
-	fit, err := maximize(ctx, space, s)
+	fit, err := maximizeDistinct(ctx, space, s)
 	if err != nil {
 		return nil, err
 	}

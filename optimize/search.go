@@ -78,7 +78,7 @@ func Search(ctx context.Context, base gp.Model, d gp.Data, s *Settings) (*Discov
 	search.Fit, err = maximize(ctx, space, settings)
 	search.Interrupted = ctx.Err() != nil
 	if search.Interrupted {
-		search.Fit, err = newResult(lasting, space, m, true)
+		search.Fit, err = newResult(lasting, space, m)
 	}
 	if err != nil {
 		return nil, err
@@ -133,6 +133,19 @@ func (s *search) start(ctx context.Context, base gp.Model, rows datastats.Subsam
 			return err
 		}
 	}
+	base.Kernel, base.Solver = kernels.Constant(0), nil
+	if base.Noise == nil {
+		base.Noise = gp.NoiseVariance(stats.Variance)
+	}
+	space, err := hyper.New(base, stats)
+	if err != nil {
+		return err
+	}
+	distinct, err := withoutCopies(ctx, space)
+	if err != nil {
+		return err
+	}
+	stats = distinct.space.Stats
 	s.scales = []*datastats.Summary{stats}
 	if bothScales {
 		m := base
@@ -145,10 +158,6 @@ func (s *search) start(ctx context.Context, base gp.Model, rows datastats.Subsam
 			return err
 		}
 		s.scales = append(s.scales, other)
-	}
-	base.Solver = nil
-	if base.Noise == nil {
-		base.Noise = gp.NoiseVariance(stats.Variance)
 	}
 	first, err := newCandidate(ctx, nil, base, stats, nil)
 	if err != nil {

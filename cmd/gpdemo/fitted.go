@@ -107,7 +107,7 @@ func (f *fitted) find(ctx context.Context, base gp.Model, s *optimize.Settings, 
 
 func (f *fitted) take(r *optimize.Result) {
 	f.best, f.predictor, f.params = r.Posterior, r.Posterior, r.Params
-	f.warnings = append(f.warnings, messages(r.Warnings)...)
+	f.warnings = append(f.warnings, f.messages(r.Warnings)...)
 }
 
 // condition takes the kernel as written.

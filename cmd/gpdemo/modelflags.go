@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/spf13/cobra"
@@ -95,6 +96,16 @@ func completeKernels(cmd *cobra.Command, more ...string) {
 	}
 	completeWith(cmd, "kernel", more...)
 }
+
+// messages words warnings about the rows of d, which it names by their lines.
+func (d *dataset) messages(warnings []optimize.Warning) (all []string) {
+	for _, w := range warnings {
+		all = append(all, w.Naming(d.lineName))
+	}
+	return all
+}
+
+func (d *dataset) lineName(row int) string { return fmt.Sprintf("line %d", d.line(row)) }
 
 func messages(warnings []optimize.Warning) (all []string) {
 	for _, w := range warnings {

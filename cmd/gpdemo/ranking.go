@@ -64,7 +64,7 @@ func (k ranking) doubts() []string {
 	best := k.Ranking[0]
 	for _, w := range best.Integral.Fit.Warnings {
 		if w.Kind != optimize.WrongScale { // here a variance is fixed on purpose, as by --alpha
-			all = append(all, best.Name+": "+w.Message)
+			all = append(all, best.Name+": "+w.Naming(k.lineName))
 		}
 	}
 	return all
@@ -108,7 +108,7 @@ func (k ranking) summary() compareSummary {
 			Name: m.Name, Kernel: fmt.Sprint(p.Model().Kernel), NoiseVariance: number(p.Model().Noise.At(nil)), Solver: p.Solver().String(),
 			LogEvidence: number(p.Evidence().Log), Integrated: number(m.Integral.LogEvidence), LowerBound: p.Evidence().LowerBound,
 			LogOccam: number(m.Integral.LogOccam), Probability: number(m.Probability), LogBayesFactor: number(m.LogBayesFactor),
-			Reading: m.Reading, Warnings: orEmpty(messages(slices.Concat(m.Integral.Fit.Warnings, m.Integral.Warnings))),
+			Reading: m.Reading, Warnings: orEmpty(k.messages(slices.Concat(m.Integral.Fit.Warnings, m.Integral.Warnings))),
 		})
 	}
 	for _, failure := range k.Failures {

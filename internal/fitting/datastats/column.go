@@ -13,9 +13,11 @@ type Column struct {
 	// Span is Max − Min.
 	Span float64
 	// Of the distances between neighbouring distinct values, Gap is the smallest
-	// and Spacing the median. Uneven inputs resolve cycles far shorter than
-	// that, so Resolution is the tenth percentile.
+	// and Spacing the median. Resolution is half the shortest cycle that can be
+	// seen; for uneven inputs it is far below either.
 	Gap, Resolution, Spacing float64
+	// Distinct is the number of different values.
+	Distinct int
 	// Constant says that there is only one value. Any length then suits the
 	// column, and all the distances above are given as 1.
 	Constant bool
@@ -26,13 +28,19 @@ func measureColumn(values []float64) Column {
 	slices.Sort(distinct)
 	distinct = slices.Compact(distinct)
 	last := len(distinct) - 1
-	c := Column{Mean: stat.Mean(values, nil), Min: distinct[0], Max: distinct[last], Constant: last == 0}
+	c := Column{Mean: stat.Mean(values, nil), Min: distinct[0], Max: distinct[last], Distinct: len(distinct), Constant: last == 0}
 	if c.Constant {
 		c.Span, c.Gap, c.Resolution, c.Spacing = 1, 1, 1, 1
 		return c
 	}
 	gaps := floats.SubTo(make([]float64, last), distinct[1:], distinct[:last])
 	slices.Sort(gaps)
-	c.Span, c.Gap, c.Resolution, c.Spacing = c.Max-c.Min, gaps[0], gaps[last/10], gaps[last/2]
+	c.Span, c.Gap, c.Spacing = c.Max-c.Min, gaps[0], gaps[last/2]
+	// Dense stretches resolve short cycles too, so the tenth percentile is a limit as well.
+	c.Resolution = gaps[last/10]
+	lattice := latticeStep(gaps, c.Spacing)
+	if lattice < 0.9*c.Resolution {
+		c.Resolution = lattice
+	}
 	return c
 }

@@ -35,6 +35,11 @@ func Latent(m gp.Model, d gp.Data) []float64 {
 }
 
 func measureTargets(ctx context.Context, m gp.Model, d gp.Data) (Targets, error) {
+	t := Targets{Residual: Latent(m, d), Transform: m.Transform}
+	size := floats.Norm(t.Residual, math.Inf(1))
+	if size > 0 && !math.IsInf(size, 1) && (size < smallest || size > largest) {
+		return Targets{}, extremeError("y reaches", size)
+	}
 	// With no kernel and equal noise, the posterior's trend is the least-squares one.
 	plain := gp.Data{X: d.X, Y: d.Y}
 	regression := WithoutSignal(m, plain)
@@ -49,18 +54,26 @@ func measureTargets(ctx context.Context, m gp.Model, d gp.Data) (Targets, error)
 	}
 	trend := components[len(components)-1].Mean
 
-	t := Targets{Residual: Latent(m, d), Transform: m.Transform}
-	size := floats.Norm(t.Residual, math.Inf(1))
 	floats.Sub(t.Residual, trend)
 	t.Variance = floats.Dot(t.Residual, t.Residual) / float64(max(1, p.Evidence().Freedom))
 	rounding := 1e-15 * size
 	if t.Variance <= rounding*rounding { // the trend fits exactly
 		t.Variance = cmp.Or(size*size, 1)
 	}
-	if !(t.Variance > 1e-280 && t.Variance < 1e280) {
-		return Targets{}, fmt.Errorf("%w: the variance of y is %.3g, too extreme to fit; change its units", gp.ErrData, t.Variance)
+	sd := math.Sqrt(t.Variance)
+	if !(sd >= smallest && sd <= largest) {
+		return Targets{}, extremeError("the standard deviation of y is", sd)
 	}
 	return t, nil
+}
+
+// The sizes of y whose squares, times any variance that a fit may try, are
+// still normal floating-point numbers.
+const smallest, largest = 1e-140, 1e140
+
+func extremeError(what string, size float64) error {
+	return fmt.Errorf("%w: %s %.3g, and its variance can be fitted only for sizes from %g to %g; change its units",
+		gp.ErrData, what, size, smallest, largest)
 }
 
 // WithoutSignal returns m with no kernel, and a solver that takes O(N) time over it.

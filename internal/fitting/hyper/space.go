@@ -62,10 +62,13 @@ func (s *Space) placeVariances() {
 		}
 	}
 	s.normalize(centre, s.IsFree, s.Stats.Variance, func() float64 { return 1 })
-	for i, p := range kernelParams {
-		if p.Kind == kernels.Variance {
-			kernelParams[i].Typical = around(centre[i], 1e2, 1e2)
-			kernelParams[i].Allowed = around(centre[i], 1e12, 1e8)
+	for _, summand := range s.Tree.Summands() {
+		highest := max(1e8, 100*s.headroom(summand))
+		for i := summand.From; i < summand.To; i++ {
+			if s.Params[i].Kind == kernels.Variance {
+				s.Params[i].Typical = around(centre[i], 1e2, 1e2)
+				s.Params[i].Allowed = around(centre[i], 1e12, highest)
+			}
 		}
 	}
 }

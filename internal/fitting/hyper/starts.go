@@ -75,6 +75,13 @@ func (s *Space) Draw(rng *rand.Rand, open func(i int) bool, variance float64) []
 	}
 	share := func() float64 { return Positive.Interpolate(Range{1e-3, 1}, math.Sqrt(rng.Float64())) }
 	s.normalize(s.Clamp(values), open, variance, share)
+	for _, summand := range s.Tree.Summands() {
+		indices, _ := amplitudes(summand, open)
+		headroom := s.headroom(summand)
+		if headroom > 1 && len(indices) > 0 {
+			values[indices[0]] *= math.Pow(headroom, rng.Float64())
+		}
+	}
 	for _, i := range s.Free {
 		if i >= s.Tree.To && open(i) {
 			values[i] = s.Params[i].TypicalAt(rng.Float64())

@@ -36,7 +36,8 @@ func (d *Descent) newtonStep(free []float64) []float64 {
 	floats.Scale(-1, step)
 	var pairs []pair
 	for _, p := range d.history {
-		if s, y := masked(p.step), masked(p.change); floats.Dot(s, y) > 1e-10*floats.Norm(s, 2)*floats.Norm(y, 2) {
+		s, y := masked(p.step), masked(p.change)
+		if floats.Dot(s, y) > 1e-10*floats.Norm(s, 2)*floats.Norm(y, 2) {
 			pairs = append(pairs, pair{s, y})
 		}
 	}

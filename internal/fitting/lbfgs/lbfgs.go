@@ -55,37 +55,76 @@ func (d *Descent) Inherit(other *Descent, factor float64) {
 	}
 }
 
-// Run takes up to the given number of steps. It reports convergence once the
-// value stops falling by more than tolerance a step, or cannot fall at all.
-// Its only error is the context's.
-func (d *Descent) Run(ctx context.Context, tolerance float64, steps int) (converged bool, err error) {
-	quiet := 0
+// Status says why a run ended.
+type Status int
+
+// The ways in which a run can end.
+const (
+	OutOfSteps Status = iota
+	Converged         // the projected gradient promises no gain that matters
+	Stalled           // it does, but the line search cannot find it
+)
+
+// Run takes up to the given number of steps. It ends early when a step gains no
+// more than tolerance and the gradient promises no more either, or when the value
+// will not fall. Its only error is the context's.
+func (d *Descent) Run(ctx context.Context, tolerance float64, steps int) (Status, error) {
+	const patience = 3
+	smallSteps := 0
 	for range steps {
 		direction := d.direction()
 		promised := -floats.Dot(d.grad, direction)
-		if (promised <= tolerance && quiet > 0) || (promised <= tolerance/100 && len(d.history) == 0) {
-			return true, nil
+		if (promised <= tolerance && smallSteps > 0) || (promised <= tolerance/100 && len(d.history) == 0) {
+			return Converged, nil
 		}
 		before := d.Value
 		moved := promised > 0 && d.search(ctx, direction, tolerance)
 		if err := ctx.Err(); err != nil {
-			return false, err
+			return OutOfSteps, err
 		}
 		switch {
-		case !moved && (len(d.history) == 0 || (promised > 0 && promised <= 10*tolerance)):
-			return true, nil
-		case !moved:
-			d.history = nil // the curvature misleads, so try straight downhill
+		case !moved && promised > 0 && promised <= 10*tolerance:
+			return Converged, nil
+		case !moved && !d.retryDownhill(ctx, tolerance):
+			return d.verdict(tolerance), ctx.Err()
 		case before-d.Value > tolerance:
-			quiet = 0
+			smallSteps = 0
 		default:
-			if quiet++; quiet == 3 {
-				return true, nil
-			}
+			smallSteps++
+		}
+		if smallSteps == patience {
+			return d.verdict(tolerance), nil
 		}
 	}
-	return false, nil
+	return OutOfSteps, nil
 }
+
+// retryDownhill searches along the gradient alone, in case the curvature was
+// misleading, and forgets that curvature if it finds a lower point.
+func (d *Descent) retryDownhill(ctx context.Context, tolerance float64) bool {
+	history := d.history
+	if len(history) == 0 {
+		return false
+	}
+	d.history = nil
+	if d.search(ctx, d.direction(), tolerance) {
+		return true
+	}
+	d.history = history
+	return false
+}
+
+// verdict judges, by the gradient, a run whose value has stopped falling.
+func (d *Descent) verdict(tolerance float64) Status {
+	if d.ExpectedGain() <= 10*tolerance {
+		return Converged
+	}
+	return Stalled
+}
+
+// ExpectedGain returns how far above its minimum the quadratic model puts the
+// value: gᵀH⁻¹g/2, over the variables that no bound holds.
+func (d *Descent) ExpectedGain() float64 { return -floats.Dot(d.grad, d.direction()) / 2 }
 
 // Polish takes a few whole steps that raise the value by less than slack, and
 // ends on the one with the smallest gradient. Near a minimum the gradient still
@@ -97,11 +136,13 @@ func (d *Descent) Polish(ctx context.Context, slack float64) {
 		next, err := *d, error(nil)
 		next.X = d.project(floats.AddTo(make([]float64, len(d.X)), d.X, d.direction()))
 		next.Value, next.grad, err = d.f(ctx, next.X)
-		if d.Evaluations++; err != nil || next.Value > ceiling {
+		d.Evaluations++
+		if err != nil || next.Value > ceiling {
 			break
 		}
 		d.moveTo(next)
-		if stale++; d.steepness() < best.steepness() {
+		stale++
+		if d.steepness() < best.steepness() {
 			best, stale = *d, 0
 		}
 	}

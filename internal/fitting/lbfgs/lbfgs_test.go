@@ -32,9 +32,30 @@ func TestFindsTheMinimum(t *testing.T) {
 	} {
 		d, err := Start(t.Context(), c.f, []float64{-1.2, 1}, []float64{-5, -5}, c.high)
 		require.NoError(t, err)
-		converged, err := d.Run(t.Context(), 1e-14, 100)
+		status, err := d.Run(t.Context(), 1e-14, 100)
 		require.NoError(t, err)
-		assert.True(t, converged, name)
+		assert.Equal(t, Converged, status, name)
 		assert.InDeltaSlice(t, c.want, d.X, 1e-6, name)
+	}
+}
+
+func TestAStallIsNotConvergence(t *testing.T) {
+	for name, f := range map[string]Func{
+		"a gradient that points elsewhere": func(_ context.Context, x []float64) (float64, []float64, error) {
+			return x[0] * x[0], []float64{2 * (x[0] - 3)}, nil
+		},
+		"rejected points across the way": func(_ context.Context, x []float64) (float64, []float64, error) {
+			if x[0] > 1 {
+				return 0, nil, errors.New("rejected")
+			}
+			return (x[0] - 3) * (x[0] - 3), []float64{2 * (x[0] - 3)}, nil
+		},
+	} {
+		d, err := Start(t.Context(), f, []float64{0.5}, []float64{-5}, []float64{5})
+		require.NoError(t, err)
+		status, err := d.Run(t.Context(), 1e-6, 100)
+		require.NoError(t, err)
+		assert.Equal(t, Stalled, status, name)
+		assert.Greater(t, d.ExpectedGain(), 1.0, name)
 	}
 }

@@ -32,7 +32,9 @@ type Traits struct {
 	Stationary bool
 	// Codes says that it reads its columns as the codes of categories, between
 	// which there is no distance and no slope.
-	Codes      bool
+	Codes bool
+	// Degree is the highest power of x in a kernel of polynomials about zero.
+	Degree     int
 	Cost       Cost
 	StateSpace StateSpace
 	// Spectrum adds to omega, in the given columns, a random frequency ω such that
