@@ -52,7 +52,7 @@ func build(next records, f form) (*Table, error) {
 }
 
 func newBuilder(p *profile, l layout) *builder {
-	t := &Table{Named: l.header != nil}
+	t := &Table{form: p.form, Named: l.header != nil}
 	for j := range max(len(p.kinds), record{fields: l.header}.filled()) {
 		c := &Column{table: t}
 		if j < len(l.header) {
@@ -155,7 +155,7 @@ func (b *builder) addRow(r record) error {
 	for b.sheet && r.filled() > len(t.Columns) {
 		c := &Column{table: t}
 		for row := range t.Rows {
-			c.add(row, "", cell{}, b.KeepText)
+			c.add(row, "", cell{})
 		}
 		t.Columns = append(t.Columns, c)
 	}
@@ -168,9 +168,9 @@ func (b *builder) addRow(r record) error {
 	b.joinClocks(r)
 	for j, c := range t.Columns {
 		if j < len(r.fields) {
-			c.add(t.Rows, r.fields[j], b.cells[j], b.KeepText)
+			c.add(t.Rows, r.fields[j], b.cells[j])
 		} else {
-			c.add(t.Rows, "", cell{}, b.KeepText)
+			c.add(t.Rows, "", cell{})
 		}
 	}
 	t.jumps.add(t.Rows, r.line)

@@ -20,9 +20,10 @@ const (
 	Number
 	Date
 	Text
+	Category // only a column, after SetCodes
 )
 
-func (k Kind) String() string { return [...]string{"empty", "number", "date", "text"}[k] }
+func (k Kind) String() string { return [...]string{"empty", "number", "date", "text", "category"}[k] }
 
 func (k Kind) isValue() bool { return k == Number || k == Date }
 

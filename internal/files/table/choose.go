@@ -15,12 +15,14 @@ type Roles struct {
 	X       []string // each a column, or several with commas between
 	Y       string
 	NoiseSD string // optional
+	ManyY   bool   // Y may be a list too
 }
 
 // Choice is the columns in their roles.
 type Choice struct {
 	X          []*Column
-	Y, NoiseSD *Column // nil if there is none
+	Y, NoiseSD *Column   // nil if there is none
+	MoreY      []*Column // the targets after the first
 	LeftOut    []LeftOut
 	Warnings   []string
 }
@@ -33,7 +35,7 @@ type LeftOut struct {
 
 // Used returns the inputs, then the target and the error bars if there are any.
 func (c *Choice) Used() []*Column {
-	used := append(slices.Clone(c.X), c.Y, c.NoiseSD)
+	used := slices.Concat(c.X, []*Column{c.Y, c.NoiseSD}, c.MoreY)
 	return slices.DeleteFunc(used, func(c *Column) bool { return c == nil })
 }
 
@@ -63,17 +65,17 @@ func (t *Table) Choose(r Roles) (*Choice, error) {
 	if len(c.X) == 0 {
 		return nil, t.noInputs(c)
 	}
-	for _, column := range []*Column{c.Y, c.NoiseSD} {
-		if column != nil && column.Kind == Date {
+	for _, column := range c.Used()[len(c.X):] {
+		if column.Kind == Date {
 			return nil, badData("%s: %s holds dates, which can only be inputs", t.Source, column.label())
 		}
 	}
 	return c, nil
 }
 
-func (t *Table) findRoles(r Roles) (c *Choice, err error) {
-	c = &Choice{}
-	for _, list := range r.X {
+// FindAll returns the columns of some lists, which have commas between the names.
+func (t *Table) FindAll(lists ...string) (columns []*Column, err error) {
+	for _, list := range lists {
 		names := strings.Split(list, ",")
 		if whole, _ := t.Lookup(list); whole != nil { // the name has a comma in it
 			names = []string{list}
@@ -83,13 +85,26 @@ func (t *Table) findRoles(r Roles) (c *Choice, err error) {
 			if err != nil {
 				return nil, err
 			}
-			c.X = append(c.X, column)
+			columns = append(columns, column)
 		}
 	}
+	return columns, nil
+}
+
+func (t *Table) findRoles(r Roles) (c *Choice, err error) {
+	c = &Choice{}
+	if c.X, err = t.FindAll(r.X...); err != nil {
+		return nil, err
+	}
 	if r.Y != "" {
-		if c.Y, err = t.Find(r.Y); err != nil {
+		targets, err := t.FindAll(r.Y)
+		if err != nil {
 			return nil, err
 		}
+		c.Y, c.MoreY = targets[0], targets[1:]
+	}
+	if len(c.MoreY) > 0 && !r.ManyY {
+		return nil, badData("--y takes one column here: run the command for each")
 	}
 	if r.NoiseSD != "" {
 		if c.NoiseSD, err = t.Find(r.NoiseSD); err != nil {
@@ -126,7 +141,7 @@ func (t *Table) defaultTarget(c *Choice) error {
 			break
 		}
 	}
-	if c.Y != last && last.Kind != Date && last.clockOf == nil {
+	if c.Y != last && last.Kind != Date && last.Kind != Category && last.clockOf == nil {
 		if last.Kind == Text && looksMangled(last.kinds[Text].text) {
 			return fmt.Errorf("%w: correct the column, or name another target with --y", last.Check())
 		}
@@ -170,11 +185,11 @@ func (c *Column) whyNoInput() string {
 	if c.clockOf != nil {
 		return "joined to its date"
 	}
-	if !c.Kind.isValue() {
+	if c.Kind == Empty || c.Kind == Text {
 		return c.Kind.String()
 	}
-	if c.fault != nil {
-		return "" // so that the fault is reported
+	if c.fault != nil || c.Kind == Category {
+		return "" // so that any fault is reported
 	}
 	first, seen := c.Value(c.kinds[c.Kind].row), 0.0
 	// An index that the header marks as one may have lost rows. Years are not an index.

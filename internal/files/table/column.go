@@ -10,9 +10,10 @@ import (
 
 // Column is one column of a table.
 type Column struct {
-	Name  string
-	Kind  Kind
-	Notes []string // how its values were read, where that took a decision
+	Name   string
+	Kind   Kind
+	Notes  []string // how its values were read, where that took a decision
+	Levels []string // of a Category, by code
 
 	// Calendar says what the values of a column of dates mean, and ClockNote why.
 	// A caller may put the column on another clock.
@@ -61,8 +62,9 @@ func (e *example) add(row int, text string) {
 	}
 }
 
-func (c *Column) add(row int, field string, v cell, keepText bool) {
-	if keepText {
+func (c *Column) add(row int, field string, v cell) {
+	const sampled = 1000 // rows whose text every column keeps
+	if o := &c.table.form; o.KeepText || c.text.n == row && (row < sampled || o.KeepWords && c.kinds[Text].count > 0) {
 		c.text.add(field)
 	}
 	if field == "" {
@@ -146,6 +148,26 @@ func (c *Column) Stamps() []dates.Stamp {
 
 // Text returns a row's cell as written. It needs Options.KeepText.
 func (c *Column) Text(row int) string { return *c.text.at(row) }
+
+// Words returns the cells that were kept, from the first row on, with "" for a
+// missing value. "None" is not one here, as it often names a level.
+func (c *Column) Words() []string {
+	words := make([]string, c.text.n)
+	for row := range words {
+		if word := c.Text(row); c.table.form.parse(word).kind != Empty || strings.EqualFold(word, "none") {
+			words[row] = word
+		}
+	}
+	return words
+}
+
+// SetCodes makes the column a category with a code, or NaN, for each row.
+func (c *Column) SetCodes(codes []float64, levels []string) {
+	*c = Column{Name: c.Name, Kind: Category, Levels: levels, table: c.table, position: c.position, text: c.text}
+	for _, code := range codes {
+		c.values.add(code)
+	}
+}
 
 // label names the column in a message.
 func (c *Column) label() string { return "column " + safetext.Quote(c.Name) }

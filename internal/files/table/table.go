@@ -42,6 +42,7 @@ type Options struct {
 	Weeks     bool           // 202352 and 2023-52 are ISO weeks
 	Zone      *time.Location // whose clock the times follow; nil for that of their offsets
 	KeepText  bool           // keep every cell as written, for Column.Text
+	KeepWords bool           // keep those of the columns that have any text, for Column.Words
 }
 
 // Table is a file's rows, by column.
@@ -52,6 +53,7 @@ type Table struct {
 	Named   bool     // the file has a header; without one the names are column1, column2, …
 	Notes   []string // which lines were passed over, and which sheet was read
 
+	form       form
 	jumps      jumps
 	keptTotals passed // rows that are labelled as totals, but do not add up
 }
