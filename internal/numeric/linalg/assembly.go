@@ -11,7 +11,7 @@ var useAssembly = cpu.X86.HasAVX2 && cpu.X86.HasFMA || cpu.ARM64.HasASIMD
 func multiplySIMD(c *float64, cStride int, a *float64, aStride, rows, depth int, b *float64, stripStride, strips int, alpha float64)
 
 //go:noescape
-func substituteSIMD(a *float64, aStride, rows, depth int, strip *float64)
+func substituteSIMD(a *float64, aStride, rows int, strip *float64)
 
 //go:noescape
 func transposeSIMD(dst *float64, dstStride int, src *float64, srcStride, rows, cols int)

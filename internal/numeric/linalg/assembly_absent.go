@@ -9,6 +9,6 @@ var useAssembly = false
 const absent = "linalg: this build has no assembly"
 
 func multiplySIMD(*float64, int, *float64, int, int, int, *float64, int, int, float64) { panic(absent) }
-func substituteSIMD(*float64, int, int, int, *float64)                                 { panic(absent) }
+func substituteSIMD(*float64, int, int, *float64)                                      { panic(absent) }
 func transposeSIMD(*float64, int, *float64, int, int, int)                             { panic(absent) }
 func copyStripSIMD(*float64, int, *float64, int, int)                                  { panic(absent) }

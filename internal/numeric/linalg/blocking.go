@@ -12,6 +12,8 @@ const (
 
 func ceilDiv(n, d int) int { return (n + d - 1) / d }
 
+func roundUp(n, multiple int) int { return ceilDiv(n, multiple) * multiple }
+
 // evenPart returns the size that cuts n into the fewest parts of at most limit,
 // as evenly as whole tiles allow.
 func evenPart(n, limit int) int {

@@ -32,17 +32,27 @@ func Cholesky(ctx context.Context, a Matrix) error {
 	}
 	p := newPlan(ctx, n, n, n/6)
 	for k, step := 0, blockSize(n); k < n; k += step {
-		size := min(step, n-k)
+		size, depth := min(step, n-k), min(step, k)
 		rest := n - k - size
 		diagonal, below := a.View(k, k, size, size), a.View(k+size, k, rest, size)
+		previous := a.View(k, k-depth, n-k, depth) // the columns that the last step finished
+
+		// One core updates the diagonal block and factors it, while the others
+		// update the rows below it (look-ahead).
 		p.single(func() error {
+			if k > 0 {
+				lowerUpdate{c: diagonal, a: previous, alpha: -1, slope: size}.stripe(0, size)
+			}
 			if good := factorBlock(diagonal, floors.Data[k:]); good < size {
 				return &PivotError{Row: k + good}
 			}
 			return nil
 		})
+		if k > 0 && rest > 0 {
+			update := lowerUpdate{c: a.View(k, k, n-k, n-k), a: previous, alpha: -1, top: size, slope: n - k}
+			p.stripesAlongside(n-k, maxWidth, update.stripe)
+		}
 		p.stripes(rest, maxWidth, func(i, rows int) { solveByBlock(diagonal, below.View(i, 0, rows, size)) })
-		p.updateLower(a.View(k+size, k+size, rest, rest), -1, below, rest)
 	}
 	return p.run()
 }

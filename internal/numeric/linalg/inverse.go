@@ -36,20 +36,19 @@ func invertBlock(l Matrix) {
 	defer x.release()
 	defer turned.Release()
 	for j := 0; j < n; j += tileCols {
-		strip := x.strip(j)
-		strip = strip.View(j, 0, n-j, strip.Cols)
-		entries := x.strips.Row(j / tileCols)[j*tileCols:]
-		clear(entries)
+		strip, entries := x.strip(j), x.strips.Row(j/tileCols)
+		top := j / bandRows * bandRows // the product reads no zeros before those of row j's band
+		clear(entries[top*tileCols:])
 		for i := range strip.Cols {
-			strip.Set(i, i, 1)
+			strip.Set(j+i, i, 1)
 		}
-		substitute(l.View(j, j, n-j, n-j), entries)
-		transpose(turned.View(j, j, strip.Cols, n-j), strip)
+		substitute(l.View(j, j, n-j, n-j), entries[j*tileCols:])
+		transpose(turned.View(j, top, strip.Cols, n-top), strip.View(top, 0, n-top, strip.Cols))
 	}
 	for i := range n {
 		clear(l.Row(i)[:i+1])
 	}
-	x.multiplyLower(l, 1, turned.Matrix, 0)
+	x.multiplyLower(l, 1, turned.Matrix, 0, 0)
 }
 
 // invertLower adds the stages that solve L·X = I by forward substitution. Each
@@ -103,6 +102,7 @@ func (p *plan) gramOfLower(x, aside Matrix) {
 			transposeLarge(aside.View(j, 0, cols, size), rows)
 			rows.clear()
 		})
-		p.updateLower(x.View(0, 0, end, end), 1, aside.View(0, 0, end, size), k)
+		update := lowerUpdate{c: x.View(0, 0, end, end), a: aside.View(0, 0, end, size), alpha: 1, slope: k}
+		p.stripes(end, maxWidth, update.stripe)
 	}
 }

@@ -97,7 +97,12 @@ func TestFactorAndInversesMatchGonum(t *testing.T) {
 			require.NoError(t, InvertLower(t.Context(), gotLower))
 			requireClose(t, wantLower, gotLower, true)
 
+			diagonal, err := InverseDiagonal(t.Context(), got)
+			require.NoError(t, err)
+			requireClose(t, want, got, true)
+
 			lapack64.Potri(triangle(want))
+			requireClose(t, Matrix{Rows: n, Cols: 1, Stride: want.Stride + 1, Data: want.Data}, Wrap(n, 1, diagonal), false)
 			require.NoError(t, Inverse(t.Context(), got))
 			requireClose(t, want, got, true)
 		}
@@ -184,11 +189,18 @@ var routines = []func(ctx context.Context, l, b Matrix) error{
 	func(ctx context.Context, l, _ Matrix) error { return Cholesky(ctx, l) },
 	SolveRows,
 	SolveRowsTransposed,
+	func(ctx context.Context, l, b Matrix) error {
+		diagonal, err := InverseDiagonal(ctx, l)
+		for i := range min(1, b.Rows) {
+			copy(b.Row(i), diagonal)
+		}
+		return err
+	},
 	func(ctx context.Context, l, _ Matrix) error { return Inverse(ctx, l) },
 	func(ctx context.Context, l, b Matrix) error { return MulAdd(ctx, l, 1, b, Transposed, b, Plain) },
 }
 
-func TestBitsDoNotDependOnTheCores(t *testing.T) {
+func TestBitsDependNeitherOnTheCoresNorOnAVX512(t *testing.T) {
 	run := func(cores int) (entries []float64) {
 		ctx := parallel.WithWorkers(t.Context(), cores)
 		rng := rand.New(rand.NewPCG(1, 2))
@@ -204,6 +216,10 @@ func TestBitsDoNotDependOnTheCores(t *testing.T) {
 	serial := run(1)
 	assert.True(t, slices.Equal(serial, run(2)))
 	assert.True(t, slices.Equal(serial, run(7)))
+
+	defer func(was bool) { useAVX512 = was }(useAVX512)
+	useAVX512 = false
+	assert.True(t, slices.Equal(serial, run(1)))
 }
 
 func TestEmptyMatricesAndCancellation(t *testing.T) {

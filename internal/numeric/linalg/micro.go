@@ -7,16 +7,35 @@ const (
 	tileCols = 12
 )
 
-// multiplyTiles adds alpha·A·B to a row of whole tiles. C and A have the same
-// one to four rows; B is a strip for each tile, stripStride apart.
+// AVX-512 has registers for two tiles by two.
+const (
+	bandRows = 2 * tileRows
+	pairCols = 2 * tileCols
+)
+
+// multiplyTiles adds alpha·A·B to a band of whole tiles. C and A have the same
+// one to bandRows rows; B is a strip for each column of tiles, stripStride apart.
 func multiplyTiles(c Matrix, alpha float64, a Matrix, b []float64, stripStride int) {
 	strips := c.Cols / tileCols
-	if useAssembly {
-		_ = b[(strips-1)*stripStride+a.Cols*tileCols-1]
-		multiplySIMD(&c.Data[0], c.Stride, &a.Data[0], a.Stride, a.Rows, a.Cols, &b[0], stripStride, strips, alpha)
+	if !useAssembly {
+		multiplyPortable(c, alpha, a, b, stripStride)
 		return
 	}
-	for s := range strips {
+	_ = b[(strips-1)*stripStride+a.Cols*tileCols-1] // the assembly checks no bounds
+	const fetchDepth = 32                           // the columns during which multiplyAVX512 prefetches
+	done := 0
+	if useAVX512 && a.Rows == bandRows && strips >= 2 && a.Cols > fetchDepth {
+		multiplyAVX512(&c.Data[0], c.Stride, &a.Data[0], a.Stride, a.Cols, &b[0], stripStride, strips/2, alpha)
+		done = strips &^ 1
+	}
+	for i := 0; i < a.Rows && done < strips; i += tileRows {
+		multiplySIMD(&c.Data[i*c.Stride+done*tileCols], c.Stride, &a.Data[i*a.Stride], a.Stride,
+			min(tileRows, a.Rows-i), a.Cols, &b[done*stripStride], stripStride, strips-done, alpha)
+	}
+}
+
+func multiplyPortable(c Matrix, alpha float64, a Matrix, b []float64, stripStride int) {
+	for s := range c.Cols / tileCols {
 		strip := b[s*stripStride:][:a.Cols*tileCols]
 		for i := 0; i < a.Rows; i += 2 {
 			next := min(i+1, a.Rows-1)
@@ -55,13 +74,14 @@ func twoByThree(upper, lower, strip []float64) [2][3]float64 {
 
 // substitute replaces a strip B, with as many rows as L, by L⁻¹B.
 func substitute(l Matrix, strip []float64) {
+	if useAssembly && l.Rows > 0 {
+		_, _ = l.At(l.Rows-1, l.Rows-1), strip[l.Rows*tileCols-1] // the assembly checks no bounds
+		substituteSIMD(&l.Data[0], l.Stride, l.Rows, &strip[0])
+		return
+	}
 	for i := 0; i < l.Rows; i += tileRows {
 		rows := min(tileRows, l.Rows-i)
 		tile := Wrap(rows, tileCols, strip[i*tileCols:])
-		if useAssembly {
-			substituteSIMD(&l.Data[i*l.Stride], l.Stride, rows, i, &strip[0])
-			continue
-		}
 		if i > 0 {
 			multiplyTiles(tile, -1, l.View(i, 0, rows, i), strip, 0)
 		}

@@ -1,23 +1,13 @@
 //go:build !noasm
 
 #include "textflag.h"
+#include "modes_amd64.h"
 
 // Both micro-kernels hold a 4×12 tile in Y0 to Y11, three registers a row.
 //
 //	R8 to R11  the four rows of A     SI   the current row of the strip
 //	R12        how many rows are real R13  the depth
 //	AX         the column of A        BX   scratch
-
-// FLUSH_SUBNORMALS sets the FTZ and DAZ modes until RESTORE_MODES. The scheduler
-// never preempts assembly, so no other code runs under them.
-#define FLUSH_SUBNORMALS \
-	VSTMXCSR 0(SP); \
-	MOVL     0(SP), AX; \
-	ORL      $0x8040, AX; \
-	MOVL     AX, 4(SP); \
-	VLDMXCSR 4(SP)
-
-#define RESTORE_MODES VLDMXCSR 0(SP)
 
 // FIND_ROWS points R9 to R11 at the rows after R8, which are DX bytes apart.
 // A missing row repeats the first, and its results are never stored.
@@ -157,16 +147,18 @@ stored:
 // RECIPROCAL keeps 1/diagonal of row n on the stack, well before it is needed.
 #define RECIPROCAL(n, row) CMPQ R12, $n; JLE ready; VDIVSD (8*n)(row)(R13*8), X0, X1; VMOVSD X1, (8*n+8)(SP)
 
-// substituteSIMD solves for one to four more rows of a strip, of which the first
-// depth are known. The matching rows of the triangle start at a.
-TEXT ·substituteSIMD(SB), NOSPLIT, $40-40
+// substituteSIMD is substitute. Each pass solves for up to four more rows of the
+// strip, of which R13 are known and R12 remain.
+TEXT ·substituteSIMD(SB), NOSPLIT, $40-32
 	FLUSH_SUBNORMALS
 	MOVQ  a+0(FP), R8
 	MOVQ  aStride+8(FP), DX
 	MOVQ  rows+16(FP), R12
-	MOVQ  depth+24(FP), R13
-	MOVQ  strip+32(FP), SI
 	SHLQ  $3, DX
+	XORQ  R13, R13
+
+pass:
+	MOVQ  strip+24(FP), SI
 	FIND_ROWS
 	MOVQ  $0x3ff0000000000000, AX // 1.0
 	VMOVQ AX, X0
@@ -192,6 +184,11 @@ ready:
 	ELIMINATE(1, R11, Y3, Y4, Y5, Y9, Y10, Y11)
 	ELIMINATE(2, R11, Y6, Y7, Y8, Y9, Y10, Y11)
 	END_ROW(3, Y9, Y10, Y11)
+
+	LEAQ (R8)(DX*4), R8
+	ADDQ $4, R13
+	SUBQ $4, R12
+	JNZ  pass
 
 solved:
 	RESTORE_MODES

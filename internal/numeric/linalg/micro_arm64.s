@@ -158,15 +158,17 @@ stored:
 	STORE_SPARE(R2); \
 	ADD   $96, R2
 
-// substituteSIMD solves for one to four more rows of a strip, of which the first
-// depth are known. The matching rows of the triangle start at a.
-TEXT ·substituteSIMD(SB), NOSPLIT, $0-40
+// substituteSIMD is substitute. Each pass solves for up to four more rows of the
+// strip, of which R13 are known and R12 remain.
+TEXT ·substituteSIMD(SB), NOSPLIT, $0-32
 	MOVD  a+0(FP), R3
 	MOVD  aStride+8(FP), R4
 	MOVD  rows+16(FP), R12
-	MOVD  depth+24(FP), R13
-	MOVD  strip+32(FP), R2
 	LSL   $3, R4
+	MOVD  $0, R13
+
+pass:
+	MOVD  strip+24(FP), R2
 	FIND_ROWS
 	PRODUCT
 	FMOVD $1.0, F31
@@ -188,6 +190,11 @@ TEXT ·substituteSIMD(SB), NOSPLIT, $0-40
 	ELIMINATE(1, ROW1, R11)
 	ELIMINATE(2, ROW2, R11)
 	END_ROW(3, ROW3, R11)
+
+	ADD  R4<<2, R3
+	ADD  $4, R13
+	SUBS $4, R12
+	BNE  pass
 
 solved:
 	RET

@@ -56,13 +56,13 @@ func (p panel) solve(l Matrix) {
 
 // multiply adds alpha·A·P to C.
 func (p panel) multiply(c Matrix, alpha float64, a Matrix) {
-	for i := 0; i < c.Rows; i += tileRows {
-		rows := min(tileRows, c.Rows-i)
+	for i := 0; i < c.Rows; i += bandRows {
+		rows := min(bandRows, c.Rows-i)
 		p.multiplyBand(c.View(i, 0, rows, c.Cols), alpha, a.View(i, 0, rows, a.Cols))
 	}
 }
 
-// multiplyBand is multiply for at most tileRows rows. A narrow C takes the first
+// multiplyBand is multiply for at most bandRows rows. A narrow C takes the first
 // columns of the panel, and a narrow A its last rows.
 func (p panel) multiplyBand(c Matrix, alpha float64, a Matrix) {
 	b := p.strips.Data[(p.depth-a.Cols)*tileCols:]
@@ -71,7 +71,7 @@ func (p panel) multiplyBand(c Matrix, alpha float64, a Matrix) {
 		multiplyTiles(c.View(0, 0, c.Rows, whole), alpha, a, b, p.strips.Stride)
 	}
 	if whole < c.Cols {
-		var spare [tileRows * tileCols]float64
+		var spare [bandRows * tileCols]float64
 		edge, tile := c.View(0, whole, c.Rows, c.Cols-whole), Wrap(c.Rows, tileCols, spare[:])
 		tile.View(0, 0, edge.Rows, edge.Cols).CopyFrom(edge)
 		multiplyTiles(tile, alpha, a, b[whole*p.depth:], 0)
@@ -79,13 +79,13 @@ func (p panel) multiplyBand(c Matrix, alpha float64, a Matrix) {
 	}
 }
 
-// multiplyLower adds alpha·A·P to C on and below its diagonal, and to the rest of
-// the tiles that cross it. From row slope on, each row of A starts with one more
-// zero than the last, which is skipped.
-func (p panel) multiplyLower(c Matrix, alpha float64, a Matrix, slope int) {
-	for i := 0; i < c.Rows; i += tileRows {
-		rows := min(tileRows, c.Rows-i)
-		cols, zeros := min(c.Cols, (i/tileCols+1)*tileCols), max(0, i-slope)
+// multiplyLower adds alpha·A·P to C on and below its diagonal, from row top down,
+// and to the rest of the tiles that cross it. From row slope on, each row of A
+// starts with one more zero than the last, which is skipped.
+func (p panel) multiplyLower(c Matrix, alpha float64, a Matrix, top, slope int) {
+	for i := top; i < c.Rows; i += bandRows {
+		rows := min(bandRows, c.Rows-i)
+		cols, zeros := min(c.Cols, roundUp(i+rows, tileCols)), max(0, i-slope)
 		p.multiplyBand(c.View(i, 0, rows, cols), alpha, a.View(i, zeros, rows, a.Cols-zeros))
 	}
 }

@@ -18,6 +18,7 @@ type plan struct {
 	ctx     context.Context
 	workers int
 	tasks   []task
+	stage   int // where the last stage starts in tasks
 	err     error
 }
 
@@ -38,19 +39,26 @@ func newPlan(ctx context.Context, x, y, z int) *plan {
 
 // single adds a stage of one task, which may fail.
 func (p *plan) single(do func() error) {
-	p.add(task{after: len(p.tasks), do: func(int, int) error { return do() }})
+	p.stage = len(p.tasks)
+	p.add(task{after: p.stage, do: func(int, int) error { return do() }})
 }
 
 // stripes adds a stage that cuts [0, n) into runs of whole tiles, at most limit
 // long. The cut depends on the number of cores, so no result may depend on it.
 func (p *plan) stripes(n, limit int, do func(from, size int)) {
-	t := task{after: len(p.tasks), do: func(from, size int) error { do(from, size); return nil }}
+	p.stage = len(p.tasks)
+	p.stripesAlongside(n, limit, do)
+}
+
+// stripesAlongside is stripes, with tasks that join the last stage.
+func (p *plan) stripesAlongside(n, limit int, do func(from, size int)) {
+	t := task{after: p.stage, do: func(from, size int) error { do(from, size); return nil }}
 	for ; t.from < n; t.from += t.size {
 		t.size = evenPart(n, limit)
 		if p.workers > 1 { // runs shrink towards the end, so that the workers finish together
-			t.size = min(limit, tileCols*max(2, (n-t.from)/(2*p.workers*tileCols)))
+			t.size = max(1, (n-t.from)/(2*p.workers))
 		}
-		t.size = min(t.size, n-t.from)
+		t.size = min(roundUp(t.size, pairCols), limit, n-t.from)
 		p.add(t)
 	}
 }

@@ -113,22 +113,26 @@ func RankUpdate(ctx context.Context, c Matrix, alpha float64, a Matrix, opA Op) 
 				transposeLarge(slab.View(i, 0, rows, size), a.View(k, i, size, rows))
 			})
 		}
-		p.updateLower(c, alpha, slab, n)
+		p.stripes(n, maxWidth, lowerUpdate{c: c, a: slab, alpha: alpha, slope: n}.stripe)
 	}
 	return p.run()
 }
 
-// updateLower adds a stage: RankUpdate for at most maxDepth columns of A, whose
-// rows from slope on form an upper triangle.
-func (p *plan) updateLower(c Matrix, alpha float64, a Matrix, slope int) {
-	n := c.Rows
-	p.stripes(n, maxWidth, func(j, cols int) {
-		zeros := max(0, j-slope)
-		below := a.View(j, zeros, n-j, a.Cols-zeros)
-		right := pack(below.View(0, 0, cols, below.Cols), Transposed)
-		defer right.release()
-		right.multiplyLower(c.View(j, j, n-j, cols), alpha, below, max(0, slope-j))
-	})
+// lowerUpdate is RankUpdate for at most maxDepth columns of A.
+type lowerUpdate struct {
+	c, a  Matrix
+	alpha float64
+	top   int // the rows of C above this one are left alone
+	slope int // the rows of A from this one on form an upper triangle
+}
+
+// stripe updates the given columns of C.
+func (u lowerUpdate) stripe(j, cols int) {
+	rows, zeros := u.c.Rows-j, max(0, j-u.slope)
+	below := u.a.View(j, zeros, rows, u.a.Cols-zeros)
+	right := pack(below.View(0, 0, cols, below.Cols), Transposed)
+	defer right.release()
+	right.multiplyLower(u.c.View(j, j, rows, cols), u.alpha, below, max(0, u.top-j), max(0, u.slope-j))
 }
 
 // transposeLarge is transpose in pieces that stay in the first-level cache.

@@ -49,7 +49,7 @@ func solveByBlock(l, b Matrix) {
 // solveStripe is SolveRows for at most maxWidth rows. It works on Bᵀ, which
 // makes L the left operand of every product, so that L is never packed.
 func solveStripe(ctx context.Context, l, b Matrix) {
-	n, width := l.Rows, ceilDiv(b.Rows, tileCols)*tileCols
+	n, width := l.Rows, roundUp(b.Rows, tileCols)
 	work := borrow(n, width, width)
 	defer work.Release()
 	if width > b.Rows {

@@ -79,10 +79,11 @@ func (g grid) bands() int { return (g.x.Len + g.bandRows() - 1) / g.bandRows() }
 
 func (g grid) walk(ctx context.Context, visit func(band int, t Tile, i, j int)) error {
 	bands, height := g.bands(), g.bandRows()
+	workers := parallel.Workers(ctx, bands)
 	return parallel.For(ctx, bands, func(_ context.Context, task int) error {
 		scratch := arenas.Get().(*arena)
 		defer arenas.Put(scratch)
-		band := bands - 1 - task // a triangle's widest bands go first
+		band := bands - 1 - spread(task, bands, workers) // a triangle's widest bands go first
 		for i := band * height; i < min(g.x.Len, (band+1)*height); i += maxRows {
 			x := g.x.Slice(i, min(i+maxRows, g.x.Len))
 			end, width := g.y.Len, maxArea/x.Len
@@ -95,6 +96,18 @@ func (g grid) walk(ctx context.Context, visit func(band int, t Tile, i, j int)) 
 		}
 		return nil
 	})
+}
+
+// spread reorders the tasks so that those running at once lie far apart, if there
+// are many. Neighbouring bands of a new matrix share a huge page, which each core
+// that touches it would clear, or wait for.
+func spread(task, tasks, workers int) int {
+	const shortest = 16
+	run := tasks / workers
+	if run < shortest || task >= run*workers {
+		return task
+	}
+	return task%workers*run + task/workers
 }
 
 func (g grid) fill(ctx context.Context, dst linalg.Matrix, k Kernel) error {

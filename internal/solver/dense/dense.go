@@ -103,26 +103,12 @@ func (s *solution) copyFactor(ctx context.Context, p solver.Problem) (linalg.Mat
 }
 
 func (s *solution) InverseDiagonal(ctx context.Context) (diagonal, missing []float64, err error) {
-	factor, err := s.copyFactor(ctx, s.problem)
+	diagonal, err = linalg.InverseDiagonal(ctx, s.factor)
 	if err != nil {
 		return nil, nil, err
 	}
-	diagonal, err = s.inverseDiagonalIn(ctx, factor)
-	return diagonal, nil, err
-}
-
-// inverseDiagonalIn turns factor from L into L⁻¹, and sums the squares in each column.
-func (s *solution) inverseDiagonalIn(ctx context.Context, factor linalg.Matrix) ([]float64, error) {
-	if err := linalg.InvertLower(ctx, factor); err != nil {
-		return nil, err
-	}
-	diagonal := make([]float64, factor.Rows)
-	for i := range factor.Rows {
-		row := factor.Row(i)[:i+1]
-		vecmath.MulAdd(diagonal[:i+1], row, row)
-	}
 	s.capPrecisions(diagonal)
-	return diagonal, nil
+	return diagonal, nil, nil
 }
 
 func (s *solution) capPrecisions(diagonal []float64) {

@@ -13,7 +13,7 @@ func (s Solver) NewWorkspace() solver.Workspace { return &workspace{solver: s} }
 
 type workspace struct {
 	solver Solver
-	matrix linalg.Matrix // A, then L, then L⁻¹ or A⁻¹
+	matrix linalg.Matrix // A, then L, then A⁻¹
 	// prior is k(X, X) for kernel. It is kept once residuals have been asked for,
 	// since their callers solve many times with one kernel.
 	prior  linalg.Matrix
@@ -56,7 +56,6 @@ type evaluation struct {
 	*solution
 	need     solver.Need
 	inverted bool // the factor has become A⁻¹
-	diagonal []float64
 }
 
 func (e *evaluation) invert(ctx context.Context) error {
@@ -77,18 +76,16 @@ func (e *evaluation) Gradient(ctx context.Context, mix linalg.Matrix, byRow []fl
 
 // InverseDiagonal forms all of A⁻¹ only if the gradient will need it anyway.
 func (e *evaluation) InverseDiagonal(ctx context.Context) (diagonal, missing []float64, err error) {
-	switch {
-	case e.diagonal != nil:
-	case e.need.Gradient:
-		err = e.invert(ctx)
-		e.diagonal = make([]float64, e.factor.Rows)
-		for i := range e.diagonal {
-			e.diagonal[i] = e.factor.At(i, i)
-		}
-		e.capPrecisions(e.diagonal)
-	default:
-		e.solved() // while L is still there
-		e.diagonal, err = e.inverseDiagonalIn(ctx, e.factor)
+	if !e.need.Gradient {
+		return e.solution.InverseDiagonal(ctx)
 	}
-	return e.diagonal, nil, err
+	if err := e.invert(ctx); err != nil {
+		return nil, nil, err
+	}
+	diagonal = make([]float64, e.factor.Rows)
+	for i := range diagonal {
+		diagonal[i] = e.factor.At(i, i)
+	}
+	e.capPrecisions(diagonal)
+	return diagonal, nil, nil
 }
