@@ -43,8 +43,8 @@ func (l Lower) Cholesky(rows int) (failed [Count]bool) {
 // the squared length of the result.
 func (l Lower) Forward(x []Number) (squares Number) {
 	l = l[:Entries(len(x))]
-	if useAVX2 && len(x) > 0 {
-		forwardAVX2(l, x, &squares)
+	if useAssembly && len(x) > 0 {
+		forwardSIMD(l, x, &squares)
 		return squares
 	}
 	for i := range x {
@@ -68,8 +68,8 @@ func (l Lower) Forward(x []Number) (squares Number) {
 // Backward replaces x by L⁻ᵀx, for the factor's first len(x) rows.
 func (l Lower) Backward(x []Number) {
 	l = l[:Entries(len(x))]
-	if useAVX2 && len(x) > 0 {
-		backwardAVX2(l, x)
+	if useAssembly && len(x) > 0 {
+		backwardSIMD(l, x)
 		return
 	}
 	for i := len(x) - 1; i >= 0; i-- {

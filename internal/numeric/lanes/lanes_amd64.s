@@ -12,7 +12,7 @@
 	VFNMADD231PD at(DI)(AX*1), Y4, low; \
 	VFNMADD231PD at+32(DI)(AX*1), Y5, high
 
-TEXT ·forwardAVX2(SB), NOSPLIT, $0-56
+TEXT ·forwardSIMD(SB), NOSPLIT, $0-56
 	MOVQ   l_base+0(FP), SI
 	MOVQ   x_base+24(FP), DI
 	MOVQ   x_len+32(FP), CX
@@ -61,7 +61,7 @@ more:
 	VZEROUPPER
 	RET
 
-TEXT ·backwardAVX2(SB), NOSPLIT, $0-48
+TEXT ·backwardSIMD(SB), NOSPLIT, $0-48
 	MOVQ l_len+8(FP), SI
 	SHLQ $6, SI
 	ADDQ l_base+0(FP), SI

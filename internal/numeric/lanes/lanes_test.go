@@ -13,8 +13,8 @@ func entry(i, j, lane int) float64 {
 }
 
 func TestEachLaneSolvesItsOwnSystem(t *testing.T) {
-	defer func(was bool) { useAVX2 = was }(useAVX2)
-	for _, useAVX2 = range []bool{useAVX2, false} {
+	defer func(was bool) { useAssembly = was }(useAssembly)
+	for _, useAssembly = range []bool{useAssembly, false} {
 		for n := range 12 {
 			l, x := make(Lower, Entries(n)), make([]Number, n)
 			for i := range n {
