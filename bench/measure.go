@@ -16,9 +16,9 @@ import (
 const (
 	// A job is repeated until both of these are reached, as in time_peers.py.
 	leastRuns = 2
-	leastTime = time.Second
+	leastTime = time.Second / 2
 	// A longer one has no warming up to speak of, and runs once.
-	longRun = 15 * time.Second
+	longRun = 5 * time.Second
 )
 
 // measurement is what one process prints. The peers leave out the last two.

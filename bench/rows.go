@@ -25,9 +25,9 @@ type table struct {
 
 var tables = []table{
 	{speedHeading, formatSpeed, []row{
-		{label: "`evidence`, N = 4,000", target: 1.4, limitMB: 160, check: near(3722.675232585),
+		{label: "`evidence`, N = 4,000", target: 1.7, limitMB: 160, check: near(3722.675232585),
 			entrants: field("evidence", 4000, "sklearn", "gpytorch", "george")},
-		{label: "`gradient`, N = 4,000", target: 3.5, limitMB: 300, check: near(3722.675232585),
+		{label: "`gradient`, N = 4,000", target: 5, limitMB: 160, check: near(3722.675232585),
 			entrants: field("gradient", 4000, "sklearn", "gpytorch", "george")},
 		{label: "`gradient`, N = 200", target: 4, check: near(18.786254227),
 			entrants: field("gradient", 200, "sklearn", "gpytorch", "george")},
@@ -57,6 +57,8 @@ var tables = []table{
 		otherKernel("a short length", "short", 1.2),
 		powerOfTwo("gradient", 2048, 2000),
 		powerOfTwo("evidence", 4096, 4000),
+		{label: "a posterior's gradient, N = 4,000", check: near(3722.675232585),
+			entrants: []entrant{ours("posterior-gradient", 4000), baseline("`gradient`", "gradient", 4000)}},
 		{label: "a fit's step, N = 2,000", note: allocated,
 			entrants: []entrant{ours("fit-step", 2000), baseline("`gradient`", "gradient", 2000)}},
 		{label: "`series` with its gradient", target: 5, check: near(736252.99855),

@@ -40,7 +40,7 @@ func (r runner) run(row row) ([]result, error) {
 		}
 	}
 	began := time.Now()
-	for round := 0; round < r.rounds || (r.rounds <= 0 && round < 3 && time.Since(began) < 4*time.Second); round++ {
+	for round := 0; round < r.rounds || (r.rounds <= 0 && round < 3 && time.Since(began) < 2*time.Second); round++ {
 		for i, best := range results {
 			m, err := r.launch(best.entrant)
 			if err == nil && row.check != nil {

@@ -21,11 +21,11 @@ NOISE = 0.01
 PRIMES = np.array([2.0, 3, 5, 7, 11, 13, 17, 19])
 LENGTHS = 0.5 + 0.1 * np.arange(8)
 INDUCING = 500
-CO2 = Path(__file__).parent.parent / "internal" / "co2" / "co2-monthly.csv"
+CO2 = Path(__file__).parent.parent / "internal" / "files" / "co2" / "co2-monthly.csv"
 
 # A job is repeated until both of these are reached, as in measure.go.
 LEAST_RUNS = 2
-LEAST_SECONDS = 1.0
+LEAST_SECONDS = 0.5
 
 
 @dataclass

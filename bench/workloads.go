@@ -37,6 +37,8 @@ var workloads = map[string]workload{
 	"co2":         {fit, co2Kernel, centredCO2, gp.Dense{}},
 	"fit-step":    {fitStep, cubeKernel, cube, gp.Dense{}},
 
+	"posterior-gradient": {posteriorGradient, cubeKernel, cube, gp.Dense{}},
+
 	"cholesky":       {cholesky(linalg.Cholesky), cubeKernel, cube, nil},
 	"cholesky-gonum": {cholesky(gonumCholesky), cubeKernel, cube, nil},
 
@@ -50,8 +52,8 @@ var workloads = map[string]workload{
 	"gradient-short": {gradient, "1*rbf(length=[0.04, 0.04, 0.04, 0.04, 0.04, 0.04, 0.04, 0.04])", cube, gp.Dense{}},
 
 	"series":          {evidence, "1*matern32(length=2)", series, gp.StateSpace{}},
-	"series-gradient": {gradient, "1*matern32(length=2)", series, gp.StateSpace{}},
-	"sparse":          {gradient, cubeKernel, cube, gp.Inducing{Points: cube(500).X}},
+	"series-gradient": {posteriorGradient, "1*matern32(length=2)", series, gp.StateSpace{}},
+	"sparse":          {posteriorGradient, cubeKernel, cube, gp.Inducing{Points: cube(500).X}},
 }
 
 func (w workload) prepare(ctx context.Context, n int) (job, error) {
@@ -72,7 +74,19 @@ func evidence(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
 	}}, nil
 }
 
+// gradient keeps no posterior, so the inverse can take the factor's place. Like
+// evidence, it starts from the raw inputs.
 func gradient(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
+	return job{run: func() (float64, error) {
+		step, err := fitStep(ctx, m, d)
+		if err != nil {
+			return 0, err
+		}
+		return step.run()
+	}}, nil
+}
+
+func posteriorGradient(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
 	return job{run: func() (float64, error) {
 		p, err := m.Condition(ctx, d)
 		if err != nil {
