@@ -1,6 +1,7 @@
 package gp
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -8,8 +9,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation"
 )
 
 // Data are the observations. No rows at all give the prior, unless the model has
@@ -25,6 +28,9 @@ type Data struct {
 	NoiseCov mat.Symmetric
 	// Labels are optional. They name things in reports and plots, and are saved.
 	Labels Labels
+	// Exposure multiplies the rate of a count: the time, area or population over
+	// which each was counted. nil: 1.
+	Exposure []float64
 }
 
 // Series returns a copy of x and y as data with one input column.
@@ -91,39 +97,39 @@ func (d Data) Rows(indices []int) (Data, error) {
 type dataset struct {
 	x, y     points.Growing
 	noiseVar points.Growing // empty, or a variance per row
+	exposure points.Growing // empty, or one per row
 	noiseCov linalg.Matrix  // empty, or N×N
 	labels   Labels
 }
 
-// view checks d. The result may share Y and NoiseVar with it.
+// view checks d. The result may share its slices.
 func (d Data) view() (s dataset, err error) {
-	if s.x.Set, err = points.View(d.X); err != nil {
+	s.x.Set, err = points.View(d.X)
+	if err != nil {
 		return s, err
 	}
 	n := s.x.Len
 	if len(d.Y) != n {
-		return s, fmt.Errorf("%w: x has %d rows and y has %d, so row %d (counted from 0) has no partner", ErrData, n, len(d.Y), min(n, len(d.Y)))
+		return s, fault.InRows(ErrData, "x has %d rows and y has %d, so %v has no partner", n, len(d.Y), fault.Row(min(n, len(d.Y))))
 	}
 	if i := points.FirstNotFinite(d.Y); i >= 0 {
-		return s, fmt.Errorf("%w: y is %v in row %d (counted from 0); drop the row", ErrData, d.Y[i], i)
+		return s, fault.InRows(ErrData, "y is %v in %v; drop the row", d.Y[i], fault.Row(i))
 	}
-	if len(d.NoiseVar) > 0 && len(d.NoiseVar) != n {
-		return s, fmt.Errorf("%w: %d noise variances for %d rows", ErrData, len(d.NoiseVar), n)
-	}
-	if err := checkVariances(d.NoiseVar); err != nil {
+	if err := cmp.Or(checkOptional("noise variance", d.NoiseVar, n), checkOptional("exposure", d.Exposure, n)); err != nil {
 		return s, err
 	}
 	if names := len(d.Labels.Inputs); names > 0 && n > 0 && names != s.x.Dim {
 		return s, fmt.Errorf("%w: %d labels for %d input columns", ErrData, names, s.x.Dim)
 	}
 	s.y.Set, s.noiseVar.Set, s.labels = points.Values(d.Y), points.Values(d.NoiseVar), d.Labels.clone()
+	s.exposure.Set = points.Values(d.Exposure)
 	s.noiseCov, err = copyCovariance(d.NoiseCov, n)
 	return s, err
 }
 
 // own checks and copies d.
 func (d Data) own() (dataset, error) {
-	d.Y, d.NoiseVar = slices.Clone(d.Y), slices.Clone(d.NoiseVar)
+	d.Y, d.NoiseVar, d.Exposure = slices.Clone(d.Y), slices.Clone(d.NoiseVar), slices.Clone(d.Exposure)
 	return d.view()
 }
 
@@ -139,7 +145,7 @@ func copyCovariance(cov mat.Symmetric, n int) (linalg.Matrix, error) {
 		for j := range n {
 			v := cov.At(i, j)
 			if math.IsNaN(v) || math.IsInf(v, 0) || (i == j && v < 0) {
-				return copied, fmt.Errorf("%w: the noise covariance is %v in row %d, column %d (counted from 0)", ErrData, v, i, j)
+				return copied, fault.InRows(ErrData, "the noise covariance is %v between %v", v, fault.Pair{i, j})
 			}
 			copied.Set(i, j, v)
 		}
@@ -147,9 +153,13 @@ func copyCovariance(cov mat.Symmetric, n int) (linalg.Matrix, error) {
 	return copied, nil
 }
 
-func checkVariances(variances []float64) error {
-	if i := slices.IndexFunc(variances, func(v float64) bool { return !isVariance(v) }); i >= 0 {
-		return fmt.Errorf("%w: the noise variance is %v in row %d (counted from 0); it must be finite and not negative", ErrData, variances[i], i)
+// checkOptional checks a list that is empty, or has for each row a number that is not negative.
+func checkOptional(name string, values []float64, rows int) error {
+	if len(values) > 0 && len(values) != rows {
+		return fmt.Errorf("%w: %d %ss for %d rows", ErrData, len(values), name, rows)
+	}
+	if i := slices.IndexFunc(values, func(v float64) bool { return !observation.IsVariance(v) }); i >= 0 {
+		return fault.InRows(ErrData, "the %s is %v in %v; it must be finite and not negative", name, values[i], fault.Row(i))
 	}
 	return nil
 }

@@ -2,12 +2,13 @@ package gp
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/internal/numeric/linalg"
-	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation"
 )
 
 // export returns a copy for the caller.
@@ -16,19 +17,16 @@ func (s dataset) export() Data {
 	if s.x.Len == 0 {
 		return d
 	}
-	d.X, d.Y, d.NoiseVar = s.x.Matrix(), slices.Clone(values(s.y)), slices.Clone(values(s.noiseVar))
+	d.X, d.Y, d.NoiseVar = s.x.Matrix(), slices.Clone(s.y.Values()), slices.Clone(s.noiseVar.Values())
+	d.Exposure = slices.Clone(s.exposure.Values())
 	if s.noiseCov.Rows > 0 {
 		d.NoiseCov = s.noiseCov.Clone().Symmetric()
 	}
 	return d
 }
 
-// values returns the one column of g, or nil if it is empty.
-func values(g points.Growing) []float64 {
-	if g.Len == 0 {
-		return nil
-	}
-	return g.Column(0)
+func (s dataset) rows() observation.Rows {
+	return observation.Rows{X: s.x.Set, Y: s.y.Values(), NoiseVar: s.noiseVar.Values(), Exposure: s.exposure.Values(), NoiseCov: s.noiseCov}
 }
 
 func (s dataset) pick(indices []int) dataset {
@@ -39,6 +37,9 @@ func (s dataset) pick(indices []int) dataset {
 	picked.x.Set, picked.y.Set = s.x.Pick(indices), s.y.Pick(indices)
 	if s.noiseVar.Len > 0 {
 		picked.noiseVar.Set = s.noiseVar.Pick(indices)
+	}
+	if s.exposure.Len > 0 {
+		picked.exposure.Set = s.exposure.Pick(indices)
 	}
 	if s.noiseCov.Rows > 0 {
 		picked.noiseCov = linalg.New(len(indices), len(indices))
@@ -55,42 +56,22 @@ func (s dataset) pick(indices []int) dataset {
 func (s dataset) append(more dataset) dataset {
 	old, added := s.x.Len, more.x.Len
 	s.x, s.y = s.x.Append(more.x.Set), s.y.Append(more.y.Set)
-	s.noiseVar = appendVariances(s.noiseVar, old, values(more.noiseVar), added)
-	s.noiseCov = blockDiagonal(s.noiseCov, old, more.noiseCov, added)
+	s.noiseVar = s.noiseVar.AppendOr(0, old, more.noiseVar.Values(), added)
+	s.exposure = s.exposure.AppendOr(1, old, more.exposure.Values(), added)
+	s.noiseCov = linalg.BlockDiagonal(s.noiseCov, old, more.noiseCov, added)
 	if old == 0 { // a prior keeps its own labels where it has them
 		if len(s.labels.Inputs) != more.x.Dim {
 			s.labels.Inputs = more.labels.Inputs
 		}
-		if s.labels.Output = cmp.Or(s.labels.Output, more.labels.Output); s.labels.Notes == nil {
-			s.labels.Notes = more.labels.Notes
-		}
+		s.labels.Output = cmp.Or(s.labels.Output, more.labels.Output)
+	}
+	if len(more.labels.Notes) > 0 {
+		notes := map[string]string{}
+		maps.Copy(notes, s.labels.Notes)
+		maps.Copy(notes, more.labels.Notes)
+		s.labels.Notes = notes
 	}
 	return s
-}
-
-// appendVariances joins the variances of old and added rows; empty means zeros.
-func appendVariances(g points.Growing, old int, more []float64, added int) points.Growing {
-	if g.Len == 0 && more == nil {
-		return g
-	}
-	if g.Len == 0 {
-		g.Set = points.New(old, 1)
-	}
-	if more == nil {
-		more = make([]float64, added)
-	}
-	return g.Append(points.Values(more))
-}
-
-// blockDiagonal joins the covariances of old and added rows; empty means zeros.
-func blockDiagonal(first linalg.Matrix, old int, second linalg.Matrix, added int) linalg.Matrix {
-	if first.Rows == 0 && second.Rows == 0 {
-		return first
-	}
-	joined := linalg.New(old+added, old+added)
-	joined.View(0, 0, first.Rows, first.Rows).CopyFrom(first)
-	joined.View(old, old, second.Rows, second.Rows).CopyFrom(second)
-	return joined
 }
 
 func (s dataset) equal(other dataset) bool {
@@ -102,6 +83,7 @@ func (s dataset) equal(other dataset) bool {
 			return false
 		}
 	}
-	return slices.Equal(values(s.y), values(other.y)) && slices.Equal(values(s.noiseVar), values(other.noiseVar)) &&
+	return slices.Equal(s.y.Values(), other.y.Values()) && slices.Equal(s.noiseVar.Values(), other.noiseVar.Values()) &&
+		slices.Equal(s.exposure.Values(), other.exposure.Values()) &&
 		(s.noiseCov.Rows == 0 || mat.Equal(s.noiseCov.Dense(), other.noiseCov.Dense()))
 }

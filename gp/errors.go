@@ -24,3 +24,8 @@ var (
 	// ErrFile marks a model file that is truncated, edited or of a newer format.
 	ErrFile = errors.New("bad model file")
 )
+
+// RowError is an error about particular rows of the data or the points, for
+// errors.As. It has the fields Rows, which are their indices, and Column, which
+// is the input column at fault or −1.
+type RowError = fault.RowError

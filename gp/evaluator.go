@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 
+	"example.com/covary/internal/latent"
+	"example.com/covary/internal/observation"
 	"example.com/covary/internal/solver"
 )
 
@@ -12,13 +14,24 @@ import (
 // the data once, chooses the solver and any inducing points once, and reuses its
 // buffers. It is safe for concurrent use; each concurrent call has its own buffers.
 type Evaluator struct {
+	*shared
+	start *warmStart // nil: every loop starts afresh
+}
+
+// shared is what an evaluator has in common with its warm copies.
+type shared struct {
 	model   Model
 	solver  Solver
-	system  system
+	problem observation.Problem
 	repeats func() error // the objection to a shared noise of 0, if any
 
 	mu   sync.Mutex
 	idle []solver.Workspace
+}
+
+type warmStart struct {
+	sync.Mutex
+	observation.Start
 }
 
 // Evaluator returns an evaluator for m and d. The parameters of m guide its
@@ -28,17 +41,30 @@ func (m Model) Evaluator(ctx context.Context, d Data) (*Evaluator, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Evaluator{model: m}
-	if e.system, err = newSystem(m, data); err != nil {
+	problem, err := m.problem(ctx, data)
+	if err != nil {
 		return nil, err
 	}
-	problem := e.system.problem(m)
-	if e.solver, err = resolve(ctx, m.Solver, problem, true); err != nil {
+	gaussian := problem.Gaussian()
+	s, err := resolve(ctx, m.Solver, gaussian, true)
+	if err != nil {
 		return nil, err
 	}
-	problem.Noise = 0
-	e.repeats = sync.OnceValue(func() error { return checkRepeats(problem, 0) })
-	return e, nil
+	gaussian.Noise = 0
+	repeats := sync.OnceValue(func() error { return latent.CheckRepeats(gaussian, 0) })
+	return &Evaluator{shared: &shared{model: m, solver: s, problem: problem, repeats: repeats}}, nil
+}
+
+// Warm returns an evaluator for one sequence of nearby values, such as an
+// optimiser's path. Under a [Likelihood] or [VaryingNoise], each of its calls
+// starts from where the last one ended and settles for a gradient of about five
+// digits, which is several times faster. Its calls then run one at a time.
+// It shares the buffers of e, and costs next to nothing.
+func (e *Evaluator) Warm() *Evaluator {
+	if !e.problem.Loops() {
+		return e
+	}
+	return &Evaluator{shared: e.shared, start: &warmStart{}}
 }
 
 // Solver returns the solver that was chosen, with any inducing points.
@@ -56,35 +82,37 @@ func (e *Evaluator) Gradient(ctx context.Context, values []float64) (Evidence, [
 	return e.evaluate(ctx, values, true)
 }
 
-func (e *Evaluator) evaluate(ctx context.Context, values []float64, withGradient bool) (evidence Evidence, grad []float64, err error) {
+func (e *Evaluator) evaluate(ctx context.Context, values []float64, withGradient bool) (Evidence, []float64, error) {
 	m, err := e.model.WithParams(values)
-	if err == nil {
-		err = m.check(e.system.data.x.Set)
-	}
-	if err == nil && m.sharedNoise() == 0 {
-		err = e.repeats()
-	}
 	if err != nil {
-		return evidence, nil, err
+		return Evidence{}, nil, err
 	}
-	workspace := e.borrow()
-	defer e.giveBack(workspace)
-	solved, err := workspace.Solve(ctx, e.system.problem(m), solver.Need{Gradient: withGradient})
-	if err != nil {
-		return evidence, nil, err
+	if err := m.check(e.problem.Inputs()); err != nil {
+		return Evidence{}, nil, err
 	}
-	evidence, trend, err := e.system.integrate(ctx, solved.Summary())
-	if err != nil || !withGradient {
-		return evidence, nil, err
+	problem := e.problem
+	problem.Kernel, problem.Model = m.Kernel, m.observation()
+	if problem.SharedNoise() == 0 {
+		if err := e.repeats(); err != nil {
+			return Evidence{}, nil, err
+		}
 	}
-	grad, err = solved.Gradient(ctx, trend.mix(), nil)
-	if err == nil {
-		grad, err = m.finishGradient(grad)
+	var workspace observation.Workspace
+	if e.start != nil {
+		e.start.Lock()
+		defer e.start.Unlock()
+		workspace.Start = &e.start.Start
 	}
-	return evidence, grad, err
+	workspace.Solver = e.borrow()
+	defer e.giveBack(workspace.Solver)
+	evidence, gradient, err := problem.Evaluate(ctx, workspace, withGradient)
+	if err == nil && withGradient {
+		gradient, err = m.finiteGradient(gradient)
+	}
+	return Evidence(evidence), gradient, err
 }
 
-func (e *Evaluator) borrow() solver.Workspace {
+func (e *shared) borrow() solver.Workspace {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if len(e.idle) == 0 {
@@ -95,7 +123,7 @@ func (e *Evaluator) borrow() solver.Workspace {
 	return workspace
 }
 
-func (e *Evaluator) giveBack(workspace solver.Workspace) {
+func (e *shared) giveBack(workspace solver.Workspace) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.idle = append(e.idle, workspace)

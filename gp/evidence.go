@@ -1,16 +1,5 @@
 package gp
 
-import (
-	"context"
-	"errors"
-	"fmt"
-	"math"
-
-	"example.com/covary/internal/numeric/linalg"
-	"example.com/covary/internal/numeric/vecmath"
-	"example.com/covary/internal/solver"
-)
-
 // Evidence is the probability density of the targets under a model, also known
 // as the marginal likelihood.
 type Evidence struct {
@@ -29,66 +18,10 @@ type Evidence struct {
 	// points miss. If that is not small beside the noise, use more points.
 	LowerBound  bool
 	Unexplained float64
-}
-
-// trendFit is the posterior of the trend's weights, in its frame.
-type trendFit struct {
-	weights []float64     // G⁻¹HᵀA⁻¹y, with G = HᵀA⁻¹H
-	root    linalg.Matrix // lower triangular, with rootᵀ·root = G⁻¹
-}
-
-// integrate integrates the trend's weights out of a solver's summary.
-func (s system) integrate(ctx context.Context, summary solver.Summary) (Evidence, trendFit, error) {
-	n, q := s.data.x.Len, s.frame.size
-	fit := trendFit{root: summary.Quadratic.View(1, 1, q, q).Clone()}
-	var pivot *linalg.PivotError
-	if err := linalg.Cholesky(ctx, fit.root); errors.As(err, &pivot) {
-		return Evidence{}, fit, fmt.Errorf("%w: under this kernel and noise, the rows do not determine function %d of the trend; "+
-			"use a smaller trend, or more noise", ErrNotPositiveDefinite, pivot.Row)
-	} else if err != nil {
-		return Evidence{}, fit, err
-	}
-	if err := linalg.InvertLower(ctx, fit.root); err != nil {
-		return Evidence{}, fit, err
-	}
-	e := Evidence{
-		ChiSquare: summary.Quadratic.At(0, 0), Freedom: n - q, Restricted: q > 0,
-		LowerBound: summary.Approximate, Unexplained: summary.Unexplained,
-	}
-	fit.weights = make([]float64, q)
-	for j := range q {
-		row := fit.root.Row(j)
-		clear(row[j+1:])
-		whitened := vecmath.Dot(row, summary.Quadratic.Row(0)[1:])
-		vecmath.Axpy(fit.weights, row, whitened)
-		e.ChiSquare -= whitened * whitened
-		e.Log += math.Log(row[j])
-	}
-	e.ChiSquare = max(e.ChiSquare, 0)
-	e.Log -= (e.ChiSquare+summary.LogDet+float64(n-q)*math.Log(2*math.Pi))/2 + s.frame.logDet() + summary.Penalty
-	if n > 0 {
-		e.Log -= s.sumLogY * float64(n-q) / float64(n)
-	}
-	if math.IsNaN(e.Log) || math.IsInf(e.Log, 0) {
-		return e, fit, fmt.Errorf("%w: the log evidence is %v; the model's variances are far out of scale with y", ErrModel, e.Log)
-	}
-	return e, fit, nil
-}
-
-// mix returns the rows that make a solver's gradient that of the evidence. They
-// stand for the residual y − H·weights, and for ln det G.
-func (f trendFit) mix() linalg.Matrix {
-	q := len(f.weights)
-	mix := linalg.New(1+q, 1+q)
-	mix.Set(0, 0, 1)
-	vecmath.Scale(mix.Row(0)[1:], f.weights, -1)
-	mix.View(1, 1, q, q).CopyFrom(f.root)
-	return mix
-}
-
-// whiten stores root·r in dst, so that the dot product of two results is rᵀG⁻¹r′.
-func (f trendFit) whiten(dst, r []float64) {
-	for j := range dst {
-		dst[j] = vecmath.Dot(f.root.Row(j), r)
-	}
+	// Approximate says that Log is neither exact nor a bound, as under
+	// expectation propagation.
+	Approximate bool
+	// Discrete says that Log is that of a probability, of counts or labels. It
+	// never compares with that of a density.
+	Discrete bool
 }

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/latent"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 )
@@ -15,7 +15,8 @@ import (
 // to the predictive mean at the rows of x. Without a trend it is k(x, X)·A⁻¹.
 // It does not depend on y, and if the trend holds a constant, each of its rows
 // sums to one. It applies on the model's scale, to the targets less any known
-// mean. It takes O(N²M) time.
+// mean. Under a [Likelihood], it applies to the Gaussian targets that stand in for
+// y, and does depend on y. It takes O(N²M) time.
 func (p *Posterior) Weights(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
 	set, err := p.inputs(x)
 	if err != nil {
@@ -28,22 +29,13 @@ func (p *Posterior) Weights(ctx context.Context, x mat.Matrix) (*mat.Dense, erro
 	if err := p.model.memory().Allow(float64(set.Len)*float64(p.Len()), task, "ask for fewer points"); err != nil {
 		return nil, err
 	}
-	weights, err := p.solution.Weights(ctx, set)
+	f, err := p.onlyFunction("weights")
 	if err != nil {
 		return nil, err
 	}
-	if q := p.system.frame.size; q > 0 {
-		l, err := p.latentAt(ctx, solver.Query{X: set, Detail: solver.Means, Summand: solver.Whole})
-		if err != nil {
-			return nil, err
-		}
-		mixed, err := p.mixedSolved(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if err := linalg.MulAdd(ctx, weights, 1, l.loadings, linalg.Plain, mixed.View(1, 0, q, p.Len()), linalg.Plain); err != nil {
-			return nil, err
-		}
+	weights, err := f.Weights(ctx, set)
+	if err != nil {
+		return nil, err
 	}
 	return weights.Dense(), nil
 }
@@ -65,22 +57,33 @@ func (p *Posterior) Components(ctx context.Context, x mat.Matrix) ([]Component, 
 	if err != nil {
 		return nil, err
 	}
+	f, err := p.onlyFunction("components")
+	if err != nil {
+		return nil, err
+	}
 	var components []Component
 	for i, summand := range kernels.Summands(p.model.Kernel) {
-		l, err := p.latentAt(ctx, solver.Query{X: set, Detail: solver.Variances, Summand: i})
+		part, err := f.At(ctx, solver.Query{X: set, Detail: solver.Variances, Summand: i})
 		if err != nil {
 			return nil, err
 		}
-		components = append(components, Component{summand, l.mean, l.variance})
+		components = append(components, Component{summand, part.Mean, part.Variance})
 	}
 	if p.model.Trend == nil && p.model.Mean == nil {
 		return components, nil
 	}
-	l := latent{variance: make([]float64, set.Len)}
-	if set.Len > 0 {
-		if err := p.addTrend(&l, linalg.New(set.Len, 1+p.system.frame.size), set, true); err != nil {
-			return nil, err
-		}
+	trend, err := f.TrendAt(set)
+	if err != nil {
+		return nil, err
 	}
-	return append(components, Component{nil, l.mean, l.variance}), nil
+	return append(components, Component{nil, trend.Mean, trend.Variance}), nil
+}
+
+// onlyFunction returns the latent function, or says that the thing asked for needs there to be only one.
+func (p *Posterior) onlyFunction(asked string) (*latent.Process, error) {
+	if len(p.inner.Functions) > 1 {
+		return nil, fmt.Errorf("%w: each class has a function of its own, so the model has no one set of %s; "+
+			"fit one class against the rest, with the bernoulli likelihood", ErrUnsupported, asked)
+	}
+	return p.inner.Functions[0], nil
 }

@@ -90,7 +90,7 @@ func TestDamagedFilesAreRefusedWithTheReason(t *testing.T) {
 		"truncated":          file[:len(file)/2],
 		"damaged at byte":    strings.Replace(file, `"y":[`, `"y":[[}`, 1),
 		"checksum":           strings.Replace(file, "3.7", "3.8", 1),
-		"format version 2":   strings.Replace(file, `"version": 1`, `"version": 2`, 1),
+		"format version 3":   strings.Replace(file, `"version": 1`, `"version": 3`, 1),
 		"not a Covary model": "x,y\n1,2\n",
 		"add up to 1":        sealed(`{"members":[]}`),
 		"unknown field":      sealed(`{"rows":1}`),
@@ -146,9 +146,13 @@ func FuzzLoad(f *testing.F) {
 			}
 			_, _ = p.LeaveOneOut(t.Context())
 			if at, err := p.Predict(t.Context(), x); err == nil {
-				assert.False(t, floats.Min(at.LatentVar) < 0)
-				at.Interval(0, 0.95)
+				lower, upper := at.Interval(0, 0.95)
+				assert.LessOrEqual(t, lower, upper)
+				assert.False(t, floats.HasNaN(at.Mean) || floats.HasNaN(at.ObservedVar))
 			}
+			// Whatever loads must save, and then load as the same model.
+			file := saved(t, p)
+			assert.Equal(t, file, saved(t, must(gp.Load(t.Context(), strings.NewReader(file), nil))))
 		}
 	})
 }

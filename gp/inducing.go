@@ -105,3 +105,12 @@ func (s Inducing) clone() Solver {
 func (s Inducing) record() solverRecord {
 	return solverRecord{Name: s.String(), Points: newColumnsRecord(s.columns()), Count: s.Count}
 }
+
+func (s Inducing) traits() solverTraits { return solverTraits{choosesPoints: s.Count > 0} }
+
+func (s Inducing) afresh() Solver {
+	if s.Count > 0 {
+		return Inducing{Count: s.Count}
+	}
+	return s
+}

@@ -3,11 +3,12 @@ package gp
 import (
 	"context"
 	"fmt"
-	"math"
 
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation"
 	"example.com/covary/internal/solver"
 )
 
@@ -25,30 +26,31 @@ func (p *Posterior) Joint(ctx context.Context, x mat.Matrix) (*Joint, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, n, err := p.jointAt(ctx, set, 1)
+	if len(p.inner.Functions) > 1 {
+		return nil, fmt.Errorf("%w: classes have no covariance, as their codes are not amounts; draw samples instead", ErrUnsupported)
+	}
+	functions, predictions, err := p.jointAt(ctx, set, 1)
 	if err != nil {
 		return nil, err
 	}
-	mean := newMarginals([]normals{n}, nil).Mean
-	if n.log {
-		for i := range mean {
-			for j, c := range l.covariance.Row(i)[:i+1] {
-				l.covariance.Set(i, j, mean[i]*mean[j]*math.Expm1(c))
-			}
+	covariance := functions[0].Covariance
+	for i := 0; i < set.Len && !p.inner.Linear(); i++ {
+		for j, c := range covariance.Row(i)[:i+1] {
+			covariance.Set(i, j, predictions.Covariance(i, j, c))
 		}
 	}
-	return &Joint{Mean: mean, LatentCov: l.covariance.Symmetric()}, nil
+	return &Joint{Mean: newMarginals([]weighted{{Predictions: predictions}}, nil).Mean, LatentCov: covariance.Symmetric()}, nil
 }
 
-// jointAt is for a caller that will hold the given number of M×M matrices.
-func (p *Posterior) jointAt(ctx context.Context, x points.Set, matrices float64) (latent, normals, error) {
+// jointAt is for a caller that will hold the given number of M×M matrices for each latent function.
+func (p *Posterior) jointAt(ctx context.Context, x points.Set, matrices float64) ([]latent.Gaussian, observation.Predictions, error) {
 	m := float64(x.Len)
-	numbers := matrices * m * m
-	if _, ok := p.solver.(Dense); ok {
+	numbers := matrices * m * m * float64(len(p.inner.Functions))
+	if p.solver.traits().holdsRows {
 		numbers += m * float64(p.Len())
 	}
 	if err := p.model.memory().Allow(numbers, fmt.Sprintf("the joint covariance of %d points", x.Len), "ask for fewer points"); err != nil {
-		return latent{}, normals{}, err
+		return nil, nil, err
 	}
-	return p.normalsAt(ctx, x, solver.Covariance)
+	return p.inner.Predict(ctx, x, solver.Covariance)
 }

@@ -4,150 +4,185 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/covary/internal/observation"
 )
 
 // Marginals are the predictive distributions at some points, each on its own,
 // in the units of y. The methods take the index of a point. They are exact for
-// mixtures and on a log scale too, where mean ± z·sd is not.
+// mixtures, on a log scale and under a [Likelihood] too, where mean ± z·sd is not.
 type Marginals struct {
-	// Mean is that of the function and of an observation. On a log scale, where
-	// the variance is large or itself uncertain, the mean and variances come from
-	// the far tail and may be +Inf; Quantile(i, 0.5) is then the typical value.
+	// Mean is that of the function and of an observation: for a label, the
+	// probability of a 1. On a log scale, where the variance is large or itself
+	// uncertain, the mean and variances come from the far tail and may be +Inf;
+	// Quantile(i, 0.5) is then the typical value.
 	Mean []float64
 	// LatentVar is the variance of the function, and ObservedVar that of a new
-	// observation of it, noise included. Neither is ever negative.
+	// observation of it, noise included. Neither is ever negative. Under [Classes],
+	// both are the chance that two labels there differ.
 	LatentVar, ObservedVar []float64
 	// Informed is the share of the kernel's prior variance that the data have
 	// removed. Near 0, a point is so far from the data that the prediction has
 	// fallen back to the mean and trend. Only Predict fills it in.
 	Informed []float64
+	// LinkMean and LinkVar are the moments of f itself, with the mean and trend: of
+	// the probit of a probability, or the logarithm of a rate. They are nil under [Classes].
+	LinkMean, LinkVar []float64
 
-	members []normals
+	members []weighted // nil for one Gaussian, which the fields describe
 }
 
-// normals is one posterior's distribution at each point, on its own scale.
-type normals struct {
-	log                    bool
-	mean, latent, observed []float64
-	weights                []float64 // in a mixture, at each point; nil is 1
+// weighted is one posterior's predictions.
+type weighted struct {
+	observation.Predictions
+	weights []float64 // in a mixture, at each point; nil is 1
 }
 
-func (n normals) weight(i int) float64 {
-	if n.weights == nil {
+func (w weighted) weight(i int) float64 {
+	if w.weights == nil {
 		return 1
 	}
-	return n.weights[i]
+	return w.weights[i]
 }
 
-// moments returns the mean and the two variances at point i, in the units of y.
-func (n normals) moments(i int) (mean, latent, observed float64) {
-	if !n.log {
-		return n.mean[i], n.latent[i], n.observed[i]
+func newMarginals(members []weighted, informed []float64) *Marginals {
+	m := &Marginals{Informed: informed}
+	m.LinkMean, m.LinkVar = linkMoments(members)
+	if mean, latentVar, observedVar, ok := observation.AsNormals(members[0].Predictions); ok && len(members) == 1 {
+		m.Mean, m.LatentVar, m.ObservedVar = mean, latentVar, observedVar
+		return m
 	}
-	mean = math.Exp(n.mean[i] + n.observed[i]/2)
-	return mean, mean * mean * math.Expm1(n.latent[i]), mean * mean * math.Expm1(n.observed[i])
-}
-
-func newMarginals(members []normals, informed []float64) *Marginals {
-	first := members[0]
-	if len(members) == 1 && !first.log {
-		return &Marginals{Mean: first.mean, LatentVar: first.latent, ObservedVar: first.observed, Informed: informed}
-	}
-	n := len(first.mean)
-	m := &Marginals{make([]float64, n), make([]float64, n), make([]float64, n), informed, members}
+	n := members[0].Len()
+	m.Mean, m.LatentVar, m.ObservedVar, m.members = make([]float64, n), make([]float64, n), make([]float64, n), members
+	parts := make([]moments, len(members))
 	for i := range n {
-		// Measuring from the first member's mean keeps the digits of a large level.
-		origin, _, _ := first.moments(i)
-		var offset float64
-		for _, member := range members[1:] {
-			mean, _, _ := member.moments(i)
-			offset += member.weight(i) * (mean - origin)
+		if classes := members[0].Classes(); classes > 0 {
+			m.Mean[i], m.LatentVar[i], m.ObservedVar[i] = observation.ClassMoments(m.observed(i), classes)
+			continue
 		}
-		m.Mean[i] = origin + offset
-		for _, member := range members {
-			mean, latent, observed := member.moments(i)
-			spread := (mean - origin - offset) * (mean - origin - offset)
-			m.LatentVar[i] += member.weight(i) * (latent + spread)
-			m.ObservedVar[i] += member.weight(i) * (observed + spread)
+		for at, member := range members {
+			part := &parts[at]
+			part.weight = member.weight(i)
+			part.mean, part.latentVar, part.observedVar = member.Moments(i)
 		}
-		if math.IsNaN(m.Mean[i]) || math.IsInf(m.Mean[i], 0) {
-			m.Mean[i] = math.Inf(1)
-		}
-		if !isVariance(m.ObservedVar[i]) { // exp overflowed
-			m.LatentVar[i], m.ObservedVar[i] = math.Inf(1), math.Inf(1)
-		}
+		whole := mixMoments(parts)
+		m.Mean[i], m.LatentVar[i], m.ObservedVar[i] = whole.mean, whole.latentVar, whole.observedVar
 	}
 	return m
 }
 
-func (m *Marginals) normals() []normals {
+func (m *Marginals) parts() []weighted {
 	if m.members != nil {
 		return m.members
 	}
-	return []normals{{mean: m.Mean, latent: m.LatentVar, observed: m.ObservedVar}}
+	return []weighted{{Predictions: observation.Normals(m.Mean, m.LatentVar, m.ObservedVar)}}
 }
 
-// at returns the distribution of an observation, or of the function, at point i.
-func (m *Marginals) at(i int, observed bool) (d distribution) {
-	for _, n := range m.normals() {
-		g := gaussian{weight: n.weight(i), log: n.log, mean: n.mean[i], sd: math.Sqrt(n.observed[i])}
-		if !observed {
-			g.sd = math.Sqrt(n.latent[i])
-			if n.log {
-				g.mean += (n.observed[i] - n.latent[i]) / 2
-			}
-		}
-		d = append(d, g)
+// observed returns the distribution of an observation at point i.
+func (m *Marginals) observed(i int) observation.Distribution {
+	if m.members == nil {
+		return observation.Normal{Mean: m.Mean[i], SD: math.Sqrt(m.ObservedVar[i])}
 	}
-	return d
+	return m.mixture(i, observation.Predictions.Observed)
 }
 
-// Quantile returns the value below which a new observation at point i falls
-// with the given probability. It is NaN for a probability outside [0, 1].
+func (m *Marginals) mixture(i int, of func(observation.Predictions, int) observation.Distribution) observation.Distribution {
+	parts := m.parts()
+	if len(parts) == 1 {
+		return of(parts[0].Predictions, i)
+	}
+	mixture := observation.Mixture{Parts: make([]observation.Distribution, len(parts)), Weights: make([]float64, len(parts))}
+	for at, part := range parts {
+		mixture.Parts[at], mixture.Weights[at] = of(part.Predictions, i), part.weight(i)
+	}
+	return mixture
+}
+
+// Quantile returns the least value that a new observation at point i does not
+// exceed with the given probability. It is NaN for a probability outside [0, 1].
 func (m *Marginals) Quantile(i int, probability float64) float64 {
-	return m.at(i, true).quantile(probability)
+	if !(probability >= 0 && probability <= 1) {
+		return math.NaN()
+	}
+	return m.observed(i).Value(distuv.UnitNormal.Quantile(probability))
 }
 
 // Interval returns the central interval that holds a new observation at point
-// i with probability level, such as 0.95.
+// i with probability level, such as 0.95. A count's has whole numbers for its
+// ends, and with them holds at least that.
 func (m *Marginals) Interval(i int, level float64) (lower, upper float64) {
-	return m.at(i, true).interval(level)
+	return interval(m.observed(i), level)
 }
 
-// LatentInterval is [Marginals.Interval] for the function, without the noise.
+// LatentInterval is [Marginals.Interval] for the function, without the noise: for
+// the probability of a label, or the expected count.
 func (m *Marginals) LatentInterval(i int, level float64) (lower, upper float64) {
-	return m.at(i, false).interval(level)
+	return interval(m.mixture(i, observation.Predictions.Latent), level)
 }
 
-// LogDensity returns ln p(y) for an observation y at point i.
-func (m *Marginals) LogDensity(i int, y float64) float64 { return m.at(i, true).logDensity(y) }
+func interval(d observation.Distribution, level float64) (lower, upper float64) {
+	if !(level >= 0 && level <= 1) {
+		return math.NaN(), math.NaN()
+	}
+	z := distuv.UnitNormal.Quantile((1 - level) / 2)
+	return d.Value(z), d.Value(-z)
+}
+
+// Above returns the probability that a new observation at point i exceeds limit.
+// It keeps its digits far into the tail.
+func (m *Marginals) Above(i int, limit float64) float64 {
+	_, above := m.observed(i).Tails(limit)
+	return above
+}
+
+// LogDensity returns ln p(y) for an observation y at point i. For a count or a
+// label, p is a probability.
+func (m *Marginals) LogDensity(i int, y float64) float64 { return m.observed(i).LogDensity(y) }
 
 // Z returns how surprising an observation y at point i is, as the standard
 // normal value with the same tail probability. For a Gaussian prediction that
-// is (y − mean)/sd.
-func (m *Marginals) Z(i int, y float64) float64 { return m.at(i, true).z(y) }
+// is (y − mean)/sd. A count has half of its own probability in each tail.
+func (m *Marginals) Z(i int, y float64) float64 { return m.observed(i).Z(y) }
+
+// Probabilities returns that of each label at point i, under [Bernoulli] or
+// [Classes], and otherwise nil. They add up to 1.
+func (m *Marginals) Probabilities(i int) []float64 {
+	count := observation.LabelCount(m.parts()[0].Predictions)
+	if count == 0 {
+		return nil
+	}
+	return observation.Chances(m.observed(i), count)
+}
 
 // WithNoise returns the marginals of observations that also have known error
 // bars: a variance for each point, in squared units of y.
 func (m *Marginals) WithNoise(variances []float64) (*Marginals, error) {
-	if len(variances) != len(m.Mean) {
-		return nil, fmt.Errorf("%w: %d noise variances for %d points", ErrData, len(variances), len(m.Mean))
+	return m.with("noise variance", variances, observation.Predictions.WithNoise)
+}
+
+// WithExposure returns the marginals of counts with the given exposure at each point.
+func (m *Marginals) WithExposure(exposure []float64) (*Marginals, error) {
+	return m.with("exposure", exposure, observation.Predictions.WithExposure)
+}
+
+func (m *Marginals) with(name string, values []float64,
+	change func(observation.Predictions, []float64) (observation.Predictions, error),
+) (*Marginals, error) {
+	if len(values) != len(m.Mean) {
+		return nil, fmt.Errorf("%w: %d %ss for %d points", ErrData, len(values), name, len(m.Mean))
 	}
-	if err := checkVariances(variances); err != nil {
+	if err := checkOptional(name, values, len(values)); err != nil {
 		return nil, err
 	}
-	members := slices.Clone(m.normals())
-	for at, n := range members {
-		n.mean, n.latent, n.observed = slices.Clone(n.mean), slices.Clone(n.latent), slices.Clone(n.observed)
-		for i, v := range variances {
-			if n.log { // keep the mean, and add v to the variance in the units of y
-				mean, _, _ := n.moments(i)
-				v = math.Log1p(v / (mean * mean * math.Exp(n.observed[i])))
-				n.mean[i] -= v / 2
-			}
-			n.observed[i] += v
+	members, values := slices.Clone(m.parts()), slices.Clone(values)
+	for at, member := range members {
+		changed, err := change(member.Predictions, values)
+		if err != nil {
+			return nil, err
 		}
-		members[at] = n
+		members[at].Predictions = changed
 	}
 	return newMarginals(members, slices.Clone(m.Informed)), nil
 }

@@ -4,13 +4,16 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
 )
 
 // Mean is a known part of the function, in units of y, or of ln y under
 // [LogTransform]. For a level or slope that is not known, use a [Trend].
-type Mean interface{ isMean() }
+type Mean interface {
+	at(x points.Set) ([]float64, error)
+}
 
 // LinearMean returns the mean intercept + slopes·x, with one slope per input
 // column or none. Unlike a [MeanFunc], it can be saved.
@@ -33,25 +36,22 @@ type linearMean struct {
 	Slopes    []float64 `json:"slopes,omitempty"`
 }
 
-func (meanFunc) isMean()   {}
-func (linearMean) isMean() {}
+func (f meanFunc) at(x points.Set) ([]float64, error) { return finiteMean(x.Apply(f)) }
 
-// knownMean returns the mean at each point, or nil if the model has none.
-func (m Model) knownMean(x points.Set) (values []float64, err error) {
-	switch mean := m.Mean.(type) {
-	case meanFunc:
-		values = evaluateAt(mean, x)
-	case linearMean:
-		if len(mean.Slopes) > 0 && len(mean.Slopes) != x.Dim {
-			return nil, fmt.Errorf("%w: the mean has %d slopes for %d input columns", ErrModel, len(mean.Slopes), x.Dim)
-		}
-		values = slices.Repeat([]float64{mean.Intercept}, x.Len)
-		for d, slope := range mean.Slopes {
-			vecmath.Axpy(values, x.Column(d), slope)
-		}
+func (m linearMean) at(x points.Set) ([]float64, error) {
+	if len(m.Slopes) > 0 && len(m.Slopes) != x.Dim {
+		return nil, fmt.Errorf("%w: the mean has %d slopes for %d input columns", ErrModel, len(m.Slopes), x.Dim)
 	}
+	values := slices.Repeat([]float64{m.Intercept}, x.Len)
+	for d, slope := range m.Slopes {
+		vecmath.Axpy(values, x.Column(d), slope)
+	}
+	return finiteMean(values)
+}
+
+func finiteMean(values []float64) ([]float64, error) {
 	if i := points.FirstNotFinite(values); i >= 0 {
-		return nil, fmt.Errorf("%w: the mean function is %v in row %d (counted from 0)", ErrModel, values[i], i)
+		return nil, fault.InRows(ErrModel, "the mean function is %v in %v", values[i], fault.Row(i))
 	}
 	return values, nil
 }

@@ -12,6 +12,8 @@ import (
 
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
+	"example.com/covary/internal/observation"
+	"example.com/covary/internal/solver"
 )
 
 // MaxMembers is the most posteriors that a mixture may hold.
@@ -34,15 +36,18 @@ type Mixture struct{ members []Member }
 func NewMixture(members ...Member) (*Mixture, error) {
 	var total float64
 	for i, m := range members {
-		if m.Posterior == nil || !isVariance(m.Weight) {
+		if checkPredictor(m.Posterior) != nil || !observation.IsVariance(m.Weight) {
 			return nil, fmt.Errorf("%w: member %d of the mixture needs a posterior, and a finite weight that is not negative", ErrModel, i)
 		}
-		if !m.Posterior.system.data.equal(members[0].Posterior.system.data) {
+		if !m.Posterior.data.equal(members[0].Posterior.data) {
 			return nil, fmt.Errorf("%w: members 0 and %d of the mixture were conditioned on different data", ErrData, i)
+		}
+		if !m.Posterior.inner.Mixes(members[0].Posterior.inner.Model) {
+			return nil, fmt.Errorf("%w: members 0 and %d of the mixture predict different kinds of thing, such as counts and measurements", ErrModel, i)
 		}
 		total += m.Weight
 	}
-	if !(total > 0 && isVariance(total)) {
+	if !(total > 0 && observation.IsVariance(total)) {
 		return nil, fmt.Errorf("%w: the weights of a mixture must have a positive, finite sum", ErrModel)
 	}
 	mixture := normalised(slices.Clone(members), total)
@@ -62,6 +67,9 @@ func normalised(members []Member, total float64) *Mixture {
 
 // rebuild changes each member of p, and may reweight it by its gain in evidence.
 func rebuild(p Predictor, reweight bool, change func(*Posterior) (*Posterior, error)) (Predictor, error) {
+	if err := checkPredictor(p); err != nil {
+		return nil, err
+	}
 	members := p.Members()
 	logWeights := make([]float64, len(members))
 	for i, m := range members {
@@ -69,8 +77,9 @@ func rebuild(p Predictor, reweight bool, change func(*Posterior) (*Posterior, er
 		if err != nil {
 			return nil, err
 		}
-		if logWeights[i] = math.Log(m.Weight); reweight {
-			logWeights[i] += changed.evidence.Log - m.Posterior.evidence.Log
+		logWeights[i] = math.Log(m.Weight)
+		if reweight {
+			logWeights[i] += changed.Evidence().Log - m.Posterior.Evidence().Log
 		}
 		members[i].Posterior = changed
 	}
@@ -106,6 +115,13 @@ func sharedInputs(members []Member, x mat.Matrix) (points.Set, error) {
 
 // Mean is [Posterior.Mean] for the mixture.
 func (m *Mixture) Mean(ctx context.Context, x mat.Matrix) ([]float64, error) {
+	if len(m.members[0].Posterior.inner.Functions) > 1 { // the most probable class is no average
+		marginals, err := m.Predict(ctx, x)
+		if err != nil {
+			return nil, err
+		}
+		return marginals.Mean, nil
+	}
 	set, err := sharedInputs(m.members, x)
 	if err != nil {
 		return nil, err
@@ -131,17 +147,16 @@ func (m *Mixture) Predict(ctx context.Context, x mat.Matrix) (*Marginals, error)
 	if err := m.allow(4*float64(set.Len)*float64(len(m.members)), set.Len); err != nil {
 		return nil, err
 	}
-	all, informed := make([]normals, len(m.members)), make([]float64, set.Len)
+	all, share := make([]weighted, len(m.members)), make([]float64, set.Len)
 	for i, member := range m.members {
-		one, err := member.Posterior.Predict(ctx, set)
+		functions, predictions, err := member.Posterior.inner.Predict(ctx, set, solver.Variances)
 		if err != nil {
 			return nil, err
 		}
-		all[i] = one.normals()[0]
-		all[i].weights = slices.Repeat([]float64{member.Weight}, set.Len)
-		vecmath.Axpy(informed, one.Informed, member.Weight)
+		all[i] = weighted{predictions, slices.Repeat([]float64{member.Weight}, set.Len)}
+		vecmath.Axpy(share, informed(functions), member.Weight)
 	}
-	return newMarginals(all, informed), nil
+	return newMarginals(all, share), nil
 }
 
 func (m *Mixture) allow(numbers float64, count int) error {
@@ -183,23 +198,22 @@ func (m *Mixture) Sample(ctx context.Context, x mat.Matrix, count int, seed uint
 // LeaveOneOut is [Posterior.LeaveOneOut] for the mixture. A row is left out of
 // the weights too: each is divided by its member's density for that row.
 func (m *Mixture) LeaveOneOut(ctx context.Context) (*Marginals, error) {
-	all := make([]normals, len(m.members))
+	all := make([]weighted, len(m.members))
 	for i, member := range m.members {
-		var err error
-		if all[i], err = member.Posterior.leaveOneOut(ctx); err != nil {
+		predictions, err := member.Posterior.inner.LeaveOneOut(ctx)
+		if err != nil {
 			return nil, err
 		}
-		all[i].weights = make([]float64, m.Len())
+		all[i] = weighted{predictions, make([]float64, m.Len())}
 	}
 	logWeights := make([]float64, len(all))
-	for row, y := range values(m.members[0].Posterior.system.data.y) {
-		for i, n := range all {
-			g := gaussian{mean: n.mean[row], sd: math.Sqrt(n.observed[row]), log: n.log}
-			logWeights[i] = math.Log(m.members[i].Weight) - g.logDensity(y)
+	for row, y := range m.members[0].Posterior.data.y.Values() {
+		for i, one := range all {
+			logWeights[i] = math.Log(m.members[i].Weight) - one.Observed(row).LogDensity(y)
 		}
 		total := floats.LogSumExp(logWeights)
-		for i, n := range all {
-			n.weights[row] = math.Exp(logWeights[i] - total)
+		for i, one := range all {
+			one.weights[row] = math.Exp(logWeights[i] - total)
 		}
 	}
 	return newMarginals(all, nil), nil

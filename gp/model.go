@@ -2,9 +2,12 @@ package gp
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
+	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 	"example.com/covary/kernels/basis"
@@ -14,7 +17,8 @@ import (
 const DefaultMaxMemory int64 = 8 << 30
 
 // Model says that Transform(y) = Mean(x) + trend(x) + f(x) + noise, where f is
-// a Gaussian process with mean zero. Only Kernel is required.
+// a Gaussian process with mean zero. Under a Likelihood, y is drawn from that
+// instead, given Mean(x) + trend(x) + f(x). Only Kernel is required.
 type Model struct {
 	// Kernel is the covariance of f.
 	Kernel kernels.Kernel
@@ -31,34 +35,51 @@ type Model struct {
 	Solver Solver
 	// MaxMemory limits, in bytes, the large arrays of any one call. 0: [DefaultMaxMemory].
 	MaxMemory int64
+	// Likelihood is for labels, counts and outliers. nil: Gaussian noise.
+	Likelihood Likelihood
 }
 
-// Params returns the kernel's parameters and then, if the noise has one, its
-// variance under the name "noise".
+// Params returns the kernel's parameters, then the noise's, and then the
+// likelihood's. A noise with one variance has it under the name "noise".
 func (m Model) Params() []kernels.Param {
-	params := kernels.Params(m.Kernel)
-	if noise, ok := m.Noise.(sharedNoise); ok {
-		params = append(params, kernels.Param(noise))
-	}
-	return params
+	return append(kernels.Params(m.Kernel), m.observation().Params()...)
 }
 
 // WithParams returns m with new parameter values, in the order of [Model.Params].
 func (m Model) WithParams(values []float64) (Model, error) {
-	own := values
-	if noise, ok := m.Noise.(sharedNoise); ok {
-		if len(values) == 0 {
-			return Model{}, fmt.Errorf("%w: no values for a model with %d parameters", ErrModel, len(m.Params()))
-		}
-		own, noise.Value = values[:len(values)-1], values[len(values)-1]
-		m.Noise = noise
+	observed := m.observation()
+	params := observed.Params()
+	ofKernel := max(0, len(values)-len(params))
+	k, err := kernels.WithParams(m.Kernel, values[:ofKernel])
+	if m.Kernel == nil {
+		return Model{}, err
 	}
-	k, err := kernels.WithParams(m.Kernel, own)
-	if err != nil {
+	if err != nil || len(values) < len(params) {
 		return Model{}, fmt.Errorf("%w: %d values for a model with %d parameters", ErrModel, len(values), len(m.Params()))
 	}
-	m.Kernel = k
+	for i, v := range values[ofKernel:] {
+		params[i].Value = v
+	}
+	observed = observed.With(params)
+	m.Kernel, m.Noise, m.Likelihood = k, wrapNoise(observed.Noise), wrapLikelihood(observed.Likelihood)
 	return m, nil
+}
+
+// observation returns the part of m that says how y relates to f.
+func (m Model) observation() observation.Model {
+	return observation.Of(m.Noise, m.Likelihood, observation.Scale(m.Transform))
+}
+
+// problem checks m against the data, and sets them up for a solver.
+func (m Model) problem(ctx context.Context, data dataset) (observation.Problem, error) {
+	if err := m.check(data.x.Set); err != nil {
+		return observation.Problem{}, err
+	}
+	prior := latent.Prior{Trend: m.Trend, Memory: m.memory()}
+	if m.Mean != nil {
+		prior.Mean = m.Mean.at
+	}
+	return observation.NewProblem(ctx, m.Kernel, m.observation(), prior, data.rows())
 }
 
 func (m Model) memory() solver.Memory { return solver.Memory(cmp.Or(m.MaxMemory, DefaultMaxMemory)) }
@@ -73,14 +94,12 @@ func (m Model) check(x points.Set) error {
 			return fmt.Errorf("in the trend: %w", err)
 		}
 	}
-	if m.Transform != NoTransform && m.Transform != LogTransform {
-		return fmt.Errorf("%w: unknown transform %d", ErrModel, m.Transform)
-	}
 	if m.MaxMemory < 0 {
 		return fmt.Errorf("%w: MaxMemory is %d; give a number of bytes, or 0 for the default", ErrModel, m.MaxMemory)
 	}
-	if noise, ok := m.Noise.(sharedNoise); ok {
-		return noise.check()
+	observed := m.observation()
+	if _, several := observation.ClassCount(observed.Likelihood); several && m.Mean != nil {
+		return fmt.Errorf("%w: a mean would raise every class alike, and so change nothing; leave it out", ErrModel)
 	}
-	return nil
+	return observed.Check(x.Dim)
 }

@@ -1,10 +1,9 @@
 package gp
 
 import (
-	"fmt"
 	"math"
 
-	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 )
 
@@ -12,7 +11,8 @@ import (
 // squared units of y, or of ln y under [LogTransform]. Known error bars of
 // particular rows go in [Data], and are added to it.
 type Noise interface {
-	// At returns the variance of an observation at x.
+	// At returns the variance of an observation at x. For [VaryingNoise], which
+	// depends on the data, it is the typical variance.
 	At(x []float64) float64
 
 	isNoise()
@@ -27,14 +27,14 @@ func BoundedNoise(variance, low, high float64) Noise {
 	if math.IsInf(high, 1) {
 		high = 0
 	}
-	return sharedNoise{Name: "noise", Value: variance, Kind: kernels.Variance, Min: low, Max: high}
+	return noise{observation.Even(noiseParam(variance, low, high))}
 }
 
 // FixedNoise is [NoiseVariance], kept out of fitting.
 func FixedNoise(variance float64) Noise {
-	noise := NoiseVariance(variance).(sharedNoise)
-	noise.Fixed = true
-	return noise
+	param := noiseParam(variance, 0, 0)
+	param.Fixed = true
+	return noise{observation.Even(param)}
 }
 
 // NoiseFunc returns noise whose variance is a known function of x. A model
@@ -43,57 +43,39 @@ func NoiseFunc(variance func(x []float64) float64) Noise {
 	if variance == nil {
 		return nil
 	}
-	return noiseFunc(variance)
+	return noise{observation.Known(variance)}
 }
 
-type (
-	sharedNoise kernels.Param
-	noiseFunc   func(x []float64) float64
-)
-
-func (n sharedNoise) At([]float64) float64 { return n.Value }
-func (f noiseFunc) At(x []float64) float64 { return f(x) }
-
-func (sharedNoise) isNoise() {}
-func (noiseFunc) isNoise()   {}
-
-func (n sharedNoise) check() error {
-	if !isVariance(n.Value) {
-		return fmt.Errorf("%w: the noise variance is %v; it must be finite and not negative", ErrModel, n.Value)
-	}
-	if !(n.Min >= 0 && n.Max >= 0) || n.Value < n.Min || (n.Max > 0 && n.Value > n.Max) {
-		return fmt.Errorf("%w: the noise variance %v is outside its bounds %v and %v", ErrModel, n.Value, n.Min, n.Max)
-	}
-	return nil
+// NoiseByLevel returns noise with a fitted variance for each of the codes 0, 1,
+// 2, … in one input column, such as that of the outputs. Any other code gets the
+// largest. The parameters are "noise[0]", "noise[1]" and so on.
+func NoiseByLevel(column int, variances ...float64) Noise {
+	return noise{observation.NewByLevel(column, variances)}
 }
 
-func isVariance(v float64) bool { return v >= 0 && v <= math.MaxFloat64 }
-
-// sharedNoise returns the part of the noise variance that is the same everywhere.
-func (m Model) sharedNoise() float64 {
-	noise, _ := m.Noise.(sharedNoise)
-	return noise.Value
+// VaryingNoise returns noise whose variance is learned as a smooth function of
+// the inputs: typical·exp(g(x)), for a second Gaussian process g. Its parameters
+// are "noise", "noise.spread", which is the variance of g, and "noise.length",
+// which is g's length in standard deviations of the inputs. On even noise, a fit
+// takes the spread toward zero. The evidence is an approximation.
+func VaryingNoise(typical float64) Noise {
+	return noise{observation.Varying(noiseParam(typical, 0, 0))}
 }
 
-// varyingNoise returns the part of the noise variance that depends on x, or nil.
-func (m Model) varyingNoise(x points.Set) ([]float64, error) {
-	f, ok := m.Noise.(noiseFunc)
-	if !ok {
-		return nil, nil
-	}
-	variances := evaluateAt(f, x)
-	for i, v := range variances {
-		if !isVariance(v) {
-			return nil, fmt.Errorf("%w: the noise function gives the variance %v in row %d (counted from 0)", ErrModel, v, i)
-		}
-	}
-	return variances, nil
+func noiseParam(variance, low, high float64) kernels.Param {
+	return kernels.Param{Name: "noise", Value: variance, Kind: kernels.Variance, Min: low, Max: high}
 }
 
-func evaluateAt(f func(x []float64) float64, x points.Set) []float64 {
-	values, point := make([]float64, x.Len), make([]float64, x.Dim)
-	for i := range values {
-		values[i] = f(x.Point(point, i))
+// noise is every Noise.
+type noise struct{ inner observation.Noise }
+
+func (n noise) At(x []float64) float64    { return n.inner.At(x) }
+func (n noise) Unwrap() observation.Noise { return n.inner }
+func (noise) isNoise()                    {}
+
+func wrapNoise(inner observation.Noise) Noise {
+	if inner == nil {
+		return nil
 	}
-	return values
+	return noise{inner}
 }

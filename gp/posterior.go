@@ -3,24 +3,22 @@ package gp
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
-	"example.com/covary/internal/solver"
-	"example.com/covary/kernels"
+	"example.com/covary/internal/observation"
 )
 
 // Posterior is a model conditioned on data. It is immutable, and safe for
 // concurrent use. The costs given for its methods are those of [Dense], for N
 // rows and M query points; see the other solvers for theirs.
 type Posterior struct {
-	model    Model
-	solver   Solver // with every choice made
-	system   system
-	solution solver.Solution
-	evidence Evidence
-	trend    trendFit
-	// firstPenalty is what inducing points cost the evidence when they were chosen.
-	firstPenalty float64
+	model  Model
+	solver Solver // with every choice made
+	data   dataset
+	inner  *observation.Posterior
+	chosen choice
 }
 
 // Condition returns the posterior of m given d, with the parameters as they
@@ -36,33 +34,28 @@ func (m Model) Condition(ctx context.Context, d Data) (*Posterior, error) {
 
 // condition uses the given solver, which may have made choices that m.Solver leaves open.
 func (m Model) condition(ctx context.Context, data dataset, s Solver) (*Posterior, error) {
-	system, err := newSystem(m, data)
+	problem, err := m.problem(ctx, data)
 	if err != nil {
 		return nil, err
 	}
-	problem := system.problem(m)
-	if err := checkRepeats(problem, 0); err != nil {
+	gaussian := problem.Gaussian()
+	if err := latent.CheckRepeats(gaussian, 0); err != nil {
 		return nil, err
 	}
-	if s, err = resolve(ctx, s, problem, false); err != nil {
+	s, err = resolve(ctx, s, gaussian, false)
+	if err != nil {
+		return nil, err
+	}
+	inner, err := problem.Solve(ctx, s.algorithm())
+	if err != nil {
 		return nil, err
 	}
 	if m.Solver != nil {
 		m.Solver = m.Solver.clone()
 	}
-	solution, err := s.algorithm().Solve(ctx, problem)
-	if err != nil {
-		return nil, err
-	}
-	return newPosterior(ctx, m, s, system, solution)
-}
-
-func newPosterior(ctx context.Context, m Model, s Solver, system system, solution solver.Solution) (*Posterior, error) {
-	evidence, trend, err := system.integrate(ctx, solution.Summary())
-	if err != nil {
-		return nil, err
-	}
-	return &Posterior{m, s, system, solution, evidence, trend, solution.Summary().Penalty}, nil
+	p := &Posterior{model: m, solver: s, data: data, inner: inner}
+	p.chosen = p.choiceNow()
+	return p, nil
 }
 
 // Model returns the model as it was given.
@@ -78,49 +71,39 @@ func (p *Posterior) Model() Model {
 func (p *Posterior) Solver() Solver { return p.solver.clone() }
 
 // Data returns a copy of the data, in O(N) time.
-func (p *Posterior) Data() Data { return p.system.data.export() }
+func (p *Posterior) Data() Data { return p.data.export() }
 
 // Len returns the number of rows.
-func (p *Posterior) Len() int { return p.system.data.x.Len }
+func (p *Posterior) Len() int { return p.data.x.Len }
 
 // Evidence returns the evidence, which conditioning has already computed.
-func (p *Posterior) Evidence() Evidence { return p.evidence }
+func (p *Posterior) Evidence() Evidence { return Evidence(p.inner.Evidence) }
 
 // Jitter returns the fraction of itself that was added to each row's variance
 // because the covariance could not be factorised without. It is usually 0, and
 // at most 1e-6.
-func (p *Posterior) Jitter() float64 { return p.solution.Summary().Jitter }
+func (p *Posterior) Jitter() float64 { return p.inner.Functions[0].Summary().Jitter }
+
+// RowWeights returns, under [StudentT], how much each row counts beside an
+// ordinary one: its noise variance is divided by that. A weight far under 1 marks
+// an outlier. Under any other likelihood it returns nil.
+func (p *Posterior) RowWeights() []float64 { return slices.Clone(p.inner.RowWeights) }
 
 // Gradient returns the derivative of the log evidence by each parameter, fixed
 // ones included, in the order of [Model.Params] and in the parameters' own
 // units. It takes O(N³) time and a second N×N matrix, however many there are.
 func (p *Posterior) Gradient(ctx context.Context) ([]float64, error) {
-	grad, err := p.solution.Gradient(ctx, p.trend.mix(), nil)
+	gradient, err := p.inner.Gradient(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return p.model.finishGradient(grad)
+	return p.model.finiteGradient(gradient)
 }
 
-// finishGradient turns a solver's gradient into the model's.
-func (m Model) finishGradient(grad []float64) ([]float64, error) {
-	if _, ok := m.Noise.(sharedNoise); !ok {
-		grad = grad[:len(grad)-1]
-	}
-	if i := points.FirstNotFinite(grad); i >= 0 {
+func (m Model) finiteGradient(gradient []float64) ([]float64, error) {
+	if i := points.FirstNotFinite(gradient); i >= 0 {
 		return nil, fmt.Errorf("%w: the gradient by %s is %v; that parameter is far out of scale with the data",
-			ErrModel, m.Params()[i].Name, grad[i])
+			ErrModel, m.Params()[i].Name, gradient[i])
 	}
-	return grad, nil
-}
-
-// hasCustomPart reports whether k holds a kernel that is not known to be valid.
-func hasCustomPart(k kernels.Kernel) bool {
-	node := kernels.Describe(k)
-	for _, part := range node.Parts {
-		if hasCustomPart(part) {
-			return true
-		}
-	}
-	return node.Custom != nil
+	return gradient, nil
 }

@@ -1,19 +1,21 @@
 package gp
 
 import (
-	"context"
 	"fmt"
-	"math"
+	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 	"example.com/covary/kernels/basis"
 )
 
-// contentRecord and the types under it are version 1 of the model file.
-// Changing what they mean needs a new version, and a migration from this one.
+// contentRecord and the types under it are the model file. Format 2 only adds to
+// format 1: see version. Changing what a field means needs a new format, and a migration.
 type contentRecord struct {
 	Labels   Labels         `json:"labels"`
 	Members  []memberRecord `json:"members"`
@@ -21,24 +23,21 @@ type contentRecord struct {
 	Y        []float64      `json:"y"`
 	NoiseVar []float64      `json:"noise_variances,omitempty"`
 	NoiseCov columnsRecord  `json:"noise_covariance,omitempty"`
+	Exposure []float64      `json:"exposure,omitempty"`
 }
 
 type memberRecord struct {
-	Weight    float64       `json:"weight"`
-	Kernel    string        `json:"kernel"`
-	Noise     *noiseRecord  `json:"noise,omitempty"`
-	Mean      *linearMean   `json:"mean,omitempty"`
-	Trend     string        `json:"trend,omitempty"`
-	Transform string        `json:"transform"`
-	Solver    solverRecord  `json:"solver"`                     // as used
-	Requested *solverRecord `json:"requested_solver,omitempty"` // as given, if one was
-}
-
-type noiseRecord struct {
-	Variance float64 `json:"variance"`
-	Min      float64 `json:"min,omitempty"`
-	Max      float64 `json:"max,omitempty"`
-	Fixed    bool    `json:"fixed,omitempty"`
+	Weight     float64                  `json:"weight"`
+	Kernel     string                   `json:"kernel"`
+	Noise      *observation.NoiseRecord `json:"noise,omitempty"`
+	Mean       *linearMean              `json:"mean,omitempty"`
+	Trend      string                   `json:"trend,omitempty"`
+	Transform  string                   `json:"transform"`
+	Solver     solverRecord             `json:"solver"`                     // as used
+	Requested  *solverRecord            `json:"requested_solver,omitempty"` // as given, if one was
+	Likelihood string                   `json:"likelihood,omitempty"`
+	// Chosen is there if rows have come since the solver chose its points.
+	Chosen *choice `json:"chosen_at,omitempty"`
 }
 
 // columnsRecord is a matrix, column by column.
@@ -69,8 +68,9 @@ func (r columnsRecord) restore() (mat.Matrix, error) {
 }
 
 func newContentRecord(members []Member) (contentRecord, error) {
-	data := members[0].Posterior.system.data
-	r := contentRecord{Labels: data.labels, X: newColumnsRecord(data.x.Set), Y: values(data.y), NoiseVar: values(data.noiseVar)}
+	data := members[0].Posterior.data
+	r := contentRecord{Labels: data.labels, X: newColumnsRecord(data.x.Set), Y: data.y.Values()}
+	r.NoiseVar, r.Exposure = data.noiseVar.Values(), data.exposure.Values()
 	for i := range data.noiseCov.Rows {
 		r.NoiseCov = append(r.NoiseCov, data.noiseCov.Row(i))
 	}
@@ -91,11 +91,15 @@ func newMemberRecord(member Member) (r memberRecord, err error) {
 		requested := m.Solver.record()
 		r.Requested = &requested
 	}
-	switch noise := m.Noise.(type) {
-	case sharedNoise:
-		r.Noise = &noiseRecord{noise.Value, noise.Min, noise.Max, noise.Fixed}
-	case noiseFunc:
-		return r, fmt.Errorf("%w: its noise is a closure; put the variances in Data.NoiseVar", ErrUnsupported)
+	if p := member.Posterior; p.solver.traits().choosesPoints && p.chosen.Rows != p.Len() {
+		r.Chosen = &p.chosen
+	}
+	if m.Likelihood != nil {
+		r.Likelihood = m.Likelihood.String()
+	}
+	r.Noise, err = observation.RecordNoise(m.observation().Noise)
+	if err != nil {
+		return r, err
 	}
 	switch mean := m.Mean.(type) {
 	case linearMean:
@@ -104,104 +108,44 @@ func newMemberRecord(member Member) (r memberRecord, err error) {
 		return r, fmt.Errorf("%w: its mean is a closure; use LinearMean or a trend", ErrUnsupported)
 	}
 	if m.Trend != nil {
-		if r.Trend, err = basis.Format(m.Trend); err != nil {
+		r.Trend, err = basis.Format(m.Trend)
+		if err != nil {
 			return r, err
 		}
 	}
-	if r.Kernel, err = kernels.Format(m.Kernel); err == nil {
-		_, err = kernels.Parse(r.Kernel) // a kernel built in Go can pass the limits on text
+	r.Kernel, err = kernels.Format(m.Kernel)
+	if err != nil {
+		return r, err
 	}
+	_, _, err = r.restore() // what is built in Go can pass the limits on text
 	return r, err
 }
 
-func (r contentRecord) restore(ctx context.Context, maxMemory int64) (Predictor, error) {
-	data, err := r.restoreData()
-	if err != nil {
-		return nil, err
+// version returns the oldest format that holds all of r, so that as many releases as possible can read it.
+func (r contentRecord) version() int {
+	isNew := func(m memberRecord) bool { return !m.fitsFormat1() }
+	if len(r.Exposure) > 0 || !r.Labels.fitFormat1() || slices.ContainsFunc(r.Members, isNew) {
+		return 2
 	}
-	if err := r.checkMembers(Model{MaxMemory: maxMemory}); err != nil {
-		return nil, err
-	}
-	members := make([]Member, len(r.Members))
-	for i, record := range r.Members {
-		m, used, err := record.restore()
-		if err != nil {
-			return nil, err
-		}
-		m.MaxMemory, members[i].Weight = maxMemory, record.Weight
-		if members[i].Posterior, err = m.condition(ctx, data, used); err != nil {
-			return nil, err
-		}
-	}
-	if len(members) == 1 {
-		return members[0].Posterior, nil
-	}
-	return normalised(members, 1), nil // dividing by the rounded sum again would change bits
+	return 1
 }
 
-func (r contentRecord) checkMembers(limits Model) error {
-	var total, numbers float64
-	for _, member := range r.Members {
-		total += member.Weight
-		if member.Weight <= 0 {
-			total = math.NaN()
-		}
-		if member.Solver.Name == (Dense{}).String() {
-			numbers += float64(len(r.Y)) * float64(len(r.Y))
-		}
-	}
-	if !(math.Abs(total-1) < 1e-9) || len(r.Members) > MaxMembers {
-		return fmt.Errorf("%w: it needs 1 to %d members, with positive weights that add up to 1", ErrModel, MaxMembers)
-	}
-	return limits.memory().Allow(numbers, "loading this model", "fit it again with another solver")
+func (r memberRecord) fitsFormat1() bool {
+	solvers := r.Solver.fitsFormat1() && (r.Requested == nil || r.Requested.fitsFormat1())
+	texts := tree.FitsFormat1(r.Kernel) && (r.Trend == "" || tree.FitsFormat1(r.Trend))
+	return solvers && texts && r.Likelihood == "" && r.Chosen == nil && r.Noise.IsEven()
 }
 
-func (r contentRecord) restoreData() (dataset, error) {
-	x, err := r.X.restore()
-	if err != nil {
-		return dataset{}, err
-	}
-	d := Data{X: x, Y: r.Y, NoiseVar: r.NoiseVar, Labels: r.Labels}
-	cov, err := r.NoiseCov.restore()
-	if err != nil {
-		return dataset{}, err
-	}
-	if square, ok := cov.(points.Set); ok {
-		if square.Len != square.Dim {
-			return dataset{}, fmt.Errorf("%w: the noise covariance is not square", ErrData)
-		}
-		d.NoiseCov = mat.NewSymDense(square.Len, square.Data)
-	}
-	return d.view()
+func (r solverRecord) fitsFormat1() bool {
+	return slices.Contains([]string{"dense", "statespace", "inducing"}, r.Name)
 }
 
-func (r memberRecord) restore() (m Model, used Solver, err error) {
-	if m.Kernel, err = kernels.Parse(r.Kernel); err != nil {
-		return m, nil, err
-	}
-	if n := r.Noise; n != nil {
-		noise := BoundedNoise(n.Variance, n.Min, n.Max).(sharedNoise)
-		noise.Fixed = n.Fixed
-		m.Noise = noise
-	}
-	if r.Mean != nil {
-		m.Mean = *r.Mean
-	}
-	if r.Trend != "" {
-		if m.Trend, err = basis.Parse(r.Trend); err != nil {
-			return m, nil, err
+func (l Labels) fitFormat1() bool {
+	for key := range l.Notes {
+		// The dates are then on a local clock, and a reader of format 1 would take them for UTC.
+		if strings.HasPrefix(key, "clock:") {
+			return false
 		}
 	}
-	if r.Transform == LogTransform.String() {
-		m.Transform = LogTransform
-	} else if r.Transform != NoTransform.String() {
-		return m, nil, fmt.Errorf("%w: unknown transform %.40q", ErrModel, r.Transform)
-	}
-	if r.Requested != nil {
-		if m.Solver, err = r.Requested.restore(); err != nil {
-			return m, nil, err
-		}
-	}
-	used, err = r.Solver.restore()
-	return m, used, err
+	return true
 }

@@ -3,15 +3,13 @@ package gp
 import (
 	"context"
 	"fmt"
-	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/points"
-	"example.com/covary/internal/numeric/vecmath"
 )
 
 // Sample returns joint draws of the function at the rows of x, without noise:
@@ -55,53 +53,33 @@ func sample(ctx context.Context, members []Member, x mat.Matrix, count int, seed
 	return draws.Dense(), nil
 }
 
+// draw fills in the given columns of draws.
 func (p *Posterior) draw(ctx context.Context, draws linalg.Matrix, columns []int, x points.Set, rng *rand.Rand) error {
-	l, n, err := p.jointAt(ctx, x, 2)
+	functions, predictions, err := p.jointAt(ctx, x, 2)
 	if err != nil {
 		return err
 	}
-	roots, err := l.roots(ctx)
-	if err != nil {
-		return err
+	samplers := make([]latent.Sampler, len(functions))
+	for k, f := range functions {
+		samplers[k], err = f.Sampler(ctx)
+		if err != nil {
+			return err
+		}
 	}
-	one := make([]float64, x.Len)
+	values, at := linalg.New(len(functions), x.Len), make([]float64, len(functions))
 	for _, c := range columns {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		clear(one)
-		for _, root := range roots {
-			vecmath.Axpy(one, root, rng.NormFloat64())
+		for k, sampler := range samplers {
+			sampler(values.Row(k), rng)
 		}
-		for i, v := range one {
-			if v += n.mean[i]; n.log {
-				v = math.Exp(v + (n.observed[i]-n.latent[i])/2)
+		for i := range x.Len {
+			for k := range at {
+				at[k] = values.At(k, i)
 			}
-			draws.Set(i, c, v)
+			draws.Set(i, c, predictions.Function(i, at))
 		}
 	}
 	return nil
-}
-
-// roots returns vectors whose outer products add up to the covariance. It scales
-// each point by the size of its rounding errors, which is the prior's, so that
-// one tolerance serves points whose variances differ by any factor.
-func (l latent) roots(ctx context.Context) ([][]float64, error) {
-	m := len(l.mean)
-	scale, diagonal := slices.Clone(l.prior), slices.Clone(l.variance)
-	for i, v := range l.variance {
-		scale[i] = math.Sqrt(max(scale[i], v, math.SmallestNonzeroFloat64))
-		diagonal[i] = v / scale[i] / scale[i]
-	}
-	const rounding = 32 * 0x1p-52
-	roots, _, err := linalg.PivotedCholesky(ctx, diagonal, func(dst []float64, j int) error {
-		for i := range dst {
-			dst[i] = l.covariance.At(max(i, j), min(i, j)) / scale[i] / scale[j]
-		}
-		return nil
-	}, rounding*math.Sqrt(float64(m)), m)
-	for _, root := range roots {
-		vecmath.Mul(root, root, scale)
-	}
-	return roots, err
 }

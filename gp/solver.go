@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"example.com/covary/internal/solver"
-	"example.com/covary/internal/solver/dense"
 )
 
 // Solver is the algorithm that conditions a model: [Dense], [StateSpace] or
@@ -24,6 +23,19 @@ type Solver interface {
 	// clone returns a copy that shares nothing that a caller could change.
 	clone() Solver
 	record() solverRecord
+	traits() solverTraits
+	// afresh returns the settings without the choices that resolve made from the data.
+	afresh() Solver
+}
+
+// solverTraits are what the rest of this package needs to know of a solver.
+type solverTraits struct {
+	// findsRepeats says that it cannot miss two exact rows with the same inputs.
+	findsRepeats bool
+	// holdsRows says that it keeps N numbers for each row, and for each point of a joint prediction.
+	holdsRows bool
+	// choosesPoints says that it has chosen from the data what later rows may outdate.
+	choosesPoints bool
 }
 
 // solverRecord is a solver in a model file.
@@ -47,35 +59,3 @@ func (r solverRecord) restore() (Solver, error) {
 		return nil, fmt.Errorf("%w: unknown solver %.40q", ErrModel, r.Name)
 	}
 }
-
-// resolve settles on a solver for p. If fitting, the choice has to serve for
-// other parameter values too.
-func resolve(ctx context.Context, s Solver, p solver.Problem, fitting bool) (Solver, error) {
-	switch {
-	case p.X.Len == 0: // the prior needs no algorithm
-		return Dense{}, nil
-	case s == nil:
-		return fastestExact(p, fitting), nil
-	default:
-		return s.resolve(ctx, p)
-	}
-}
-
-// Dense is exact for every model, by Cholesky factorisation on all cores. It
-// takes O(N³) time and 8N² bytes.
-//
-// If a pivot falls below N·ε of its diagonal entry, the diagonal is raised by
-// 1e-10 of itself, then 1e-8, then 1e-6, and [Posterior.Jitter] says so.
-type Dense struct {
-	// NoJitter makes that an error instead.
-	NoJitter bool
-}
-
-// String returns "dense".
-func (Dense) String() string { return "dense" }
-
-func (d Dense) resolve(context.Context, solver.Problem) (Solver, error) { return d, nil }
-func (Dense) cost(p solver.Problem) (float64, error)                    { return dense.Cost(p) }
-func (d Dense) algorithm() solver.Solver                                { return dense.Solver{NoJitter: d.NoJitter} }
-func (d Dense) clone() Solver                                           { return d }
-func (d Dense) record() solverRecord                                    { return solverRecord{Name: d.String(), NoJitter: d.NoJitter} }

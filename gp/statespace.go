@@ -40,3 +40,5 @@ func (StateSpace) cost(p solver.Problem) (float64, error) { return statespace.Co
 func (StateSpace) algorithm() solver.Solver               { return statespace.Solver{} }
 func (s StateSpace) clone() Solver                        { return s }
 func (s StateSpace) record() solverRecord                 { return solverRecord{Name: s.String()} }
+func (StateSpace) traits() solverTraits                   { return solverTraits{findsRepeats: true} }
+func (s StateSpace) afresh() Solver                       { return s }

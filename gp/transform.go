@@ -1,10 +1,5 @@
 package gp
 
-import (
-	"fmt"
-	"math"
-)
-
 // Transform is the scale on which the targets are modelled.
 type Transform int
 
@@ -31,17 +26,4 @@ func (t Transform) String() string {
 		return "log"
 	}
 	return "none"
-}
-
-// logarithms returns ln y.
-func logarithms(y []float64) ([]float64, error) {
-	logs := make([]float64, len(y))
-	for i, v := range y {
-		if v <= 0 {
-			return nil, fmt.Errorf("%w: the log transform needs y > 0, but y is %v in row %d (counted from 0); model y on the plain scale",
-				ErrData, v, i)
-		}
-		logs[i] = math.Log(v)
-	}
-	return logs, nil
 }

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/bits"
 	"slices"
 
-	"example.com/covary/internal/solver"
+	"example.com/covary/internal/latent"
 )
 
 // Update returns the posterior given d as well. To rounding, it is the one that
@@ -17,8 +18,12 @@ import (
 // than all before it. Both are amortised: each time the rows have doubled, the
 // model is conditioned afresh, and a solver or inducing points that were left
 // open are chosen again. So are inducing points as soon as the variance that
-// they miss has doubled, as it does when new rows lie beyond them. Once d itself
-// has passed its checks, an error counts its rows after those of p.
+// they miss has doubled, as it does when new rows lie beyond them. Saving and
+// loading in between changes none of that. Under a [Likelihood] or [VaryingNoise],
+// every call conditions afresh.
+//
+// The notes in d's labels are added to the model's. Once d itself has passed its
+// checks, an error counts its rows after those of p.
 func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 	more, err := d.view()
 	if err != nil {
@@ -30,55 +35,84 @@ func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 	if err := p.checkInputs(more.x.Set); err != nil {
 		return nil, err
 	}
-	if old, given := p.system.data.labels.Inputs, more.labels.Inputs; len(old) > 0 && len(given) > 0 && !slices.Equal(old, given) {
+	if old, given := p.data.labels.Inputs, more.labels.Inputs; len(old) > 0 && len(given) > 0 && !slices.Equal(old, given) {
 		return nil, fmt.Errorf("%w: the new rows have the inputs %q and the model %q; put the columns in the model's order", ErrData, given, old)
 	}
-	if p.Len()+more.x.Len >= 2*p.system.framed {
-		return p.recondition(ctx, p.system.data.append(more))
+	all := p.data.append(more)
+	if p.hasDoubled(all.x.Len) {
+		return p.recondition(ctx, all)
 	}
-	system, err := p.system.append(p.model, more)
-	if err != nil { // conditioning fails alike, and counts the rows as it always does
-		return p.recondition(ctx, p.system.data.append(more))
+	updated, err := p.extend(ctx, all, more)
+	if err != nil && p.model.Solver == nil && !p.solver.traits().holdsRows { // the new rows may call for another choice
+		return p.recondition(ctx, all)
 	}
-	problem := system.problem(p.model)
-	solution, err := p.extend(ctx, problem)
-	if err != nil && p.model.Solver == nil && p.solver != (Dense{}) { // the new rows may call for another choice
-		return p.recondition(ctx, system.data)
-	} else if err != nil {
-		return nil, err
-	}
-	if sparse, ok := p.solver.(Inducing); ok && sparse.Count > 0 && solution.Summary().Penalty > 2*p.firstPenalty+1 {
-		return p.recondition(ctx, system.data)
-	}
-	updated, err := newPosterior(ctx, p.model, p.solver, system, solution)
 	if err != nil {
 		return nil, err
 	}
-	updated.firstPenalty = p.firstPenalty
+	if p.solver.traits().choosesPoints && updated.choiceNow().Penalty > 2*p.chosen.Penalty+1 {
+		return p.recondition(ctx, all)
+	}
 	return updated, nil
 }
 
-// extend looks for repeats first, unless the solver is a filter. That cannot
-// miss one, and looking would take O(N) time, so it is done only to name the rows.
-func (p *Posterior) extend(ctx context.Context, problem solver.Problem) (solver.Solution, error) {
-	if _, filters := p.solver.(StateSpace); !filters {
-		if err := checkRepeats(problem, p.Len()); err != nil {
+// choice is how things stood when a solver chose its points: the number of rows,
+// and what the variance that the points miss cost the evidence.
+type choice struct {
+	Rows    int     `json:"rows"`
+	Penalty float64 `json:"penalty"`
+}
+
+func (p *Posterior) choiceNow() choice {
+	return choice{Rows: p.Len(), Penalty: p.inner.Functions[0].Summary().Penalty}
+}
+
+// hasDoubled reports whether growing to so many rows calls for a fresh start.
+// Unless points were chosen, it goes by powers of two, which a file need not remember.
+func (p *Posterior) hasDoubled(rows int) bool {
+	if p.solver.traits().choosesPoints {
+		return rows >= 2*p.chosen.Rows
+	}
+	return bits.Len(uint(rows)) > bits.Len(uint(p.Len()))
+}
+
+// extend conditions on all the rows, of which more are new, with p's solver as it is.
+func (p *Posterior) extend(ctx context.Context, all, more dataset) (*Posterior, error) {
+	if p.inner.Loops() {
+		return p.conditionAgain(ctx, all)
+	}
+	problem, err := p.inner.Append(all.rows(), more.rows())
+	if err != nil { // conditioning fails alike, and counts the rows as it always does
+		return p.conditionAgain(ctx, all)
+	}
+	// Looking for repeats takes O(N) time. If the solver finds them itself, it is done only to name the rows.
+	if !p.solver.traits().findsRepeats {
+		if err := latent.CheckRepeats(problem.Gaussian(), p.Len()); err != nil {
 			return nil, err
 		}
 	}
-	solution, err := p.solution.Extend(ctx, problem)
+	inner, err := problem.Extend(ctx, p.inner)
 	if err != nil {
-		return nil, cmp.Or(checkRepeats(problem, p.Len()), err)
+		return nil, cmp.Or(latent.CheckRepeats(problem.Gaussian(), p.Len()), err)
 	}
-	return solution, nil
+	return &Posterior{model: p.model, solver: p.solver, data: all, inner: inner, chosen: p.chosen}, nil
 }
 
-func (p *Posterior) recondition(ctx context.Context, data dataset) (*Posterior, error) {
-	s := p.model.Solver
-	if sparse, ok := s.(Inducing); ok && sparse.Count > 0 {
-		s = Inducing{Count: sparse.Count}
+// conditionAgain conditions afresh, and keeps the solver's choices.
+func (p *Posterior) conditionAgain(ctx context.Context, data dataset) (*Posterior, error) {
+	again, err := p.model.condition(ctx, data, p.solver)
+	if err != nil {
+		return nil, err
 	}
-	return p.model.condition(ctx, data, s)
+	again.chosen = p.chosen
+	return again, nil
+}
+
+// recondition conditions afresh, and makes again the choices that the model leaves open.
+func (p *Posterior) recondition(ctx context.Context, data dataset) (*Posterior, error) {
+	if p.model.Solver == nil {
+		return p.model.condition(ctx, data, nil)
+	}
+	return p.model.condition(ctx, data, p.model.Solver.afresh())
 }
 
 // KeepLast returns the posterior given only the last n rows, conditioned afresh.
@@ -94,7 +128,7 @@ func (p *Posterior) KeepLast(ctx context.Context, n int) (*Posterior, error) {
 	for i := range last {
 		last[i] = p.Len() - n + i
 	}
-	return p.recondition(ctx, p.system.data.pick(last))
+	return p.recondition(ctx, p.data.pick(last))
 }
 
 // Update is [Posterior.Update] for any predictor. In a mixture, each weight is

@@ -1,8 +1,10 @@
 package gp
 
 import (
+	"context"
 	"slices"
 
+	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/solver"
 	"example.com/covary/internal/solver/statespace"
@@ -23,23 +25,32 @@ func (m Model) Cost(d Data) (float64, error) {
 	if err != nil || data.x.Len == 0 {
 		return 0, err
 	}
-	s, _, err := scaled(m, data)
+	observed := m.observation()
+	outline, err := observed.Outline(m.Kernel, latent.Prior{Trend: m.Trend, Memory: m.memory()}, data.rows())
 	if err != nil {
 		return 0, err
-	}
-	p := s.problem(m)
-	p.Y = points.Set{Len: p.X.Len, Dim: 1}
-	if m.Trend != nil {
-		p.Y.Dim += m.Trend.Len(p.X.Dim)
 	}
 	if m.Solver == nil {
-		m.Solver = fastestExact(p, false)
+		m.Solver = fastestExact(outline, false)
 	}
-	cost, err := m.Solver.cost(p)
+	cost, err := m.Solver.cost(outline)
 	if err != nil {
 		return 0, err
 	}
-	return cost, nil
+	return observed.Cost(cost, data.x.Len), nil
+}
+
+// resolve settles on a solver for p. If fitting, the choice has to serve for
+// other parameter values too.
+func resolve(ctx context.Context, s Solver, p solver.Problem, fitting bool) (Solver, error) {
+	switch {
+	case p.X.Len == 0: // the prior needs no algorithm
+		return Dense{}, nil
+	case s == nil:
+		return fastestExact(p, fitting), nil
+	default:
+		return s.resolve(ctx, p)
+	}
 }
 
 // fastestExact chooses between Dense and StateSpace. Where Dense is possible, it

@@ -1,16 +1,16 @@
-package gp
+package latent
 
 import (
-	"fmt"
 	"slices"
 
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/solver"
 )
 
-// checkRepeats refuses two rows without noise that have the same inputs. Their
+// CheckRepeats refuses two rows without noise that have the same inputs. Their
 // covariance is singular, but rounding may hide that from a factorisation.
 // The rows before from have been checked among themselves.
-func checkRepeats(p solver.Problem, from int) error {
+func CheckRepeats(p solver.Problem, from int) error {
 	if p.Noise > 0 {
 		return nil
 	}
@@ -48,6 +48,5 @@ func checkRepeats(p solver.Problem, from int) error {
 }
 
 func repeatError(first, second int) error {
-	return fmt.Errorf("%w: rows %d and %d (counted from 0) have the same inputs and no noise; add noise, or merge them",
-		ErrNotPositiveDefinite, first, second)
+	return fault.InRows(fault.ErrNotPositiveDefinite, "%v have the same inputs and no noise; add noise, or merge them", fault.Pair{first, second})
 }

@@ -1,0 +1,119 @@
+// Package anderson finds a fixed point x = g(x) by Anderson acceleration (Walker
+// and Ni, 2011). Each step goes from the combination of the last few points
+// whose residuals g(x) − x most nearly cancel.
+package anderson
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/internal/numeric/vecmath"
+)
+
+// ErrUnsettled says that the iteration did not converge.
+var ErrUnsettled = errors.New("it did not settle")
+
+const (
+	maxRounds = 300
+	// Rounding sets a floor under the residual. One that is this small, and has
+	// not fallen for that many rounds, has reached it.
+	nearlySettled, patience = 1e-4, 6
+)
+
+// Map is the function g, with what is known about it.
+type Map struct {
+	// Apply stores g(x) in next. If Ascent is set, it returns the objective at x.
+	Apply func(x, next []float64) (objective float64, err error)
+	// Ascent says that a short enough step toward g(x) raises an objective. Only
+	// such steps are then taken, so that the end is a maximum and not a saddle.
+	Ascent bool
+	// Confine, unless nil, replaces the entries of an extrapolated point that are
+	// out of bounds by those of the plain step.
+	Confine func(extrapolated, plain []float64)
+	// Damping is the share of the residual that a plain step takes.
+	Damping float64
+}
+
+// Solve moves x until no entry of g(x) − x is above tolerance. The last call of
+// Apply was with the x that it leaves.
+func (m Map) Solve(x []float64, tolerance float64) error {
+	it := iteration{Map: m, x: x, history: newHistory(len(x)), residual: make([]float64, len(x)), damping: m.Damping}
+	smallest, stalled := math.Inf(1), 0
+	for range maxRounds {
+		objective, err := m.Apply(x, it.residual)
+		if it.overshot(objective, err) {
+			it.retreat()
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		vecmath.Axpy(it.residual, x, -1)
+		size := floats.Norm(it.residual, math.Inf(1))
+		stalled++
+		if size < 0.9*smallest {
+			smallest, stalled = size, 0
+		}
+		if size <= tolerance || (size < nearlySettled && stalled >= patience) {
+			return nil
+		}
+		if !(size <= math.MaxFloat64) {
+			break
+		}
+		it.advance(objective)
+	}
+	return ErrUnsettled
+}
+
+// iteration is the state of Solve.
+type iteration struct {
+	Map
+	x, residual []float64
+	history     *history
+	damping     float64
+	// Of the last point that was accepted:
+	objective, norm float64
+}
+
+// overshot reports whether the step to x is to be taken back.
+func (it *iteration) overshot(objective float64, err error) bool {
+	const shortest = 1e-6
+	if it.history.x == nil || it.damping < shortest || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return false
+	}
+	rounding := 1e-10 * (1 + math.Abs(it.objective))
+	return err != nil || (it.Ascent && !(objective >= it.objective-rounding))
+}
+
+// retreat replaces an extrapolation by a plain step, and a plain step by a shorter one.
+func (it *iteration) retreat() {
+	if it.history.size() == 0 {
+		it.damping /= 3
+	}
+	it.history.forget()
+	floats.AddScaledTo(it.x, it.history.x, it.damping, it.history.residual)
+}
+
+// advance accepts x, and moves on from it.
+func (it *iteration) advance(objective float64) {
+	norm := math.Sqrt(vecmath.Dot(it.residual, it.residual))
+	diverging := !it.Ascent && it.history.x != nil && norm > 1.5*it.norm
+	it.objective, it.norm = objective, norm
+	it.history.add(it.x, it.residual)
+	if diverging {
+		it.history.forget()
+		it.damping = max(it.damping/2, 0.1)
+	} else {
+		it.damping = min(it.damping*1.2, it.Damping)
+	}
+	vecmath.Axpy(it.x, it.residual, it.damping)
+	plain := it.residual // the history has its own copy
+	copy(plain, it.x)
+	it.history.extrapolate(it.x, it.damping)
+	if it.Confine != nil {
+		it.Confine(it.x, plain)
+	}
+}

@@ -1,0 +1,89 @@
+package observation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/covary/internal/fault"
+	"example.com/covary/internal/latent"
+	"example.com/covary/internal/numeric/anderson"
+	"example.com/covary/internal/solver"
+)
+
+// How nearly a loop must stand still. The evidence is stationary there, so its
+// error is of the order of the square. A sequence of warm starts is a search,
+// which needs fewer digits than a result.
+const (
+	resultTolerance = 1e-8
+	searchTolerance = 2e-5
+)
+
+// loop is a sequence of Gaussian problems, as a map of a state to the next.
+type loop interface {
+	// start returns a first state.
+	start() []float64
+	// step returns the map. Each use solves the problems that a state stands for.
+	step(ctx context.Context) anderson.Map
+	// These answer for the state that the map was last applied to.
+	evidence() latent.Evidence
+	gradient(ctx context.Context, state []float64) ([]float64, error)
+	// finish conditions post on the problems that the state stands for.
+	finish(ctx context.Context, algorithm solver.Solver, state []float64, post *Posterior) error
+}
+
+// settle runs p's loop to its fixed point, from the given state unless that is nil.
+func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64, tolerance float64) (loop, []float64, error) {
+	var l loop
+	if likelihood, ok := p.Likelihood.(discrete); ok {
+		l = newPropagation(p, likelihood, w)
+	} else {
+		l = newReweighting(p, w)
+	}
+	state := slices.Clone(from)
+	if from == nil {
+		state = l.start()
+	}
+	err := l.step(ctx).Solve(state, tolerance)
+	if errors.Is(err, anderson.ErrUnsettled) {
+		err = p.unsettled()
+	}
+	return l, state, err
+}
+
+func (p Problem) unsettled() error {
+	if p.Discrete() {
+		return fmt.Errorf("%w: expectation propagation did not settle. The kernel's variance may be far too large, "+
+			"or the trend alone may separate the rows; use a smaller variance or a smaller trend", fault.ErrModel)
+	}
+	return fmt.Errorf("%w: the rows' noise variances did not settle; the noise may be far too small for these data", fault.ErrModel)
+}
+
+func (p Problem) evaluateLoop(ctx context.Context, w Workspace, withGradient bool) (latent.Evidence, []float64, error) {
+	start, tolerance := w.Start, searchTolerance
+	if start == nil {
+		start, tolerance = &Start{}, resultTolerance
+	}
+	l, state, err := p.settle(ctx, w.Solver, start.state, tolerance)
+	if err != nil {
+		return latent.Evidence{}, nil, err
+	}
+	start.state = state
+	evidence := p.ofY(l.evidence())
+	if !withGradient {
+		return evidence, nil, nil
+	}
+	gradient, err := l.gradient(ctx, state)
+	return evidence, gradient, err
+}
+
+// Cost turns a solver's cost of one gradient on so many rows into that of m's,
+// in core-seconds. A loop is taken to start warm.
+func (m Model) Cost(gaussian float64, rows int) float64 {
+	if !m.Loops() {
+		return gaussian
+	}
+	const rounds, perRow = 5, 3e-7
+	return rounds * float64(m.functions()) * (gaussian + perRow*float64(rows))
+}

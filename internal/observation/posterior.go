@@ -1,0 +1,157 @@
+package observation
+
+import (
+	"context"
+	"slices"
+
+	"example.com/covary/internal/latent"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/solver"
+)
+
+// Posterior is a solved problem. It is immutable, and safe for concurrent use.
+type Posterior struct {
+	Problem
+	// Functions holds the latent function, or one for each class.
+	Functions []*latent.Process
+	Evidence  latent.Evidence
+	// RowWeights is E[τ] for each row under Student's t, and otherwise nil.
+	RowWeights []float64
+
+	algorithm solver.Solver
+	state     []float64       // where the loop ended
+	logNoise  *latent.Process // of varying noise
+	rowNoise  []float64       // under reweighting, each row's variance before its weight
+}
+
+// Solve conditions on the rows.
+func (p Problem) Solve(ctx context.Context, algorithm solver.Solver) (*Posterior, error) {
+	post := &Posterior{Problem: p, algorithm: algorithm}
+	if !p.loops() {
+		f, err := p.system.Solve(ctx, algorithm, p.Gaussian())
+		if err != nil {
+			return nil, err
+		}
+		post.Functions, post.Evidence = slices.Repeat([]*latent.Process{f}, p.functions()), p.ofY(f.Evidence)
+		return post, nil
+	}
+	l, state, err := p.settle(ctx, algorithm.NewWorkspace(), nil, resultTolerance)
+	if err != nil {
+		return nil, err
+	}
+	post.state, post.Evidence = state, p.ofY(l.evidence())
+	return post, l.finish(ctx, algorithm, state, post)
+}
+
+// functions returns the number of latent functions.
+func (m Model) functions() int {
+	if likelihood, ok := m.Likelihood.(discrete); ok {
+		return likelihood.functions()
+	}
+	return 1
+}
+
+// Append returns p with more rows, which are the last of all. It is for a model
+// without a loop: under one, new rows change what the old ones hand down.
+func (p Problem) Append(all, more Rows) (Problem, error) {
+	targets, err := p.Targets(more)
+	if err != nil {
+		return p, err
+	}
+	p.rows = all
+	p.logJacobian += p.Scale.logJacobian(targets)
+	p.system, err = p.system.Append(all.X, targets)
+	return p, err
+}
+
+// Extend is Solve for a problem that Append made from old's.
+func (p Problem) Extend(ctx context.Context, old *Posterior) (*Posterior, error) {
+	f, err := p.system.Extend(ctx, old.Functions[0], p.Gaussian())
+	if err != nil {
+		return nil, err
+	}
+	return &Posterior{Problem: p, Functions: []*latent.Process{f}, Evidence: p.ofY(f.Evidence), algorithm: old.algorithm}, nil
+}
+
+// Gradient returns what [Problem.Evaluate] would.
+func (p *Posterior) Gradient(ctx context.Context) ([]float64, error) {
+	if !p.loops() {
+		return p.gaussianGradient(ctx, p.Functions[0].Fit)
+	}
+	l, state, err := p.settle(ctx, p.algorithm.NewWorkspace(), p.state, searchTolerance)
+	if err != nil {
+		return nil, err
+	}
+	return l.gradient(ctx, state)
+}
+
+// Predict returns the posterior of each latent function at x, and the
+// distributions of new observations there.
+func (p *Posterior) Predict(ctx context.Context, x points.Set, detail solver.Detail) ([]latent.Gaussian, Predictions, error) {
+	b := beliefs{scale: p.Scale}
+	var all []latent.Gaussian
+	for _, f := range p.Functions {
+		g, err := f.At(ctx, solver.Query{X: x, Detail: detail, Summand: solver.Whole})
+		if err != nil {
+			return nil, nil, err
+		}
+		all, b.mean, b.variance = append(all, g), append(b.mean, g.Mean), append(b.variance, g.Variance)
+	}
+	noise, err := p.NoiseAt(ctx, x)
+	if err != nil {
+		return nil, nil, err
+	}
+	b.observed = noise
+	addTo(b.observed, b.variance[0])
+	return all, p.predictions(b), nil
+}
+
+// NoiseAt returns the variance of the noise at each point, on the model's scale.
+func (p *Posterior) NoiseAt(ctx context.Context, x points.Set) ([]float64, error) {
+	known, err := p.noise().known(x)
+	if err != nil {
+		return nil, err
+	}
+	shared, byRow := p.noise().fitted(x)
+	noise := slices.Repeat([]float64{shared}, x.Len)
+	addTo(noise, known, byRow)
+	if p.logNoise == nil {
+		return noise, nil
+	}
+	return noise, p.noiseDesign.multiply(ctx, noise, p.logNoise, x)
+}
+
+// LeaveOneOut returns the distribution of each row's y, given the other rows.
+func (p *Posterior) LeaveOneOut(ctx context.Context) (Predictions, error) {
+	b := beliefs{scale: p.Scale, exposure: p.rows.Exposure}
+	for k, f := range p.Functions {
+		var held latent.HeldOut
+		if err := f.LeaveOneOut(ctx, &held); err != nil {
+			return nil, err
+		}
+		n := len(held.Residual)
+		mean, variance := make([]float64, n), make([]float64, n)
+		b.observed = make([]float64, n)
+		for i, precision := range held.Precision {
+			mean[i] = p.target(k, i) - held.Residual[i]
+			b.observed[i] = 1 / precision
+			variance[i] = max(0, b.observed[i]-f.Problem.NoiseAt(i))
+			if p.rowNoise != nil {
+				b.observed[i] = variance[i] + p.rowNoise[i]
+			}
+		}
+		addTo(variance, held.Missing)
+		addTo(b.observed, held.Missing)
+		b.mean, b.variance = append(b.mean, mean), append(b.variance, variance)
+	}
+	return p.predictions(b), nil
+}
+
+// target returns what latent function k was fitted to in row i.
+func (p *Posterior) target(k, i int) float64 {
+	if !p.Discrete() {
+		return p.Scale.Apply(p.rows.Y[i])
+	}
+	change, _ := sitesOf(p.state, k, p.guess).at(i)
+	return p.guess.Y[i] + change
+}

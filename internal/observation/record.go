@@ -1,0 +1,75 @@
+package observation
+
+import (
+	"fmt"
+
+	"example.com/covary/internal/fault"
+	"example.com/covary/kernels"
+)
+
+// NoiseRecord is a noise in a model file. Even noise has only its variance.
+type NoiseRecord struct {
+	paramRecord
+	Varying *varyingRecord `json:"varying,omitempty"`
+	ByLevel *byLevelRecord `json:"by_level,omitempty"`
+}
+
+type paramRecord struct {
+	Variance float64 `json:"variance"`
+	Min      float64 `json:"min,omitempty"`
+	Max      float64 `json:"max,omitempty"`
+	Fixed    bool    `json:"fixed,omitempty"`
+}
+
+type varyingRecord struct {
+	Spread float64 `json:"spread"`
+	Length float64 `json:"length"`
+}
+
+type byLevelRecord struct {
+	Column    int       `json:"column"`
+	Variances []float64 `json:"variances"`
+}
+
+// RecordNoise returns the record of n, or nil if n is nil.
+func RecordNoise(n Noise) (*NoiseRecord, error) {
+	switch n := n.(type) {
+	case nil:
+		return nil, nil
+	case Even:
+		return &NoiseRecord{paramRecord: paramRecord{n.Value, n.Min, n.Max, n.Fixed}}, nil
+	case varying:
+		r, err := RecordNoise(Even(n.typical))
+		r.Varying = &varyingRecord{n.spread.Value, n.length.Value}
+		return r, err
+	case *ByLevel:
+		r := &byLevelRecord{Column: n.Column}
+		for _, p := range n.Variances {
+			r.Variances = append(r.Variances, p.Value)
+		}
+		return &NoiseRecord{ByLevel: r}, nil
+	default:
+		return nil, fmt.Errorf("%w: its noise is a closure; put the variances in Data.NoiseVar", fault.ErrUnsupported)
+	}
+}
+
+// IsEven reports whether r is of no noise, or of one variance for all rows.
+func (r *NoiseRecord) IsEven() bool { return r == nil || (r.Varying == nil && r.ByLevel == nil) }
+
+// Restore is the inverse of RecordNoise.
+func (r *NoiseRecord) Restore() Noise {
+	if r == nil {
+		return nil
+	}
+	variance := kernels.Param{Name: "noise", Value: r.Variance, Kind: kernels.Variance, Min: r.Min, Max: r.Max, Fixed: r.Fixed}
+	switch {
+	case r.ByLevel != nil:
+		return NewByLevel(r.ByLevel.Column, r.ByLevel.Variances)
+	case r.Varying != nil:
+		n := Varying(variance).(varying)
+		n.spread.Value, n.length.Value = r.Varying.Spread, r.Varying.Length
+		return n
+	default:
+		return Even(variance)
+	}
+}

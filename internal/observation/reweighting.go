@@ -1,0 +1,189 @@
+package observation
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/internal/fault"
+	"example.com/covary/internal/latent"
+	"example.com/covary/internal/numeric/anderson"
+	"example.com/covary/internal/numeric/vecmath"
+	"example.com/covary/internal/solver"
+)
+
+// reweighting infers each row's noise variance,
+//
+//	sᵢ = (fittedᵢ·exp(gᵢ) + knownᵢ)·exp(uᵢ)
+//
+// where g is the smooth function of varying noise and exp(−u) the row's weight
+// under Student's t. Either may be absent. Both move by the derivative of the
+// evidence by each sᵢ, which every solver gives, and both raise one objective.
+//
+// The state holds u, and then the pseudo-targets of g.
+type reweighting struct {
+	Problem
+	workspace solver.Workspace
+	fitted    []float64
+	heavy     *student // nil without heavy tails
+
+	// Of the last state:
+	logNoise         *latent.Process
+	factor, variance []float64 // exp(g), and s
+	byRow, byKernel  []float64 // derivatives of the Gaussian evidence
+	total            latent.Evidence
+}
+
+func newReweighting(p Problem, w solver.Workspace) *reweighting {
+	n := p.rows.X.Len
+	shared, byRow := p.noise().fitted(p.rows.X)
+	r := &reweighting{
+		Problem: p, workspace: w, fitted: slices.Repeat([]float64{shared}, n),
+		factor: slices.Repeat([]float64{1}, n), variance: make([]float64, n), byRow: make([]float64, n),
+	}
+	addTo(r.fitted, byRow)
+	if t, ok := p.Likelihood.(student); ok {
+		r.heavy = &t
+	}
+	return r
+}
+
+// split returns the parts of a state, of which an absent one is empty.
+func (r *reweighting) split(state []float64) (u, noiseTargets []float64) {
+	if r.heavy == nil {
+		return nil, state
+	}
+	return state[:len(r.fitted)], state[len(r.fitted):]
+}
+
+func (r *reweighting) start() (state []float64) {
+	if r.heavy != nil {
+		state = startingWeights(r.guess.Y, r.unweighted())
+	}
+	if r.noiseDesign != nil {
+		state = append(state, make([]float64, len(r.fitted))...)
+	}
+	return state
+}
+
+// unweighted returns each row's variance before its weight.
+func (r *reweighting) unweighted() []float64 {
+	variances := floats.MulTo(make([]float64, len(r.fitted)), r.fitted, r.factor)
+	addTo(variances, r.guess.NoiseVar)
+	return variances
+}
+
+func (r *reweighting) step(ctx context.Context) anderson.Map {
+	apply := func(state, next []float64) (float64, error) {
+		g, term, err := r.setVariances(ctx, state)
+		if err != nil {
+			return 0, err
+		}
+		if err := r.regress(ctx); err != nil {
+			return 0, err
+		}
+		r.total.Log += term
+		r.move(next, state, g)
+		return r.total.Log, nil
+	}
+	return anderson.Map{Apply: apply, Ascent: true, Damping: 1}
+}
+
+// setVariances computes s from a state. It returns g, and what u and g add to the evidence.
+func (r *reweighting) setVariances(ctx context.Context, state []float64) (g []float64, term float64, err error) {
+	u, noiseTargets := r.split(state)
+	if r.noiseDesign != nil {
+		r.logNoise, g, term, err = r.noiseDesign.smooth(ctx, r.Noise.(varying), noiseTargets)
+		if err != nil {
+			return nil, 0, err
+		}
+		vecmath.Exp(r.factor, g, 1)
+	}
+	r.variance = r.unweighted()
+	for i, logScale := range u {
+		r.variance[i] *= math.Exp(logScale)
+	}
+	if r.heavy != nil {
+		term += r.heavy.boundTerm(u)
+	}
+	if i := slices.IndexFunc(r.variance, func(v float64) bool { return v == 0 || !IsVariance(v) }); i >= 0 {
+		return nil, 0, fault.InRows(fault.ErrModel, "heavy tails and varying noise scale the noise, which is %v in %v; give a positive noise variance",
+			r.variance[i], fault.Row(i))
+	}
+	return g, term, nil
+}
+
+func (r *reweighting) problem() solver.Problem {
+	problem := r.system.Problem(r.Kernel, 0, nil)
+	problem.NoiseVar = r.variance
+	return problem
+}
+
+func (r *reweighting) regress(ctx context.Context) error {
+	fit, err := r.system.Evaluate(ctx, r.workspace, r.problem(), solver.Need{Gradient: true})
+	if err != nil {
+		return err
+	}
+	r.total = fit.Evidence
+	r.total.Approximate = r.total.Approximate || r.noiseDesign != nil
+	r.total.LowerBound = !r.total.Approximate
+	r.byKernel, _, err = fit.Gradient(ctx, r.byRow)
+	return err
+}
+
+// byFitted returns the derivative of the evidence by each row's fitted variance.
+func (r *reweighting) byFitted(u []float64) []float64 {
+	derivatives := floats.MulTo(make([]float64, len(r.byRow)), r.byRow, r.factor)
+	for i, logScale := range u {
+		derivatives[i] *= math.Exp(logScale)
+	}
+	return derivatives
+}
+
+// move stores the state that follows.
+func (r *reweighting) move(next, state, g []float64) {
+	u, noiseTargets := r.split(state)
+	nextU, nextTargets := r.split(next)
+	for i := range u {
+		nextU[i] = r.heavy.nextLogScale(u[i], r.variance[i]*r.byRow[i])
+	}
+	if r.noiseDesign != nil {
+		byG := r.byFitted(u)
+		floats.Mul(byG, r.fitted)
+		scoringStep(nextTargets, noiseTargets, g, byG)
+	}
+}
+
+func (r *reweighting) evidence() latent.Evidence { return r.total }
+
+// gradient holds u and g still. They maximise the objective, so moving them changes nothing.
+func (r *reweighting) gradient(ctx context.Context, state []float64) ([]float64, error) {
+	u, _ := r.split(state)
+	byFitted := r.byFitted(u)
+	byNoise := r.noise().gradient(r.rows.X, vecmath.Sum(byFitted), byFitted)
+	if r.logNoise != nil {
+		byShape, _, err := r.logNoise.Gradient(ctx, nil)
+		if err != nil {
+			return nil, err
+		}
+		copy(byNoise[1:], byShape)
+	}
+	gradient := slices.Concat(r.byKernel, byNoise)
+	if r.heavy != nil {
+		gradient = append(gradient, r.heavy.byFreedom(u))
+	}
+	return gradient, nil
+}
+
+func (r *reweighting) finish(ctx context.Context, algorithm solver.Solver, state []float64, post *Posterior) error {
+	r.workspace = nil // its memory is needed now
+	f, err := r.system.Solve(ctx, algorithm, r.problem())
+	post.Functions, post.logNoise, post.rowNoise = []*latent.Process{f}, r.logNoise, r.unweighted()
+	u, _ := r.split(state)
+	for _, logScale := range u {
+		post.RowWeights = append(post.RowWeights, math.Exp(-logScale))
+	}
+	return err
+}
