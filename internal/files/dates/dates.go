@@ -30,13 +30,24 @@ func Time(days float64) time.Time {
 // InRange reports whether days lies in the years 1 to 9999.
 func InRange(days float64) bool { return days >= firstDay && days < lastDay }
 
+// Epoch is a way in which spreadsheets number the days.
+type Epoch uint8
+
+// The epochs. The first two differ only in January and February 1900.
+const (
+	From1900 Epoch = iota // Excel's: 1 is 1 January 1900, and 60 a 29 February that never was
+	From1899              // LibreOffice's: 0 is 30 December 1899
+	From1904              // 0 is 1 January 1904
+)
+
 // FromSerial converts a spreadsheet's day number to days, to the millisecond
-// that spreadsheets keep.
-func FromSerial(serial float64, from1904 bool) float64 {
+// that spreadsheets keep. Excel has no dates before 1900; programs that do count
+// them back from 30 December 1899.
+func FromSerial(serial float64, epoch Epoch) float64 {
 	switch {
-	case from1904:
+	case epoch == From1904:
 		serial += 1462
-	case serial < 60: // spreadsheets count a 29 February 1900
+	case epoch == From1900 && serial >= 1 && serial < 60:
 		serial++
 	}
 	return Days(Time(serial - 25569).Round(time.Millisecond))

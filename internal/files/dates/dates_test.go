@@ -46,9 +46,9 @@ func TestOrder(t *testing.T) {
 }
 
 func TestNumberedDates(t *testing.T) {
-	assert.Equal(t, "2023-01-05T08:00:00Z", Format(FromSerial(44931.333333333, false)))
-	assert.Equal(t, "1900-01-01", Format(FromSerial(1, false)))
-	assert.Equal(t, "1904-01-02", Format(FromSerial(1, true)))
+	assert.Equal(t, "2023-01-05T08:00:00Z", Format(FromSerial(44931.333333333, From1900)))
+	assert.Equal(t, "1900-01-01", Format(FromSerial(1, From1900)))
+	assert.Equal(t, "1904-01-02", Format(FromSerial(1, From1904)))
 	days, ok := FromDigits(19700201)
 	assert.True(t, ok)
 	assert.Equal(t, 31.0, days)

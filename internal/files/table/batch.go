@@ -47,10 +47,10 @@ func (b *batch) parse(f form) {
 	}
 }
 
-// takeAll takes the remaining records. Parsing their numbers is half the work,
-// so one batch is parsed while the one before is taken and the one after is read.
-func (b *builder) takeAll(next records) error {
-	ready, raw, fresh, f := &batch{}, &batch{}, &batch{}, b.form
+// takeAll takes the sample and then the remaining records. Parsing their numbers is
+// half the work, so one batch is parsed while the one before is taken and the one after is read.
+func (b *builder) takeAll(sample []record, next records) error {
+	ready, raw, fresh, f := &batch{records: sample}, &batch{}, &batch{}, b.form
 	stages := []func() error{
 		func() error { raw.parse(f); return nil },
 		func() error {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -21,8 +22,11 @@ type builder struct {
 	cells      []cell
 	cellKinds  []Kind
 	afterBlank bool
-	pending    []record // a footer, unless more rows follow
-	within     passed   // comments and repeated headers among the rows
+	pending    []record        // a footer, unless more rows follow
+	titles     map[string]bool // the text above the data
+	headerLine int             // of what is a second table's header, if more rows follow
+	remarks    passed          // words after the last column
+	within     passed          // comments and repeated headers among the rows
 	totals     passed
 	hashed     passed // rows that start with #
 	hashWidth  int    // the width of such rows, or 0 if they are comments
@@ -40,12 +44,7 @@ func build(next records, f form) (*Table, error) {
 		return nil, err
 	}
 	b := newBuilder(p, l)
-	for _, r := range sample[l.dataAt:] {
-		if err := b.take(r); err != nil {
-			return nil, err
-		}
-	}
-	if err := b.takeAll(next); err != nil {
+	if err := b.takeAll(sample[l.dataAt:], next); err != nil {
 		return nil, err
 	}
 	return b.finish()
@@ -61,19 +60,21 @@ func newBuilder(p *profile, l layout) *builder {
 		t.Columns = append(t.Columns, c)
 	}
 	var above passed
+	titles := map[string]bool{}
 	for i, r := range p.sample[:l.dataAt] {
 		if i != l.headerAt && !r.blank() {
 			above.add(r)
+			titles[r.text()] = true
 		}
 	}
 	above.note(t, "above the data")
 	if first := p.sample[min(l.dataAt, len(p.sample)-1)]; !t.Named && p.Header == nil && numbersColumns(first.fields) {
-		t.Notes = append(t.Notes, fmt.Sprintf("read line %d as data; if it names the columns, use --header yes", first.line))
+		t.note("read line %d as data; if it names the columns, use --header yes", first.line)
 	}
 	if l.rowNames {
-		t.Notes = append(t.Notes, fmt.Sprintf("line %d has one name too few, so took the first column for R's row names", p.sample[l.headerAt].line))
+		t.note("line %d has one name too few, so took the first column for R's row names", p.sample[l.headerAt].line)
 	}
-	return &builder{form: p.form, table: t, kinds: p.kinds, header: l.header, clocks: t.clocksByName(p.clocks), hashWidth: p.hashWidth}
+	return &builder{form: p.form, table: t, kinds: p.kinds, header: l.header, clocks: t.clocksByName(p.clocks), hashWidth: p.hashWidth, titles: titles}
 }
 
 func (b *builder) take(r record) error {
@@ -87,17 +88,32 @@ func (b *builder) take(r record) error {
 	if r.hashed {
 		b.hashed.add(r)
 	}
-	if r.comment != "" || isRule(r) || slices.Equal(r.fields, b.header) {
+	repeats := slices.Equal(r.fields, b.header)
+	if repeats && len(b.pending) > 0 { // under a title of its own
+		b.headerLine = r.line
+	}
+	if r.comment != "" || isRule(r) || repeats {
 		b.within.add(r)
 		return nil
 	}
 	b.parseFields(r)
+	if !hasValue(b.cellKinds) && b.titles[r.text()] { // a new page
+		b.within.add(r)
+		return nil
+	}
 	footer := b.mayBeFooter(r)
+	if footer && (b.afterBlank || len(b.pending) > 0) && b.isHeader(r) {
+		b.headerLine = r.line
+	}
 	b.afterBlank = false
 	if footer && len(b.pending) < maxFooter {
 		r.fields, r.cells = slices.Clone(r.fields), nil
 		b.pending = append(b.pending, r)
 		return nil
+	}
+	if b.headerLine > 0 {
+		b.table.nextTable = b.headerLine
+		return io.EOF
 	}
 	if len(b.pending) > 0 {
 		for _, held := range b.pending {
@@ -110,6 +126,11 @@ func (b *builder) take(r record) error {
 		b.parseFields(r)
 	}
 	return b.addRow(r)
+}
+
+// isHeader reports whether the parsed record has several names, and nothing else.
+func (b *builder) isHeader(r record) bool {
+	return r.filled() >= 2 && !hasValue(b.cellKinds) && tallyOf(r.fields, b.cellKinds, b.kinds).mangled == 0
 }
 
 func (b *builder) parseFields(r record) {
@@ -183,6 +204,8 @@ func (b *builder) addRow(r record) error {
 func (b *builder) checkWidth(r record) error {
 	width := len(b.table.Columns)
 	switch {
+	case r.filled() > width && b.endsInRemark(r):
+		b.remarks.add(record{line: r.line, fields: r.fields[width:]})
 	case r.filled() > width:
 		return badData("line %d (%s) has %d fields where the table has %d: quote values that contain the separator, such as decimal commas",
 			r.line, safetext.Quote(r.text()), r.filled(), width)
@@ -193,6 +216,14 @@ func (b *builder) checkWidth(r record) error {
 	return nil
 }
 
+// endsInRemark reports whether a row that is too long has only words to spare.
+// They cannot be part of its last column, if that holds no text.
+func (b *builder) endsInRemark(r record) bool {
+	width := len(b.table.Columns)
+	return width == len(b.kinds) && b.kinds[width-1] != Text && b.cellKinds[width-1] != Text &&
+		b.cellKinds[width] == Text && !hasValue(b.cellKinds[width:]) && !looksMangled(r.fields[width])
+}
+
 func (b *builder) finish() (*Table, error) {
 	t := b.table
 	if t.Rows == 0 {
@@ -200,8 +231,11 @@ func (b *builder) finish() (*Table, error) {
 	}
 	b.within.note(t, "among the rows")
 	b.totals.note(t, "as totals")
+	if b.remarks.count > 0 {
+		t.note("passed over a remark at the end of %s: %s", &b.remarks, safetext.Quote(b.remarks.first))
+	}
 	if b.hashed.count > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("read %s as data; a comment there needs a space after the #", &b.hashed))
+		t.note("read %s as data; a comment there needs a space after the #", &b.hashed)
 	}
 	var below passed
 	for _, r := range b.pending {

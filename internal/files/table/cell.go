@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/width"
 
 	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/files/xlsx"
 )
 
 // Kind is what a cell or a column holds.
@@ -39,15 +40,27 @@ type cell struct {
 	date     dates.Reading
 }
 
+// value returns the first reading that there is.
+func (c cell) value() float64 {
+	if math.IsNaN(c.readings[0]) {
+		return c.readings[1]
+	}
+	return c.readings[0]
+}
+
+// sheetWords count as numbers in a workbook. The last is a fault in a column that is used.
+var sheetWords = map[string]float64{"FALSE": 0, "TRUE": 1, xlsx.Uncalculated: 0}
+
 // form is everything that decides how fields are read.
 type form struct {
 	Options
 	sheet bool // the fields come from a workbook, where 1.234 is never a thousand
+	epoch dates.Epoch
 }
 
 func (f form) spaced() bool { return f.Delimiter == spaces || f.Delimiter == wideSpaces }
 
-func (f form) parse(field string) cell {
+func (f form) parseUnmarked(field string) cell {
 	if c, ok := f.plainNumber(field); ok {
 		return c
 	}
@@ -56,6 +69,9 @@ func (f form) parse(field string) cell {
 			c.unit = "%"
 			return c
 		}
+	}
+	if v, ok := sheetWords[field]; ok && f.sheet {
+		return cell{kind: Number, readings: [2]float64{v, v}}
 	}
 	if len(field) > 100 {
 		return cell{kind: Text}
@@ -97,27 +113,6 @@ func normalize(field string) string {
 		}
 		return r
 	}, width.Fold.String(field)))
-}
-
-func isMissing(field string) bool {
-	if len(field) > len("missing") {
-		return false
-	}
-	switch strings.ToLower(field) {
-	case "", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "nat", "null", "(null)", "none", "nil",
-		"missing", `\n`, "-", "--", "---", "?", ".", "..", "...":
-		return true
-	}
-	return false
-}
-
-func startsWithSheetError(text string) bool {
-	for _, name := range []string{"#N/A", "#NA,", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"} {
-		if strings.HasPrefix(text, name) {
-			return true
-		}
-	}
-	return false
 }
 
 // looksMangled reports whether a text field was probably meant as a value.

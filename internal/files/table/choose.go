@@ -133,6 +133,12 @@ func (t *Table) defaultTarget(c *Choice) error {
 	if len(free) == 0 {
 		return badData("%s: no column is left to predict: name one with --y, and leave it out of --x", t.Source)
 	}
+	// A workbook's TRUE and FALSE serve as numbers, but after the data they are a remark.
+	for j := len(free) - 1; j+len(c.X) >= 2 && j > 0 && (free[j].truths > 0 || !free[j].Kind.isValue()); j-- {
+		if free[j].truths > 0 {
+			free[j].Kind = Text
+		}
+	}
 	last := free[len(free)-1]
 	c.Y = last
 	for _, column := range slices.Backward(free) {

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -49,7 +48,7 @@ func (t *Table) clocksByName(clocks []int) (kept []int) {
 		if c := t.Columns[j+1]; c.Name == "" || hasWord(c.Name, clockNames) && !hasWord(c.Name, notClockNames) {
 			kept = append(kept, j)
 		} else {
-			t.Notes = append(t.Notes, fmt.Sprintf(`did not join %s to the dates before it; name it "time" if it is their time of day`, c.label()))
+			t.note(`did not join %s to the dates before it; name it "time" if it is their time of day`, c.label())
 		}
 	}
 	return kept

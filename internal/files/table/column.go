@@ -6,6 +6,7 @@ import (
 
 	"example.com/covary/internal/files/dates"
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/files/xlsx"
 )
 
 // Column is one column of a table.
@@ -29,15 +30,17 @@ type Column struct {
 	fault    error
 	clockOf  *Column // the column of dates to which this one adds the time of day
 
-	blanks, weeks int
-	kinds         [Text + 1]example
-	only          [2]example // cells that make sense in only that notation
-	ambiguous     example    // cells that the notations read differently
-	needsOrder    example
-	measured      example // text that is a number and a unit
-	doubts        doubts
-	shortYears    bool
-	hundreds      bool // some cell is a whole number of three digits
+	blanks, weeks           int
+	kinds                   [Text + 1]example
+	only                    [2]example // cells that make sense in only that notation
+	ambiguous               example    // cells that the notations read differently
+	needsOrder              example
+	measured                example // text that is a number and a unit
+	uncalculated, footnoted example
+	truths, markers         int // the cells that are TRUE or FALSE, and those that equal the first text
+	doubts                  doubts
+	shortYears              bool
+	hundreds                bool // some cell is a whole number of three digits
 
 	unit       string  // of the first number
 	withUnit   example // numbers with that unit, or like it without one
@@ -73,6 +76,17 @@ func (c *Column) add(row int, field string, v cell) {
 	c.kinds[v.kind].add(row, field)
 	if v.kind == Text && looksMeasured(field) {
 		c.measured.add(row, field)
+	}
+	switch {
+	case v.kind == Text && field == c.kinds[Text].text:
+		c.markers++
+	case v.kind != Number || isDigit(field[len(field)-1]):
+	case field == xlsx.Uncalculated:
+		c.uncalculated.add(row, field)
+	case field == "TRUE" || field == "FALSE":
+		c.truths++
+	case strings.TrimRight(field, footnotes) != field:
+		c.footnoted.add(row, field)
 	}
 	if !v.kind.isValue() {
 		c.values.add(math.NaN())

@@ -12,6 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"example.com/covary/internal/fault"
 )
 
@@ -55,6 +57,12 @@ func TestFaultsAreNamed(t *testing.T) {
 		"empty target":            {"x,y\n1,\n2,\n", `column "y" has no values`},
 		"no complete row":         {"x,y\n1,\n,2\n", "no row has a value in each"},
 		"binary":                  {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x02", "not text"},
+		"UTF-16 with no mark":     {encoded(t, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), clean), "UTF-16 with no byte-order mark"},
+		"junk after gzip":         {packed + "\x00\x00 and more text", "damaged"},
+		"a marker":                {clean + "5,***\n6,***\n", `--missing "***"`},
+		"mostly a marker":         {"x,y\n1,3\n" + strings.Repeat("4,M\n", 9), `--missing "M"`},
+		"a value in a remark":     {clean + "5,1,or,2\n", "has 4 fields"},
+		"a title among rows":      {clean + "Site moved\n6,7\n", "line 5"},
 		"old workbook":            {"\xd0\xcf\x11\xe0\xa1\xb1", "old .xls"},
 		"truncated gzip":          {packed[:len(packed)-20], "cut short"},
 		"truncated gzip header":   {packed[:5], "cut short"},

@@ -50,16 +50,18 @@ func (t *Table) Gather(c *Choice) (*Values, error) {
 				t.Source, v.Line(i), c.NoiseSD.label(), v.NoiseSD[i])
 		}
 	}
-	for _, column := range used {
-		if warning := column.placeholderWarning(); warning != "" {
-			v.Warnings = append(v.Warnings, warning)
+	for j, column := range used {
+		if column.Kind == Number {
+			v.Warnings = append(v.Warnings, column.placeholderWarning())
+		}
+		if j < len(c.X) {
+			v.Warnings = append(v.Warnings, column.numberedDatesWarning())
 		}
 	}
-	for _, column := range c.X {
-		if warning := column.numberedDatesWarning(); warning != "" {
-			v.Warnings = append(v.Warnings, warning)
-		}
+	if t.nextTable > 0 {
+		v.Warnings = append(v.Warnings, fmt.Sprintf("%s: read only the first table, as line %d heads another (--skip %d reads that)", t.Source, t.nextTable, t.nextTable-1))
 	}
+	v.Warnings = slices.DeleteFunc(v.Warnings, func(warning string) bool { return warning == "" })
 	if kept := &t.keptTotals; kept.count > 0 && kept.count < t.Rows {
 		v.Warnings = append(v.Warnings, fmt.Sprintf("%s: used %s as data (%s); remove any row that is a total of others",
 			t.Source, kept, safetext.Quote(kept.first)))
@@ -75,21 +77,4 @@ func interleave(rows []int32, columns ...*Column) []float64 {
 		}
 	}
 	return values
-}
-
-// placeholderWarning points out a value such as -999 that lies far below all others.
-func (c *Column) placeholderWarning() string {
-	lowest, second, at := math.Inf(1), math.Inf(1), 0
-	for row := range c.values.n {
-		if v := c.Value(row); v < lowest {
-			lowest, second, at = v, lowest, row
-		} else if v > lowest && v < second {
-			second = v
-		}
-	}
-	placeholders := []float64{-9.99, -99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999}
-	if c.Kind != Number || !slices.Contains(placeholders, lowest) || second < lowest/2 {
-		return ""
-	}
-	return fmt.Sprintf("%s: line %d, %s: %v is used as a value; if it marks a gap, replace it by NA", c.table.Source, c.table.Line(at), c.label(), lowest)
 }

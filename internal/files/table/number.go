@@ -37,10 +37,13 @@ func (f form) plainNumber(field string) (cell, bool) {
 	return c, true
 }
 
+// footnotes are the marks that may follow a number, as on one that is an estimate.
+const footnotes = "*#†‡"
+
 // dressedNumber reads numbers as people write them: -$1,234.50, (12,5 %), 7-.
 func (f form) dressedNumber(field string) cell {
 	c := cell{kind: Number}
-	field, c.unit = cutUnit(field)
+	field, c.unit = cutUnit(strings.TrimRight(field, footnotes))
 	sign := 1.0
 	switch {
 	case strings.HasPrefix(field, "(") && strings.HasSuffix(field, ")"):

@@ -10,12 +10,10 @@ import (
 // conversion turns a number into days, if it can be a date.
 type conversion func(float64) (days float64, ok bool)
 
-func fromSerial(v float64) (float64, bool) {
-	const from1970, to2100 = 25569, 73051
-	if v < from1970 || v >= to2100 {
-		return 0, false
-	}
-	return dates.FromSerial(v, false), true
+func (f form) fromSerial(v float64) (float64, bool) {
+	const to2100 = 47482
+	days := dates.FromSerial(v, f.epoch)
+	return days, v > 0 && v < 1e5 && days >= 0 && days < to2100
 }
 
 // fromMonthDigits converts a number such as 202401.
@@ -26,12 +24,12 @@ func fromMonthDigits(v float64) (float64, bool) {
 
 // findNumberedDates turns numbers into dates if they are all like 20240131, or
 // if they are like 202401 or a spreadsheet's day numbers and a name or a flag says so.
-func (c *Column) findNumberedDates(weeks bool) {
+func (c *Column) findNumberedDates(f form) {
 	dated, first := hasWord(c.Name, dateNames), c.kinds[Number]
 	calendar := dated || hasWord(c.Name, calendarNames)
 	hint := ""
 	switch {
-	case weeks && c.firstUnlike(likeWeek) < 0:
+	case f.Weeks && c.firstUnlike(likeWeek) < 0:
 		if row := c.firstUnlike(dates.FromWeekDigits); row >= 0 {
 			c.failAt(example{row: row, text: fmt.Sprint(c.Value(row))}, "is not an ISO week, as that year has only 52: write the column as dates")
 			return
@@ -41,7 +39,7 @@ func (c *Column) findNumberedDates(weeks bool) {
 	case calendar && c.convert(fromMonthDigits):
 		hint = " (--weeks reads it as a week)"
 	// One number in 27 of the right size is a date by chance.
-	case (calendar || first.count >= 5) && c.convert(dates.FromDigits), dated && c.convert(fromSerial):
+	case (calendar || first.count >= 5) && c.convert(dates.FromDigits), dated && c.convert(f.fromSerial):
 	default:
 		return
 	}

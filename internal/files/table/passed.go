@@ -34,7 +34,7 @@ func (p *passed) addLine(line int) {
 
 func (p *passed) note(t *Table, where string) {
 	if p.count > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("passed over %s %s: %s", p, where, safetext.Quote(p.first)))
+		t.note("passed over %s %s: %s", p, where, safetext.Quote(p.first))
 	}
 }
 

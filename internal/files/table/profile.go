@@ -14,13 +14,14 @@ type profile struct {
 func survey(sample []record, f form) *profile {
 	p := &profile{form: f, sample: sample, cells: make([][]Kind, len(sample))}
 	p.findHashedRows()
-	rowsOfWidth := map[int]int{}
+	rowsOfWidth, textsOfWidth := map[int]int{}, map[int]bool{}
 	width := 0
 	for i, r := range sample {
 		for _, field := range r.fields {
 			p.cells[i] = append(p.cells[i], f.parse(field).kind)
 		}
 		if !hasValue(p.cells[i]) {
+			textsOfWidth[len(r.fields)] = true
 			continue
 		}
 		n := len(r.fields)
@@ -43,6 +44,14 @@ func survey(sample []record, f form) *profile {
 	}
 	for _, c := range counts {
 		p.kinds = append(p.kinds, majority(c))
+	}
+	// A remark is no column, even on most rows, if the header and some rows end before it.
+	n := len(p.kinds)
+	for n > 0 && p.kinds[n-1] == Text {
+		n--
+	}
+	if !f.sheet && rowsOfWidth[n] > 0 && textsOfWidth[n] && !textsOfWidth[width] {
+		p.kinds = p.kinds[:n]
 	}
 	p.findClocks()
 	return p

@@ -37,13 +37,16 @@ func (f form) settle(t *Table) {
 		if c.unit != "" {
 			c.note("dropped the sign %s and kept the numbers as written", c.unit)
 		} else if c.Kind == Number {
-			c.findNumberedDates(f.Weeks)
+			c.findNumberedDates(f)
 		}
 		if c.weeks > 0 && c.weeks == c.kinds[Date].count {
 			c.Calendar.Weeks = dates.WeekFormOf(c.kinds[Date].text)
 		}
 		if c.Kind == Date && (c.offsets.n > 0 || f.Zone != nil) {
 			c.Calendar.Clock, c.ClockNote = dates.Follow(c.Stamps(), f.Zone)
+		}
+		if c.footnoted.count > 0 {
+			c.note("dropped footnote marks, as from %s on line %d", safetext.Quote(c.footnoted.text), t.Line(c.footnoted.row))
 		}
 		if c.shortYears {
 			c.note("read two-digit years as %d to %d", dates.FirstShortYear, dates.FirstShortYear+99)
@@ -56,7 +59,7 @@ func (c *Column) note(format string, args ...any) {
 }
 
 func (c *Column) findFault() {
-	const remedy = "correct it, or empty the cell to skip the row"
+	remedy := "correct it, or empty the cell to skip the row"
 	stray, other := c.kinds[Text], c.kinds[Date]
 	if c.Kind == Date {
 		other = c.kinds[Number]
@@ -64,9 +67,16 @@ func (c *Column) findFault() {
 	if other.count > 0 && (stray.count == 0 || other.row < stray.row) {
 		stray = other
 	}
+	if stray == c.kinds[Text] && c.isMarked() {
+		remedy = "correct it or, " + askMissing(stray.text)
+	}
 	switch doubt := c.doubts.problem(c.kinds[Date].count); {
 	case c.Kind == Empty:
 		c.fault = badData("%s has no values", c.label())
+	case c.uncalculated.count > 0:
+		c.failAt(c.uncalculated, "is a formula that was never calculated: open the workbook in a spreadsheet program, calculate it and save it")
+	case c.Kind == Text && c.isMarked():
+		c.failAt(c.kinds[Text], "is not a number:", askMissing(c.kinds[Text].text))
 	case c.Kind == Text:
 		c.failAt(c.kinds[Text], "is not a number or a date")
 	case stray.count > 0:

@@ -1,148 +1,123 @@
 package table
 
 import (
+	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
-	"strings"
-
-	"github.com/xuri/excelize/v2"
 
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/files/xlsx"
 )
 
 // readWorkbook reads the sheet asked for, or the first visible one with a table.
 func readWorkbook(ctx context.Context, r io.Reader, o Options) (t *Table, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			t, err = nil, badWorkbook(value)
+		}
+	}()
+	book, err := openWorkbook(r)
+	if err != nil {
+		return nil, err
+	}
+	sheets, err := sheetsToTry(book.Sheets, o.Sheet)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range sheets {
+		t, err = readSheet(ctx, book, s, o)
+		if errors.Is(err, errNoRows) {
+			continue
+		} else if err != nil {
+			return nil, fmt.Errorf("sheet %s: %w", safetext.Quote(s.Name), cmp.Or(ctx.Err(), err))
+		}
+		if len(sheets) > 1 {
+			t.note("read the sheet %s of %s (--sheet picks another)", safetext.Quote(s.Name), sheetNames(sheets))
+		}
+		return t, nil
+	}
+	return nil, badData("there are no rows of numbers or dates in the sheets tried: %s", sheetNames(sheets))
+}
+
+func openWorkbook(r io.Reader) (*xlsx.Book, error) {
 	packed, err := io.ReadAll(r)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkArchive(ctx, packed); err != nil {
-		return nil, err
-	}
-	defer func() {
-		if value := recover(); value != nil { // excelize trusts the indices in a file
-			t, err = nil, badWorkbook(value)
-		}
-	}()
-	book, err := excelize.OpenReader(bytes.NewReader(packed), excelize.Options{
-		UnzipSizeLimit: MaxWorkbookBytes, UnzipXMLSizeLimit: MaxWorkbookBytes, // so no temporary files
-	})
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	if err != nil {
 		return nil, badWorkbook(err)
 	}
-	defer book.Close()
-	names, err := sheetsToTry(book, o.Sheet)
-	if err != nil {
-		return nil, err
+	var size uint64
+	for _, part := range archive.File {
+		if size += min(part.UncompressedSize64, MaxWorkbookBytes+1); size > MaxWorkbookBytes {
+			return nil, overLimit(MaxWorkbookBytes)
+		}
 	}
-	marked, err := markStyles(book)
+	book, err := xlsx.Open(packed, MaxWorkbookBytes)
 	if err != nil {
 		return nil, badWorkbook(err)
 	}
-	for _, name := range names {
-		t, err = readSheet(ctx, book, name, marked, o)
-		if errors.Is(err, errNoRows) {
-			continue
-		} else if err != nil {
-			return nil, fmt.Errorf("sheet %s: %w", safetext.Quote(name), err)
-		}
-		if len(names) > 1 {
-			t.Notes = append(t.Notes, fmt.Sprintf("read the sheet %s of %s (--sheet picks another)", safetext.Quote(name), quoteAll(names)))
-		}
-		return t, nil
-	}
-	return nil, badData("there are no rows of numbers or dates in the sheets tried: %s", quoteAll(names))
+	return book, nil
 }
 
 func badWorkbook(cause any) error {
 	return badData("this is not a readable xlsx workbook (%v): save it again as .xlsx or CSV, or unpack it if it is a zip archive", cause)
 }
 
-func sheetsToTry(book *excelize.File, wanted string) ([]string, error) {
-	all := book.GetSheetList()
-	var names []string
-	for _, name := range all {
-		if visible, _ := book.GetSheetVisible(name); wanted == "" && visible || wanted != "" && SameName(name, wanted) {
-			names = append(names, name)
-		}
+func sheetsToTry(all []xlsx.Sheet, wanted string) ([]xlsx.Sheet, error) {
+	unwanted := func(s xlsx.Sheet) bool {
+		return wanted == "" && !s.Visible || wanted != "" && !SameName(s.Name, wanted)
 	}
-	if len(names) > 0 {
-		return names, nil
+	if sheets := slices.DeleteFunc(slices.Clone(all), unwanted); len(sheets) > 0 {
+		return sheets, nil
 	}
 	if n, err := strconv.Atoi(wanted); err == nil && n >= 1 && n <= len(all) {
 		return all[n-1 : n], nil
 	}
-	if len(all) == 0 {
-		return nil, badWorkbook("it has no sheets")
-	}
-	return nil, badData("there is no sheet %s: give --sheet one of %s", safetext.Quote(wanted), quoteAll(all))
+	return nil, badData("there is no sheet %s: give --sheet one of %s", safetext.Quote(wanted), sheetNames(all))
 }
 
-// sheet yields a sheet's rows as records, with dates, times and percentages spelled out.
-type sheet struct {
-	ctx            context.Context
-	raw, formatted *excelize.Rows // formatted is nil if no style is marked
-	from1904       bool
-	line, skip     int
+func sheetNames(sheets []xlsx.Sheet) string {
+	var names []string
+	for _, s := range sheets {
+		names = append(names, s.Name)
+	}
+	return quoteAll(names)
 }
 
-func readSheet(ctx context.Context, book *excelize.File, name string, marked bool, o Options) (t *Table, err error) {
-	s := sheet{ctx: ctx}
-	if o.Skip != nil {
-		s.skip = *o.Skip
-	}
-	if props, err := book.GetWorkbookProps(); err == nil && props.Date1904 != nil {
-		s.from1904 = *props.Date1904
-	}
-	if s.raw, err = book.Rows(name); err == nil && marked {
-		s.formatted, err = book.Rows(name)
-	}
+func readSheet(ctx context.Context, book *xlsx.Book, s xlsx.Sheet, o Options) (*Table, error) {
+	rows, err := book.Rows(ctx, s)
 	if err != nil {
 		return nil, badWorkbook(err)
 	}
+	next := func() (record, error) {
+		fields, err := rows.Next()
+		r := record{line: rows.Line, fields: fields}
+		switch {
+		case errors.Is(err, io.EOF) || ctx.Err() != nil:
+			return r, cmp.Or(ctx.Err(), err)
+		case err != nil:
+			return r, badWorkbook(err)
+		case len(fields) > MaxColumns:
+			return r, tooManyColumns(r.line)
+		case o.Skip != nil && r.line <= *o.Skip:
+			r.fields = nil
+		case r.filled() == 1 && isComment(fields[0]):
+			r.fields, r.comment = nil, fields[0]
+		}
+		return r, nil
+	}
 	o.Delimiter = '\t'
-	return build(s.next, form{Options: o, sheet: true})
-}
-
-func (s *sheet) next() (record, error) {
-	if err := s.ctx.Err(); err != nil {
-		return record{}, err
+	t, err := build(next, form{Options: o, sheet: true, epoch: book.Epoch})
+	if err == nil && rows.Merged > 0 {
+		t.note("repeated each merged cell in the rows that it spans")
 	}
-	if !s.raw.Next() {
-		if err := s.raw.Error(); err != nil {
-			return record{}, badWorkbook(err)
-		}
-		return record{}, io.EOF
-	}
-	s.line++
-	fields, err := s.raw.Columns(excelize.Options{RawCellValue: true})
-	var shown []string
-	if err == nil && s.formatted != nil && s.formatted.Next() {
-		shown, err = s.formatted.Columns()
-	}
-	switch {
-	case err != nil:
-		return record{}, badWorkbook(err)
-	case s.line > excelize.TotalRows:
-		return record{}, badWorkbook("it has more rows than a sheet can")
-	case len(fields) > MaxColumns:
-		return record{}, tooManyColumns(s.line)
-	case s.line <= s.skip:
-		return record{line: s.line}, nil
-	}
-	for j, field := range fields {
-		fields[j] = strings.TrimSpace(field)
-		if j < len(shown) {
-			fields[j] = s.spell(fields[j], shown[j], fields[:j])
-		}
-	}
-	r := record{line: s.line, fields: fields}
-	if r.filled() == 1 && isComment(fields[0]) {
-		return record{line: s.line, comment: fields[0]}, nil
-	}
-	return r, nil
+	return t, err
 }

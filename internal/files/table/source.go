@@ -66,10 +66,14 @@ func Read(ctx context.Context, r io.Reader, source string, o Options) (*Table, e
 }
 
 func read(ctx context.Context, r io.Reader, o Options) (*Table, error) {
+	if r == nil {
+		return nil, badData("there is nothing to read from: the reader is nil")
+	}
 	head, r, err := peek(r)
 	if err == nil && bytes.HasPrefix(head, []byte(gzipMark)) {
-		if r, err = gzip.NewReader(r); err == nil {
-			head, r, err = peek(r)
+		u := unzipper{new(gzip.Reader), bufio.NewReader(r)}
+		if err = u.Reset(u.packed); err == nil {
+			head, r, err = peek(u)
 		}
 	}
 	if err != nil {
@@ -102,30 +106,37 @@ func peek(r io.Reader) ([]byte, io.Reader, error) {
 	return head, buffered, err
 }
 
-// decode turns UTF-16 and UTF-32 into UTF-8, and refuses what is not text.
+// decode turns text with a byte-order mark into UTF-8, and refuses what is not text.
 func decode(head []byte, r io.Reader) (io.Reader, error) {
-	var zeros [2]int
-	controls := 0
-	for i, c := range head {
-		if c == 0 {
-			zeros[i%2]++
-		}
-		if c < '\t' || c > '\r' && c < 0x1a {
-			controls++
-		}
-	}
 	starts := func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }
 	switch {
 	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
 		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewDecoder().Reader(r), nil
-	case starts("\xff\xfe"), zeros[1] > len(head)/3 && zeros[0] < len(head)/20+1:
+	case starts("\xff\xfe"), starts("\xfe\xff"):
 		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(r), nil
-	case starts("\xfe\xff"), zeros[0] > len(head)/3 && zeros[1] < len(head)/20+1:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(r), nil
-	case controls > 2+len(head)/25:
-		return nil, badData("this is not text or an xlsx workbook: export the data as CSV")
+	case bytes.Count(head, []byte{0}) > len(head)/1000+1:
+		return nil, badData("this is not text or an xlsx workbook, or it is UTF-16 with no byte-order mark: export the data as CSV in UTF-8")
 	}
 	return r, nil
+}
+
+// unzipper reads the members of a gzip file, and passes over the zeros with which
+// tapes and some servers pad them.
+type unzipper struct {
+	*gzip.Reader
+	packed *bufio.Reader
+}
+
+func (u unzipper) Read(p []byte) (int, error) {
+	u.Multistream(false)
+	n, err := u.Reader.Read(p)
+	if !errors.Is(err, io.EOF) {
+		return n, err
+	}
+	for next, _ := u.packed.Peek(1); len(next) == 1 && next[0] == 0; next, _ = u.packed.Peek(1) {
+		_, _ = u.packed.Discard(1) // it is in the buffer
+	}
+	return n, u.Reset(u.packed)
 }
 
 // guard ends reading at cancellation, or past a number of bytes.

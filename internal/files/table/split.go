@@ -123,10 +123,16 @@ func (s *splitter) cut(text string) (field, rest string, found bool) {
 func (s *splitter) cutQuoted(text string) (field, rest string, found bool, err error) {
 	opened := s.lines.number
 	var b strings.Builder
-	for {
+	for backslashed := false; ; {
 		part, after, closed := strings.Cut(text, `"`)
+		escaped := closed && strings.HasSuffix(part, `\`) && (backslashed || s.goesOn(after))
+		if escaped {
+			part = part[:len(part)-1] + `"`
+		}
 		b.WriteString(part)
 		switch {
+		case escaped:
+			text, backslashed = after, true
 		case closed && strings.HasPrefix(after, `"`):
 			b.WriteByte('"')
 			text = after[1:]
@@ -147,6 +153,13 @@ func (s *splitter) cutQuoted(text string) (field, rest string, found bool, err e
 			}
 		}
 	}
+}
+
+// goesOn reports whether a quoted field must go on after a backslash and a quote.
+// R writes a quote so, but a folder's name may also end in a backslash.
+func (s *splitter) goesOn(after string) bool {
+	tail, _, _ := s.cut(after)
+	return strings.Count(after, `"`)%2 == 1 || strings.TrimSpace(tail) != "" && after[0] != '"'
 }
 
 func unclosedQuote(line int) error {

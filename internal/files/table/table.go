@@ -39,6 +39,7 @@ type Options struct {
 	Delimiter rune   // ' ' stands for runs of spaces and tabs
 	Decimal   rune   // '.' or ','
 	DateOrder dates.Order
+	Missing   []string       // further markers of a missing value
 	Weeks     bool           // 202352 and 2023-52 are ISO weeks
 	Zone      *time.Location // whose clock the times follow; nil for that of their offsets
 	KeepText  bool           // keep every cell as written, for Column.Text
@@ -56,6 +57,7 @@ type Table struct {
 	form       form
 	jumps      jumps
 	keptTotals passed // rows that are labelled as totals, but do not add up
+	nextTable  int    // the line of a second table's header, or 0
 }
 
 // jump records a row that is not on the line after the row before it.
@@ -77,6 +79,10 @@ func (js *jumps) add(row, line int) {
 
 // Line returns the line of the file, from 1, on which a row starts.
 func (t *Table) Line(row int) int { return t.jumps.line(row) }
+
+func (t *Table) note(format string, args ...any) {
+	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
+}
 
 // NotesOn returns the table's notes, and those of the chosen columns.
 func (t *Table) NotesOn(c *Choice) []string {
