@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"slices"
+	"strings"
 	"time"
 	_ "time/tzdata" // so that --time-zone works on systems without a list of zones
 
@@ -32,6 +33,11 @@ func (z *zoneFlag) Set(name string) (err error) {
 // follow makes the flags read files as the model's own data were read, and gives
 // the model the zone that they name.
 func (f *fileFlags) follow(m *savedModel) error {
+	for marker := range strings.SplitSeq(m.data.Labels.Notes[missingNote], "\n") {
+		if marker != "" && !slices.Contains(f.missing, marker) {
+			f.missing = append(f.missing, marker)
+		}
+	}
 	zone := f.timeZone.zone
 	for j := range m.inputs {
 		calendar := &m.inputs[j].calendar

@@ -37,7 +37,8 @@ type dataset struct {
 	y        []float64
 	noiseSD  []float64 // nil without error bars
 	sdColumn string
-	unnamed  int // how many columns the file has, if it has no header
+	unnamed  int      // how many columns the file has, if it has no header
+	missing  []string // the markers of --missing
 
 	line     func(row int) int // in the file
 	leftOut  []table.LeftOut
@@ -75,6 +76,7 @@ func newDataset(t *table.Table, chosen *table.Choice) (*dataset, error) {
 	}
 	d := &dataset{
 		source:   t.Source,
+		missing:  t.Missing,
 		target:   columnOf(chosen.Y),
 		x:        mat.NewDense(len(values.Y), len(chosen.X), values.X),
 		y:        values.Y,
@@ -140,6 +142,9 @@ func (d *dataset) data() gp.Data {
 	}
 	if d.sdColumn != "" {
 		labels.Notes[sdColumnNote] = d.sdColumn
+	}
+	if len(d.missing) > 0 {
+		labels.Notes[missingNote] = strings.Join(d.missing, "\n")
 	}
 	if d.unnamed > 0 {
 		labels.Notes[widthNote] = strconv.Itoa(d.unnamed)

@@ -16,6 +16,7 @@ import (
 type fileFlags struct {
 	sheet, header, delimiter, decimal, dateOrder string
 	skip                                         int
+	missing                                      []string
 	weeks                                        bool
 	timeZone                                     zoneFlag
 }
@@ -29,6 +30,7 @@ func (f *fileFlags) register(cmd *cobra.Command) {
 	completeWith(cmd, "delimiter", "comma", "semicolon", "tab", "pipe", "space")
 	choiceFlag(cmd, &f.decimal, "decimal", "the decimal mark, where 1,234 could mean two things", "point", "comma")
 	choiceFlag(cmd, &f.dateOrder, "date-order", "the order in dates such as 01/02/03", "dmy", "mdy", "ymd")
+	flags.StringArrayVar(&f.missing, "missing", nil, "a `TEXT` or number that marks a missing value, besides NA; may be repeated")
 	flags.BoolVar(&f.weeks, "weeks", false, "read 202352 and 2023-52 as ISO weeks")
 	flags.Var(&f.timeZone, "time-zone", "the zone whose clock the data follow, such as Europe/Berlin (default: their offsets)")
 }
@@ -36,6 +38,7 @@ func (f *fileFlags) register(cmd *cobra.Command) {
 func (f *fileFlags) options(cmd *cobra.Command) (table.Options, error) {
 	o := table.Options{
 		Sheet:     f.sheet,
+		Missing:   f.missing,
 		Weeks:     f.weeks,
 		Zone:      f.timeZone.zone,
 		Decimal:   map[string]rune{"point": '.', "comma": ','}[f.decimal],

@@ -17,11 +17,12 @@ import (
 	"example.com/covary/internal/files/outfile"
 )
 
-// The keys under which a model remembers its column of error bars, and how many
-// columns its data had if they had no header.
+// The keys under which a model remembers its column of error bars, how many columns
+// its data had if they had no header, and the markers of --missing, one to a line.
 const (
 	sdColumnNote = "noise_sd_column"
 	widthNote    = "unnamed_columns"
+	missingNote  = "missing"
 )
 
 // byteSize is a flag such as 512MB or 8GiB.

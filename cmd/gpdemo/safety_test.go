@@ -113,3 +113,9 @@ func TestHelpOnNonsenseIsWrongUsage(t *testing.T) {
 	assert.Contains(t, succeed(t, "", "help", "completion", "bash").stdout, "bash-completion")
 	assert.Contains(t, succeed(t, "", "help").stdout, "Available Commands")
 }
+
+func TestModelRemembersItsMissingMarkers(t *testing.T) {
+	model := tempPath(t, "model.json")
+	assert.Contains(t, succeed(t, threeRows+"4,-999\n5,***\n", "fit", "-", "--missing", "-999", "--missing", "***", "-o", model).stdout, "3 rows")
+	assert.Contains(t, succeed(t, "x,y\n6,-999.0\n7,***\n8,1\n", "update", model, "-").stdout, "now has 4 rows")
+}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -44,14 +45,23 @@ func build(next records, f form) (*Table, error) {
 		return nil, err
 	}
 	b := newBuilder(p, l)
-	if err := b.takeAll(sample[l.dataAt:], next); err != nil {
+	for held := sample[l.dataAt:]; err == nil; {
+		var r record
+		if len(held) > 0 {
+			r, held = held[0], held[1:]
+		} else if r, err = next(); err != nil {
+			break
+		}
+		err = b.take(r)
+	}
+	if !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	return b.finish()
 }
 
 func newBuilder(p *profile, l layout) *builder {
-	t := &Table{form: p.form, Named: l.header != nil}
+	t := &Table{form: p.form, Missing: p.Missing, Named: l.header != nil}
 	for j := range max(len(p.kinds), record{fields: l.header}.filled()) {
 		c := &Column{table: t}
 		if j < len(l.header) {
@@ -77,6 +87,7 @@ func newBuilder(p *profile, l layout) *builder {
 	return &builder{form: p.form, table: t, kinds: p.kinds, header: l.header, clocks: t.clocksByName(p.clocks), hashWidth: p.hashWidth, titles: titles}
 }
 
+// take returns io.EOF where another table starts.
 func (b *builder) take(r record) error {
 	if r.blank() {
 		b.afterBlank = b.table.Rows > 0
@@ -107,7 +118,7 @@ func (b *builder) take(r record) error {
 	}
 	b.afterBlank = false
 	if footer && len(b.pending) < maxFooter {
-		r.fields, r.cells = slices.Clone(r.fields), nil
+		r.fields = slices.Clone(r.fields)
 		b.pending = append(b.pending, r)
 		return nil
 	}
@@ -128,44 +139,12 @@ func (b *builder) take(r record) error {
 	return b.addRow(r)
 }
 
-// isHeader reports whether the parsed record has several names, and nothing else.
-func (b *builder) isHeader(r record) bool {
-	return r.filled() >= 2 && !hasValue(b.cellKinds) && tallyOf(r.fields, b.cellKinds, b.kinds).mangled == 0
-}
-
 func (b *builder) parseFields(r record) {
-	b.cells, b.cellKinds = append(b.cells[:0], r.cells...), b.cellKinds[:0]
-	for _, field := range r.fields[len(r.cells):] {
+	b.cells, b.cellKinds = b.cells[:0], b.cellKinds[:0]
+	for _, field := range r.fields {
 		b.cells = append(b.cells, b.parse(field))
+		b.cellKinds = append(b.cellKinds, b.cells[len(b.cells)-1].kind)
 	}
-	for i := range b.cells {
-		b.cellKinds = append(b.cellKinds, b.cells[i].kind)
-	}
-}
-
-// mayBeFooter tells a total or a note from a row with a bad cell.
-func (b *builder) mayBeFooter(r record) bool {
-	first := slices.IndexFunc(r.fields, func(field string) bool { return field != "" })
-	if b.cellKinds[first] != Text || b.table.Rows == 0 {
-		return false
-	}
-	label := r.fields[first]
-	t := tallyOf(r.fields, b.cellKinds, b.kinds)
-	setApart := b.afterBlank || len(b.pending) > 0
-	switch {
-	case first < len(b.kinds) && !b.kinds[first].isValue(): // a row starts with text here too
-		return isSummaryLabel(label, setApart) || t.values+t.mangled == 0 && (setApart || t.absent > 0 && !b.sheet || startsFooter(label))
-	case startsFooter(label), isSummaryLabel(label, true):
-		return true
-	case looksMangled(label):
-		// "3 rows selected" is a note; "3x" is a bad cell.
-		return !hasValue(b.cellKinds) && r.filled() == first+1 && len(strings.Fields(label)) > 2
-	case hasValue(b.cellKinds):
-		return len(b.pending) > 0 || b.spaced() && len(r.fields) != len(b.kinds) && t.words > 1
-	}
-	sentence := strings.Contains(r.text(), " ")
-	return setApart || r.filled() == first+1 && (len(b.kinds) > 1 || sentence) || len(r.fields) != len(b.kinds) ||
-		strings.Contains(label, " ")
 }
 
 func (b *builder) addRow(r record) error {
@@ -197,31 +176,6 @@ func (b *builder) addRow(r record) error {
 	t.jumps.add(t.Rows, r.line)
 	t.Rows++
 	return nil
-}
-
-// checkWidth refuses a row whose fields may have slipped into the wrong columns.
-// A row may leave out its last fields only where they hold no values.
-func (b *builder) checkWidth(r record) error {
-	width := len(b.table.Columns)
-	switch {
-	case r.filled() > width && b.endsInRemark(r):
-		b.remarks.add(record{line: r.line, fields: r.fields[width:]})
-	case r.filled() > width:
-		return badData("line %d (%s) has %d fields where the table has %d: quote values that contain the separator, such as decimal commas",
-			r.line, safetext.Quote(r.text()), r.filled(), width)
-	case !b.sheet && len(r.fields) < len(b.kinds) && hasValue(b.kinds[len(r.fields):]):
-		return badData("line %d (%s) has only %d of the table's %d fields: write NA for a missing value, or remove the line",
-			r.line, safetext.Quote(r.text()), len(r.fields), width)
-	}
-	return nil
-}
-
-// endsInRemark reports whether a row that is too long has only words to spare.
-// They cannot be part of its last column, if that holds no text.
-func (b *builder) endsInRemark(r record) bool {
-	width := len(b.table.Columns)
-	return width == len(b.kinds) && b.kinds[width-1] != Text && b.cellKinds[width-1] != Text &&
-		b.cellKinds[width] == Text && !hasValue(b.cellKinds[width:]) && !looksMangled(r.fields[width])
 }
 
 func (b *builder) finish() (*Table, error) {

@@ -89,7 +89,7 @@ func (f form) parseUnmarked(field string) cell {
 	if r, ok := dates.Parse(field, f.DateOrder); ok {
 		return cell{kind: Date, readings: [2]float64{r.DayFirst, r.MonthFirst}, date: r}
 	}
-	if c := f.dressedNumber(field); !math.IsNaN(c.readings[0]) || !math.IsNaN(c.readings[1]) {
+	if c := f.dressedNumber(field); !math.IsNaN(c.value()) {
 		return c
 	}
 	return cell{kind: Text}

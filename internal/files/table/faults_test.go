@@ -188,9 +188,9 @@ func BenchmarkRead(b *testing.B) {
 	}
 }
 
-func TestRowsKeepTheirOrderAcrossBatches(t *testing.T) {
+func TestRowsKeepTheirLinesBeyondTheSample(t *testing.T) {
 	var text strings.Builder
-	const rows = 50_000
+	const rows = 15_000
 	for i := range rows {
 		if fmt.Fprintf(&text, "%d,%d\n", i, -i); i%7001 == 7000 {
 			text.WriteString("# note\n\n")
@@ -202,5 +202,5 @@ func TestRowsKeepTheirOrderAcrossBatches(t *testing.T) {
 	for i := range rows {
 		require.True(t, table.Columns[0].Value(i) == float64(i) && table.Columns[1].Value(i) == float64(-i), i)
 	}
-	assert.Equal(t, 1+rows+2*7, table.Line(rows-1))
+	assert.Equal(t, 1+rows+2*2, table.Line(rows-1))
 }

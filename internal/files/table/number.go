@@ -127,11 +127,4 @@ func isGrouped(whole, separator string) bool {
 	}
 }
 
-func allDigits(s string) bool {
-	for i := range len(s) {
-		if !isDigit(s[i]) {
-			return false
-		}
-	}
-	return true
-}
+func allDigits(s string) bool { return strings.TrimLeft(s, "0123456789") == "" }

@@ -1,5 +1,7 @@
 package table
 
+import "slices"
+
 // profile describes a file's first records.
 type profile struct {
 	form
@@ -71,14 +73,7 @@ func majority(counts [Text + 1]int) Kind {
 	return Number
 }
 
-func hasValue(row []Kind) bool {
-	for _, kind := range row {
-		if kind.isValue() {
-			return true
-		}
-	}
-	return false
-}
+func hasValue(row []Kind) bool { return slices.ContainsFunc(row, Kind.isValue) }
 
 // tally counts what a record has in the columns that hold values.
 type tally struct {

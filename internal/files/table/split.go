@@ -17,7 +17,6 @@ const (
 type record struct {
 	line    int
 	fields  []string // trimmed; valid until the next record is read
-	cells   []cell   // their meanings, if those have been worked out
 	comment string   // the whole line, if it is a comment
 	quoted  bool     // the first field is in quotes
 	hashed  bool     // a row of data, though it starts with #

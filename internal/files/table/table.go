@@ -3,8 +3,8 @@
 // Reading is one pass. The bytes are unpacked and decoded (source.go) and cut
 // into records (split.go, or sheet.go for a workbook). The first records decide
 // the delimiter (sniff.go) and where the header and the data start (layout.go).
-// Each later record is a row or part of a footer (body.go). A column keeps its
-// cells as numbers, with the first example of each fault and of each notation
+// Each later record is a row (body.go) or part of a footer (misfits.go). A column
+// keeps its cells as numbers, with the first example of each fault and of each notation
 // (column.go), and only the whole file decides what an ambiguous cell means
 // (settle.go). A column's faults are errors only for those who ask for its values.
 //
@@ -52,6 +52,7 @@ type Table struct {
 	Columns []*Column
 	Rows    int
 	Named   bool     // the file has a header; without one the names are column1, column2, …
+	Missing []string // as in Options
 	Notes   []string // which lines were passed over, and which sheet was read
 
 	form       form
