@@ -37,6 +37,8 @@ func (w *writer) write(t term) expr.Node {
 	case selection:
 		columns := expr.NewNumbers(k.describe().Settings["columns"]...).Elements()
 		return expr.NewCall(selectName, expr.Node{Kind: expr.List, Items: columns}, w.write(k.inner))
+	case earth:
+		return expr.NewCall(earthName, w.write(k.inner))
 	case features:
 		return expr.NewCall(basisName, w.basis(k.basis))
 	case leaf:

@@ -34,6 +34,7 @@ var samples = []string{
 	"polynomial(degree=3, offset=0.5)",
 	"arcsine(bias=0.5, weight=3)",
 	"brownian",
+	"earth(2*matern32(length=150) + rq(length=400, alpha=2))",
 	"after(location=1.2, width=0.3)",
 	"before(location=-0.5, width=0.8)",
 	"same",

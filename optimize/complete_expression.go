@@ -123,7 +123,7 @@ func (c completer) fill(n *expr.Node, columns []int) error {
 // fillArguments adds to args what the call leaves out.
 func (c completer) fillArguments(call expr.Node, args map[string]expr.Node, columns []int) error {
 	if _, ok := args["kernel"]; ok {
-		return c.fillInner(args, columns)
+		return c.fillInner(call, args, columns)
 	}
 	if _, ok := args["functions"]; ok {
 		return c.fillBasis(args, columns)
@@ -154,7 +154,7 @@ func (c completer) fillArguments(call expr.Node, args map[string]expr.Node, colu
 }
 
 // fillInner completes the kernel that a call wraps, on the columns that it hands on.
-func (c completer) fillInner(args map[string]expr.Node, columns []int) error {
+func (c completer) fillInner(call expr.Node, args map[string]expr.Node, columns []int) error {
 	seen := columns
 	if picks, ok := args["columns"]; ok {
 		seen = nil
@@ -162,8 +162,15 @@ func (c completer) fillInner(args map[string]expr.Node, columns []int) error {
 			seen = append(seen, columns[int(pick.Value)])
 		}
 	}
+	wrapper, err := kernels.Parse(call.Named("").String())
+	if err != nil {
+		return err
+	}
+	if tree.TraitsOf(wrapper).Globe {
+		seen = seen[:1] // there is one distance, and so one length
+	}
 	inner := args["kernel"]
-	err := c.fill(&inner, seen)
+	err = c.fill(&inner, seen)
 	args["kernel"] = inner
 	return err
 }

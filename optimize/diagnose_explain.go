@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
@@ -131,8 +133,11 @@ func (s describer) qualifier(leaf, lead *tree.Node) string {
 
 // reach gives a leaf's lengths, leaving out the columns along which it hardly changes.
 func (s describer) reach(leaf *tree.Node) string {
+	length, _ := paramOfKind(leaf, kernels.Length)
+	if leaf.Globe {
+		return strconv.FormatFloat(scalar.Round(length, 2-int(math.Ceil(math.Log10(length)))), 'f', -1, 64) + " km"
+	}
 	if leaf.Count(kernels.Length) != len(leaf.Columns) {
-		length, _ := paramOfKind(leaf, kernels.Length)
 		return s.distance(length, 2, leaf.Columns)
 	}
 	lengths := slices.DeleteFunc(slices.Clone(leaf.Own), func(p kernels.Param) bool { return p.Kind != kernels.Length })

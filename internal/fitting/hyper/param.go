@@ -69,6 +69,9 @@ func (p *Param) place(leaf *tree.Node, index int, stats *datastats.Summary) {
 	own := leaf.Params[index]
 	p.Columns, p.AtUpperBound = leaf.ColumnsOf(index), own.AtUpperBound
 	in := extentOf(stats, p.Columns)
+	if leaf.Globe {
+		in = in.onGlobe(stats, p.Columns)
+	}
 	// A custom kernel can only guess from its given value, so the units know better.
 	byUnits := own.Search == nil || leaf.Custom
 	switch {

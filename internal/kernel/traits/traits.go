@@ -24,6 +24,9 @@ type Traits struct {
 	Operator Operator
 	// Picks are the columns that a Mapping hands on. nil: all.
 	Picks []int
+	// Globe marks a Mapping from a longitude and a latitude to a point in space. In a
+	// tree it marks the nodes under that too: their lengths are in km, not in degrees.
+	Globe bool
 
 	// Constant marks a plain number, and Custom a kernel from another package,
 	// which is not known to be valid.

@@ -51,7 +51,34 @@ func newNode(k kernels.Kernel, from int, columns []int) *Node {
 		part := newNode(inner, n.To, n.Columns)
 		n.Parts, n.To = append(n.Parts, part), part.To
 	}
+	if n.Globe {
+		n.moveToGlobe()
+	}
 	return n
+}
+
+// moveToGlobe withdraws what the nodes say of flat inputs, as it is untrue of degrees.
+func (n *Node) moveToGlobe() {
+	n.Globe, n.Stationary, n.Spectrum = true, n.Constant, nil
+	if !n.Constant {
+		n.StateSpace = traits.StateSpace{}
+	}
+	for _, part := range n.Parts {
+		part.moveToGlobe()
+	}
+}
+
+// GlobeColumns returns the longitude and the latitude that the first node on the globe reads, or nil.
+func (n *Node) GlobeColumns() []int {
+	if n.Globe {
+		return n.Columns
+	}
+	for _, part := range n.Parts {
+		if columns := part.GlobeColumns(); columns != nil {
+			return columns
+		}
+	}
+	return nil
 }
 
 // Leaves returns the nodes under n that have no parts, from left to right.

@@ -8,6 +8,7 @@ import (
 
 	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/kernel/tree"
+	"example.com/covary/internal/numeric/globe"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
@@ -17,26 +18,32 @@ import (
 // metric maps inputs to a space where the nearest points are the most correlated
 // (Katzfuss, Guinness and Lawrence 2022).
 type metric struct {
-	scales []float64 // one for each column; the largest is 1
+	// scales has one for each column, and a last one for distances on the globe.
+	// The largest is 1.
+	scales []float64
+	globe  []int // the longitude and the latitude, or nil
 }
 
 func (s Solver) metric(p solver.Problem) metric {
-	scales := slices.Repeat([]float64{1}, p.X.Dim)
+	plain := metric{scales: append(slices.Repeat([]float64{1}, p.X.Dim), 0)}
 	if s.KeepOrder {
-		return metric{scales}
+		return plain
 	}
 	guide := s.Guide
 	if guide == nil {
 		guide = p.Kernel
 	}
-	rates := make([]float64, p.X.Dim)
-	addRates(rates, tree.New(guide, p.X.Dim), 1, p.X)
-	if fastest := slices.Max(rates); fastest > 0 && !math.IsInf(fastest, 0) {
-		for d, rate := range rates {
-			scales[d] = coarsely(rate / fastest)
-		}
+	root := tree.New(guide, p.X.Dim)
+	m := metric{scales: make([]float64, p.X.Dim+1), globe: root.GlobeColumns()}
+	addRates(m.scales, root, 1, p.X)
+	fastest := slices.Max(m.scales)
+	if !(fastest > 0) || math.IsInf(fastest, 0) {
+		return plain
 	}
-	return metric{scales}
+	for d, rate := range m.scales {
+		m.scales[d] = coarsely(rate / fastest)
+	}
+	return m
 }
 
 // coarsely rounds to a power of √2. Finer distinctions do not improve the sets,
@@ -62,6 +69,10 @@ func addRates(rates []float64, node *tree.Node, sd float64, x points.Set) {
 	if len(node.Parts) > 0 || node.Constant {
 		return
 	}
+	if node.Globe {
+		rates[x.Dim] = math.Hypot(rates[x.Dim], sd/lengthOnGlobe(node))
+		return
+	}
 	for _, d := range node.Columns {
 		if length := lengthAlong(node, d, x); length > 0 {
 			rates[d] = math.Hypot(rates[d], sd/length)
@@ -72,7 +83,7 @@ func addRates(rates []float64, node *tree.Node, sd float64, x points.Set) {
 // isLocal reports whether near rows can tell more about the node's functions than far ones.
 func isLocal(node *tree.Node) bool {
 	return slices.ContainsFunc(node.Leaves(), func(leaf *tree.Node) bool {
-		return (leaf.Stationary && !leaf.Constant && !leaf.Codes) || leaf.Custom || leaf.StateSpace.Process == traits.Walk
+		return ((leaf.Stationary || leaf.Globe) && !leaf.Constant && !leaf.Codes) || leaf.Custom || leaf.StateSpace.Process == traits.Walk
 	})
 }
 
@@ -93,13 +104,36 @@ func lengthAlong(leaf *tree.Node, d int, x points.Set) float64 {
 	return stat.PopStdDev(x.Column(d), nil)
 }
 
-func (m metric) equal(other metric) bool { return slices.Equal(m.scales, other.scales) }
+func lengthOnGlobe(leaf *tree.Node) float64 {
+	for _, param := range leaf.Own {
+		if param.Kind == kernels.Length {
+			return param.Value
+		}
+	}
+	return globe.Radius
+}
 
-// place returns the points of x in the metric's space.
+func (m metric) equal(other metric) bool {
+	return slices.Equal(m.scales, other.scales) && slices.Equal(m.globe, other.globe)
+}
+
+// place returns the points of x in the metric's space, which leaves out the columns that do not count.
 func (m metric) place(x points.Set) points.Set {
-	placed := points.New(x.Len, x.Dim)
-	for d, scale := range m.scales {
-		vecmath.Scale(placed.Column(d), x.Column(d), scale)
+	placed := points.Set{Len: x.Len, Stride: x.Len}
+	add := func(column []float64, scale float64) {
+		if scale > 0 {
+			placed.Data, placed.Dim = append(placed.Data, column...), placed.Dim+1
+			vecmath.Scale(placed.Column(placed.Dim-1), column, scale)
+		}
+	}
+	for d := range x.Dim {
+		add(x.Column(d), m.scales[d])
+	}
+	if m.globe != nil {
+		inSpace := globe.Place(make([]float64, 3*x.Len), x.Column(m.globe[0]), x.Column(m.globe[1]))
+		for d := range inSpace.Dim {
+			add(inSpace.Column(d), m.scales[x.Dim])
+		}
 	}
 	return placed
 }

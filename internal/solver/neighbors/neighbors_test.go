@@ -82,8 +82,17 @@ func TestTheMetricFollowsTheKernel(t *testing.T) {
 		"select([0], rbf(length=2))*select([1], same)":             {0.125, 1},
 		"select([0], rbf(length=4)) + 4*select([1], rq(length=2))": {0.25, 1},
 	} {
-		assert.Equal(t, want, Solver{}.metric(problem(t, kernel, 10, scattered(1))).scales, kernel)
+		assert.Equal(t, want, Solver{}.metric(problem(t, kernel, 10, scattered(1))).scales[:2], kernel)
 	}
+}
+
+func TestNeighboursAreFoundAcrossTheDateLineAndThePole(t *testing.T) {
+	random := scattered(1)
+	p := problem(t, "earth(matern32(length=300))", 400, func(i, d int) float64 {
+		return []float64{-180, 85}[d] + []float64{360, 5}[d]*random(i, d)
+	})
+	clear(p.Y.Data)
+	assert.InDelta(t, evidence(solve(t, dense.Solver{}, p)), evidence(solve(t, Solver{Count: 30}, p)), 2)
 }
 
 func TestTheGradientMatchesDifferencesUnderAGuide(t *testing.T) {
