@@ -13,6 +13,8 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/kernel/traits"
+	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/internal/pictures/chart"
 	"example.com/covary/kernels"
 )
@@ -69,7 +71,7 @@ type part struct {
 }
 
 func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
-	summands := kernels.Summands(p.Model().Kernel)
+	summands := tree.New(p.Model().Kernel, len(s.inputs)).Summands()
 	if len(summands) > maxComponents {
 		return nil, fmt.Errorf("%w: a picture holds %d summands, not %d; draw the prediction instead", gp.ErrTooLarge, maxComponents, len(summands))
 	}
@@ -80,7 +82,7 @@ func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
 	along := map[int][]gp.Component{}
 	var parts []part
 	for i, k := range summands {
-		j := firstInput(k)
+		j := s.firstInput(k)
 		x := s.probes(p, j)
 		if along[j] == nil {
 			var err error
@@ -130,35 +132,49 @@ func (s *scene) transect(j int, x []float64) *mat.Dense {
 	return at
 }
 
-// firstInput returns the first column that k selects, or 0.
-func firstInput(k kernels.Kernel) int {
-	node := kernels.Describe(k)
-	if columns := node.Settings["columns"]; len(columns) > 0 {
-		return int(columns[firstInput(node.Parts[0])])
-	}
-	for _, part := range node.Parts {
-		if j := firstInput(part); j > 0 {
-			return j
+// firstInput returns the first input that a summand depends on, or 0. It passes
+// over one along which the summand hardly changes, and prefers a number to a category.
+func (s *scene) firstInput(summand *tree.Node) int {
+	var telling, others []int
+	for _, leaf := range summand.Leaves() {
+		for _, j := range leaf.Columns {
+			switch {
+			case leaf.Constant:
+			case leaf.Codes || s.flatAlong(leaf, j):
+				others = append(others, j)
+			default:
+				telling = append(telling, j)
+			}
 		}
 	}
-	return 0
+	return slices.Concat(telling, others, []int{0})[0]
+}
+
+// flatAlong reports whether the leaf's length for input j dwarfs the data.
+func (s *scene) flatAlong(leaf *tree.Node, j int) bool {
+	low, high := extent(columnOf(s.x, j))
+	for i, param := range leaf.Own {
+		if param.Kind == kernels.Length && slices.Equal(leaf.ColumnsOf(i), []int{j}) {
+			return param.Value > 100*(high-low)
+		}
+	}
+	return false
 }
 
 // shape names a kernel without its numbers: "rbf × periodic".
-func shape(k kernels.Kernel) string {
-	node := kernels.Describe(k)
+func shape(node *tree.Node) string {
 	var names []string
 	for _, part := range node.Parts {
-		if name := shape(part); name != "constant" || node.Name != "product" {
-			names = append(names, name)
+		if !part.Constant || node.Operator != traits.Product {
+			names = append(names, shape(part))
 		}
 	}
 	switch {
-	case len(names) == 0 && node.Name == "product":
-		return "constant"
-	case len(names) == 0:
+	case len(node.Parts) == 0:
 		return node.Name
-	case node.Name == "sum":
+	case len(names) == 0: // a product of constants
+		return node.Parts[0].Name
+	case node.Operator == traits.Sum:
 		return "(" + strings.Join(names, " + ") + ")"
 	}
 	return strings.Join(names, " × ")

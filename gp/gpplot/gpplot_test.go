@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -39,11 +40,13 @@ func posterior(t *testing.T, expr string, d gp.Data) *gp.Posterior {
 	return p
 }
 
+var embedded = regexp.MustCompile(`base64,[^"]*`)
+
 // words returns the text in a picture, which must be sound XML.
 func words(t *testing.T, p *Picture) (all []string) {
 	var svg bytes.Buffer
 	require.NoError(t, p.Write(&svg, "svg"))
-	assert.NotContains(t, svg.String(), "NaN")
+	assert.False(t, strings.Contains(embedded.ReplaceAllString(svg.String(), ""), "NaN"))
 	for decoder := xml.NewDecoder(&svg); ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {

@@ -3,151 +3,198 @@ package gpplot
 import (
 	"cmp"
 	"context"
-	"image"
 	"image/color"
 	"math"
+	"math/rand/v2"
+	"slices"
 
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/plot"
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/pictures/chart"
-	"example.com/covary/internal/score"
 )
 
-// mapPoints is how many points a map has along each side.
-const mapPoints = 80
+// layer is one map: a value at each point of the grid.
+type layer struct {
+	title  string
+	values []float64
+	scale  chart.Scale
+}
 
 func (s *scene) maps(ctx context.Context, p gp.Predictor) (*Picture, error) {
-	across, up := s.grid(0, mapPoints), s.grid(1, mapPoints)
-	grid := mat.NewDense(mapPoints*mapPoints, 2, nil)
-	for i, y := range up {
-		for j, x := range across {
-			grid.SetRow(i*mapPoints+j, []float64{x, y})
-		}
-	}
-	m, err := p.Predict(ctx, grid)
+	view := s.project(0, 1, mapPoints(p))
+	m, err := p.Predict(ctx, view.points(make([]float64, 2)))
 	if err != nil {
 		return nil, err
 	}
-	center, centerName := score.Center(m)
-	sd, sdName := make([]float64, len(m.LatentVar)), "standard deviation of the function"
-	for i, variance := range m.LatentVar {
-		if sd[i] = math.Sqrt(variance); centerName != "mean" {
-			low, high := m.LatentInterval(i, 0.68)
-			sd[i], sdName = (high-low)/2, "half the function's 68% interval"
-		}
-	}
-	if err := drawable(across, up, center, sd); err != nil {
+	center, spread, strength := s.layers(m)
+	if err := drawable(view.x, view.y, []float64{center.scale.Low, center.scale.High, spread.scale.High}); err != nil {
 		return nil, err
 	}
-	data := thin(columnOf(s.x, 0), columnOf(s.x, 1))
-	unseen := thin(columnOf(s.unseenX, 0), columnOf(s.unseenX, 1))
-	draw := func(title string, values []float64, colours ramp) *chart.Panel {
-		panel := chart.NewPanel(title, s.inputs[0].Name, s.inputs[1].Name)
-		panel.Add(newShading(across, up, values, colours))
-		if len(data.x) <= 3000 {
-			panel.Marks("data", data.x, data.y, ring(chart.Black))
-		} else { // even thinned, they would cover the map
-			panel.Dots("some of the data", every(data.x, 1000), every(data.y, 1000), chart.Black)
-		}
-		cloud{every(unseen.x, 1000), every(unseen.y, 1000)}.markUnseen(panel)
-		s.calendar(&panel.X, 0)
-		s.calendar(&panel.Y, 1)
-		return panel
-	}
 	return &Picture{func() chart.Sheet {
-		return chart.Sheet{
-			Title: cmp.Or(s.title, s.target), Cell: vg.Point{X: 540, Y: 440}, OneLegend: true,
-			Rows: [][]*chart.Panel{{draw(centerName, center, viridis), draw(sdName, sd, oranges)}},
-		}
+		left, right := s.shade(view, center, strength), s.shade(view, spread, nil)
+		s.markSamples(left, view, center.scale.Colour)
+		s.markPlaces(right, view)
+		return view.sheet(cmp.Or(s.title, s.target), []*chart.Panel{left, right})
 	}}, nil
 }
 
-// every keeps at most n values, evenly spread.
-func every(values []float64, n int) (kept []float64) {
-	for i := 0; i < len(values); i += (len(values)-1)/n + 1 {
-		kept = append(kept, values[i])
+// mapPoints is how many points a map has. They are cheap if the rows are few,
+// and very many rows, which no dense solver takes, hold more detail.
+func mapPoints(p gp.Predictor) int {
+	if p.Len()*len(p.Members()) <= 600 {
+		return 30_000
+	}
+	return min(max(6400, p.Len()/2/len(p.Members())), 60_000)
+}
+
+// oneSigma is the probability within one standard deviation of a normal's mean.
+const oneSigma = 0.6826894921370859
+
+// layers returns the maps of the typical value and of its uncertainty, and how
+// strongly the first deserves to be drawn at each point.
+func (s *scene) layers(m *gp.Marginals) (center, spread layer, strength []float64) {
+	n, log := len(m.Mean), s.model.Transform == gp.LogTransform
+	center = layer{"mean", m.Mean, chart.Scale{Ramp: chart.Viridis, Log: log}}
+	spread = layer{"standard deviation of the function", make([]float64, n), chart.Scale{Ramp: chart.Oranges}}
+	observed := s.y
+	if log { // where little is known, the mean is all far tail, and would look like a hotspot
+		center.title, center.values = "median", make([]float64, n)
+		spread.title, observed = "uncertainty: 68% within this factor", logarithms(s.y)
+	}
+	variances := slices.Clone(m.LatentVar)
+	for i := range n {
+		spread.values[i] = math.Sqrt(variances[i])
+		if log {
+			low, high := m.LatentInterval(i, oneSigma)
+			center.values[i], spread.values[i] = m.Quantile(i, 0.5), math.Sqrt(high/low)
+			variances[i] = math.Pow(math.Log(spread.values[i]), 2)
+		}
+	}
+	strength = strengths(m.Informed, variances, stat.PopVariance(observed, nil))
+	center.scale.Low, center.scale.High = s.colourRange(center)
+	spread.scale.Low, spread.scale.High = widened(extent(spread.values))
+	return center, spread, strength
+}
+
+// faintest is the strength of a map where the data say nothing.
+const faintest = 0.04
+
+// strengths returns how strongly each point of a map deserves to be drawn. It
+// fades where the model has fallen back to its prior, and also where its variance
+// nears the variation among the data, which a smooth kernel's prior can far exceed.
+// Both are measured from the best-known point, so that noise alone fades nothing.
+func strengths(informed, variances []float64, variation float64) []float64 {
+	best, least := slices.Max(informed), slices.Min(variances)
+	strength := make([]float64, len(informed))
+	for i := range strength {
+		share := between(informed[i]/best, 0.2, 0.65)
+		if variation > least {
+			share = min(share, between((variation-variances[i])/(variation-least), 0.55, 0.92))
+		}
+		strength[i] = 1 - (1-faintest)*(1-share)
+	}
+	return strength
+}
+
+// between rises from 0 at low to 1 at high. It is 0 for NaN.
+func between(v, low, high float64) float64 {
+	if !(v > low) {
+		return 0
+	}
+	return min(1, (v-low)/(high-low))
+}
+
+// colourRange never goes beyond the data, so that a guess far from them cannot
+// stretch it. It covers them all if they are drawn in colour.
+func (s *scene) colourRange(l layer) (low, high float64) {
+	low, high = extent(s.y)
+	mapLow, mapHigh := extent(l.values)
+	switch {
+	case !(low < high) || mapHigh < low || mapLow > high:
+		low, high = mapLow, mapHigh
+	case len(s.y) > mostSamples:
+		low, high = max(low, mapLow), min(high, mapHigh)
+	}
+	if l.scale.Log {
+		return low / (1 + 1e-9), high * (1 + 1e-9)
+	}
+	return widened(low, high)
+}
+
+// widened returns a range that is not empty, even to rounding.
+func widened(low, high float64) (float64, float64) {
+	margin := max(max(-low, high)*1e-10, 1e-300)
+	if low == 0 && high == 0 {
+		margin = 1
+	}
+	return low - margin, high + margin
+}
+
+func logarithms(values []float64) []float64 {
+	logs := make([]float64, len(values))
+	for i, v := range values {
+		logs[i] = math.Log(v)
+	}
+	return logs
+}
+
+// shade draws a layer, faded unless strength is nil.
+func (s *scene) shade(view projection, l layer, strength []float64) *chart.Panel {
+	colours := make([]color.NRGBA, len(l.values))
+	for i, v := range l.values {
+		colours[i] = l.scale.Colour(v)
+	}
+	panel := s.panel(view, l.title)
+	fade(panel, colours, strength)
+	panel.Shade(view.x, view.y, colours, &l.scale)
+	return panel
+}
+
+// fade weakens the colours, and says so in the legend if that shows.
+func fade(panel *chart.Panel, colours []color.NRGBA, strength []float64) {
+	for i, share := range strength {
+		colours[i] = chart.Faded(colours[i], share)
+	}
+	if low, _ := extent(strength); low < 0.7 && len(strength) > 0 {
+		panel.Swatch("faded: the data say little here", chart.Faded(chart.Blue, faintest))
+	}
+}
+
+// mostSamples is how many discs a map can bear before they hide it.
+const mostSamples = 1500
+
+// markSamples draws the data in the colours of their values, if they are few enough.
+func (s *scene) markSamples(panel *chart.Panel, view projection, colour func(y float64) color.NRGBA) {
+	if len(s.y) > mostSamples {
+		return
+	}
+	data, radius := view.place(s.x), vg.Length(3.2)
+	if len(s.y) > 400 {
+		radius = 2
+	}
+	panel.Samples("data, in the colour of their value", data.x, data.y, radius, func(i int) color.Color { return colour(s.y[i]) })
+}
+
+// markPlaces draws where the data are, and any that the model was not given.
+func (s *scene) markPlaces(panel *chart.Panel, view projection) {
+	label := "where the data are"
+	if s.x.Len > mostSamples {
+		label = "some of the data"
+	}
+	data := view.place(s.x).some(mostSamples)
+	panel.Dots(label, data.x, data.y, chart.Black)
+	view.place(s.unseenX).some(1000).markUnseen(panel)
+}
+
+// some keeps at most n points. They are drawn at random, as every k-th of a grid would make stripes.
+func (c cloud) some(n int) (kept cloud) {
+	if len(c.x) <= n {
+		return c
+	}
+	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(c.x))[:n] {
+		kept.x, kept.y = append(kept.x, c.x[i]), append(kept.y, c.y[i])
 	}
 	return kept
-}
-
-func ring(c color.Color) draw.GlyphStyle {
-	return draw.GlyphStyle{Color: c, Radius: 2.4, Shape: whiteDisc{}}
-}
-
-// whiteDisc is a ring filled with white, which shows on any colour.
-type whiteDisc struct{}
-
-func (whiteDisc) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
-	c.SetColor(color.White)
-	draw.CircleGlyph{}.DrawGlyph(c, style, at)
-	draw.RingGlyph{}.DrawGlyph(c, style, at)
-}
-
-// ramp is evenly spaced colours whose lightness runs one way, so that they keep
-// their order under colour blindness and in grey.
-type ramp [][3]float64
-
-var (
-	viridis = ramp{{68, 1, 84}, {65, 68, 135}, {42, 120, 142}, {34, 168, 132}, {122, 209, 81}, {253, 231, 37}}
-	oranges = ramp{{255, 250, 240}, {253, 200, 140}, {240, 130, 50}, {190, 70, 5}, {110, 35, 5}}
-)
-
-func (r ramp) at(fraction float64) color.NRGBA {
-	place := fraction * float64(len(r)-1)
-	i := min(int(place), len(r)-2)
-	mix := func(k int) uint8 { return uint8(math.Round(r[i][k] + (place-float64(i))*(r[i+1][k]-r[i][k]))) }
-	return color.NRGBA{mix(0), mix(1), mix(2), 0xff}
-}
-
-// shading is a map with its colour scale to the right of it.
-type shading struct {
-	across, up []float64
-	image      *image.NRGBA
-	colours    ramp
-	scale      plot.Axis // only its range is used
-}
-
-func newShading(across, up, values []float64, colours ramp) *shading {
-	s := &shading{across: across, up: up, colours: colours, image: image.NewNRGBA(image.Rect(0, 0, len(across), len(up)))}
-	s.scale.Min, s.scale.Max = extent(values)
-	pad(&s.scale)
-	for i, v := range values {
-		s.image.SetNRGBA(i%len(across), len(up)-1-i/len(across), colours.at(s.fraction(v)))
-	}
-	return s
-}
-
-func (s *shading) fraction(v float64) float64 { return (v - s.scale.Min) / (s.scale.Max - s.scale.Min) }
-
-// DataRange reaches half a cell beyond the outer points, which are the cells' centres.
-func (s *shading) DataRange() (left, right, bottom, top float64) {
-	dx, dy := (s.across[1]-s.across[0])/2, (s.up[1]-s.up[0])/2
-	return s.across[0] - dx, s.across[len(s.across)-1] + dx, s.up[0] - dy, s.up[len(s.up)-1] + dy
-}
-
-// GlyphBoxes reserves the room for the scale.
-func (s *shading) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
-	return []plot.GlyphBox{{X: 1, Y: 0.5, Rectangle: vg.Rectangle{Max: vg.Point{X: 84, Y: 1}}}}
-}
-
-func (s *shading) Plot(c draw.Canvas, p *plot.Plot) {
-	c.DrawImage(c.Rectangle, s.image)
-	const steps = 128
-	strip := image.NewNRGBA(image.Rect(0, 0, 1, steps))
-	for i := range steps {
-		strip.SetNRGBA(0, steps-1-i, s.colours.at((float64(i)+0.5)/steps))
-	}
-	bar := vg.Rectangle{Min: vg.Point{X: c.Max.X + 12, Y: c.Min.Y}, Max: vg.Point{X: c.Max.X + 26, Y: c.Max.Y}}
-	c.DrawImage(bar, strip)
-	style := p.Y.Tick.Label
-	style.XAlign = draw.XLeft
-	for _, tick := range (chart.RoundTicks{}).Ticks(s.scale.Min, s.scale.Max) {
-		y := c.Y(s.fraction(tick.Value))
-		c.StrokeLine2(p.Y.Tick.LineStyle, bar.Max.X, y, bar.Max.X+3, y)
-		c.FillText(style, vg.Point{X: bar.Max.X + 6, Y: y}, tick.Label)
-	}
 }

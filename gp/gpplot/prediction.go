@@ -18,8 +18,10 @@ import (
 //
 //   - One input: the mean, with bands for the function and for new observations.
 //     It predicts at 1,200 points, or up to 32 times as many for a long series.
-//   - Two: maps of the mean and of the latent standard deviation, with the data's
-//     places. It predicts at 6,400 points.
+//   - Two: maps of the mean and of its uncertainty, with the data. The first fades
+//     where the data do not reach, and on a log scale it shows the median. Places
+//     keep their true proportions, with the longitude across. It predicts at
+//     6,400 to 60,000 points.
 //   - More: each row's leave-one-out prediction against its observed value.
 //
 // Where a log scale skews the prediction so far that its mean is not a typical
@@ -115,7 +117,7 @@ func (s *scene) agreement(ctx context.Context, p gp.Predictor) (*Picture, error)
 		panel := chart.NewPanel("", "observed "+s.target, "predicted "+s.target)
 		panel.Line("", []float64{low, high}, []float64{low, high}, chart.Dashed(chart.Grey, chart.Thin))
 		panel.Dots("inside its "+s.percent()+" interval", inside.x, inside.y, chart.Blue)
-		panel.Marks("outside it", outside.x, outside.y, ring(chart.Black))
+		panel.Samples("outside it", outside.x, outside.y, 2.4, func(int) color.Color { return color.White })
 		unseen.markUnseen(panel)
 		pad(&panel.X)
 		pad(&panel.Y)

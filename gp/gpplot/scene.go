@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -24,6 +25,7 @@ type scene struct {
 	captions []string
 	inputs   []gp.Column
 	target   string
+	model    gp.Model // of the heaviest member
 
 	x, unseenX, reach points.Set
 	y, unseenY        []float64
@@ -31,7 +33,7 @@ type scene struct {
 }
 
 func newScene(p gp.Predictor, s *Settings) (*scene, error) {
-	if p == nil {
+	if p == nil || reflect.ValueOf(p).IsNil() {
 		return nil, fmt.Errorf("%w: there is no model to draw", gp.ErrModel)
 	}
 	s = cmp.Or(s, &Settings{})
@@ -40,6 +42,7 @@ func newScene(p gp.Predictor, s *Settings) (*scene, error) {
 		title: s.Title, level: cmp.Or(s.Level, 0.95), captions: slices.Clone(s.Captions),
 		inputs: d.Labels.Inputs, target: cmp.Or(d.Labels.Output.Name, "y"), y: d.Y, noiseVar: d.NoiseVar, unseenY: s.Unseen.Y,
 	}
+	sc.model = p.Members()[0].Posterior.Model()
 	if !(sc.level > 0 && sc.level < 1) {
 		return nil, fmt.Errorf("%w: the level is %v; give a probability between 0 and 1", gp.ErrModel, sc.level)
 	}
@@ -82,13 +85,24 @@ func columnOf(set points.Set, j int) []float64 {
 	return set.Column(j)
 }
 
+// shown returns all the values of input j that the picture must cover.
+func (s *scene) shown(j int) []float64 {
+	return slices.Concat(columnOf(s.x, j), columnOf(s.unseenX, j), columnOf(s.reach, j))
+}
+
 // grid returns n evenly spaced values over all that is shown of input j.
 func (s *scene) grid(j, n int) []float64 {
-	low, high := extent(columnOf(s.x, j), columnOf(s.unseenX, j), columnOf(s.reach, j))
+	low, high := span(s.shown(j))
+	return floats.Span(make([]float64, n), low, high)
+}
+
+// span is the extent of values, made wider if it is a single point.
+func span(values []float64) (low, high float64) {
+	low, high = extent(values)
 	if low == high {
 		high += max(1, math.Abs(low)*1e-6) // not downwards, where brownian is undefined
 	}
-	return floats.Span(make([]float64, n), low, high)
+	return low, high
 }
 
 func extent(columns ...[]float64) (low, high float64) {

@@ -14,6 +14,8 @@ import (
 // outside the axes; an empty label adds nothing there. Coordinates must be finite.
 type Panel struct {
 	*plot.Plot
+	// Aspect, unless 0, is the width of the area within the axes over its height.
+	Aspect  float64
 	entries []entry
 }
 
@@ -27,6 +29,17 @@ func NewPanel(title, x, y string) *Panel {
 		axis.Label.Padding, axis.Tick.Length, axis.Tick.Marker = 4, 4, RoundTicks{}
 	}
 	return &Panel{Plot: p}
+}
+
+// drawIn draws the panel in the middle of c, as large as its aspect allows.
+func (p *Panel) drawIn(c draw.Canvas) {
+	if p.Aspect > 0 {
+		area := p.DataCanvas(c).Size()
+		spareWidth := max(0, area.X-area.Y*vg.Length(p.Aspect))
+		spareHeight := max(0, area.Y-area.X/vg.Length(p.Aspect))
+		c = draw.Crop(c, spareWidth/2, -spareWidth/2, spareHeight/2, -spareHeight/2)
+	}
+	p.Draw(c)
 }
 
 // Key adds an entry to the legend.

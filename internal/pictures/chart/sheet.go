@@ -71,7 +71,7 @@ func (s Sheet) draw(c draw.Canvas) {
 			if p != nil {
 				corner := vg.Point{X: s.Cell.X * vg.Length(j), Y: top - s.Cell.Y}
 				cell := draw.Canvas{Canvas: c, Rectangle: vg.Rectangle{Min: corner, Max: corner.Add(s.Cell)}}
-				p.Draw(draw.Crop(cell, margin, -margin/2, margin/2, -margin/2))
+				p.drawIn(draw.Crop(cell, margin, -margin/2, margin/2, -margin/2))
 			}
 		}
 		top -= s.Cell.Y

@@ -38,6 +38,54 @@ func (RoundTicks) Ticks(low, high float64) []plot.Tick {
 	return ticks
 }
 
+// LogTicks marks 1, 2 and 5 times the powers of ten, or fewer, on an axis of positive values.
+type LogTicks struct{}
+
+// Ticks returns the marks between low and high.
+func (LogTicks) Ticks(low, high float64) (ticks []plot.Tick) {
+	first, last := math.Log10(low), math.Log10(high)
+	if last-first < 1 {
+		return RoundTicks{}.Ticks(low, high)
+	}
+	multiples := []float64{1, 2, 5}
+	if last-first > 3 {
+		multiples = multiples[:1]
+	}
+	for power := int(math.Floor(first)); float64(power) <= last; power += 1 + int(last-first)/mostTicks {
+		for _, multiple := range multiples {
+			v := multiple * math.Pow10(power)
+			label := strconv.FormatFloat(v, 'g', 1, 64)
+			if power >= -4 && power < 7 {
+				label = strconv.FormatFloat(v, 'f', max(0, -power), 64)
+			}
+			if low <= v && v <= high {
+				ticks = append(ticks, plot.Tick{Value: v, Label: label})
+			}
+		}
+	}
+	return ticks
+}
+
+// LongitudeTicks marks round degrees on an axis that may run past the date line.
+type LongitudeTicks struct{}
+
+// Ticks returns the marks between low and high, named from −180 to 180.
+func (LongitudeTicks) Ticks(low, high float64) []plot.Tick {
+	if high-low < 100 && low >= -180 && high <= 180 {
+		return RoundTicks{}.Ticks(low, high)
+	}
+	const unit = 3 // so that wide maps have steps of 15, 30 or 60 degrees
+	ticks, scale := RoundTicks{}.Ticks(low, high), 1.0
+	if high-low >= 100 {
+		ticks, scale = RoundTicks{}.Ticks(low/unit, high/unit), unit
+	}
+	for i, tick := range ticks {
+		degrees := scale * tick.Value
+		ticks[i] = plot.Tick{Value: degrees, Label: strconv.FormatFloat(math.Remainder(degrees, 360), 'g', 10, 64)}
+	}
+	return ticks
+}
+
 // DateTicks marks round dates or times on an axis of days since 1970.
 type DateTicks struct{}
 
