@@ -145,8 +145,11 @@ func TestEveryKernelSumsToOneUnderAConstantTrend(t *testing.T) {
 		}
 		t.Run(text, rapid.MakeCheck(func(t *rapid.T) {
 			x := rapid.SliceOfN(rapid.Float64Range(0, 3), 1, 12).Draw(t, "x")
+			for i := 0; i < len(x) && text == "category"; i++ {
+				x[i] = math.Floor(x[i])
+			}
 			model := gp.Model{Kernel: must(kernels.Parse(text)), Noise: gp.NoiseVariance(0.1), Trend: gp.ConstantTrend()}
-			weights := must(must(model.Condition(t.Context(), gp.Data{X: column(x...), Y: x})).Weights(t.Context(), grid(4, 0, 5)))
+			weights := must(must(model.Condition(t.Context(), gp.Data{X: column(x...), Y: x})).Weights(t.Context(), grid(4, 0, 6)))
 			requireNear(t, ones(4), entries(product(weights, column(ones(len(x))...))), 1e-10)
 		}))
 	}

@@ -46,11 +46,16 @@ func Points(x ...float64) mat.Matrix {
 	return mat.NewDense(len(x), 1, slices.Clone(x))
 }
 
-// Labels describe the columns of some data. They change no result.
+// Labels describe the columns of some data. They change no result of a model, but
+// optimize.Complete goes by them when it builds one.
 type Labels struct {
 	// Inputs is empty, or has an entry for each column of X.
 	Inputs []Column `json:"inputs,omitempty"`
 	Output Column   `json:"output"`
+	// Levels is empty, or has an entry for each input: the names of a category's
+	// codes, or nil. Classes are those of y's. [Codes] gives both.
+	Levels  [][]string `json:"levels,omitempty"`
+	Classes []string   `json:"classes,omitempty"`
 	// Notes is for the caller to keep anything else with a saved model.
 	Notes map[string]string `json:"notes,omitempty"`
 }
@@ -66,12 +71,19 @@ type ColumnKind string
 
 // The kinds of column.
 const (
-	NumberColumn ColumnKind = ""     // plain numbers
-	DateColumn   ColumnKind = "date" // days since 1970-01-01 UTC
+	NumberColumn   ColumnKind = ""         // plain numbers
+	DateColumn     ColumnKind = "date"     // days since 1970-01-01 UTC
+	CategoryColumn ColumnKind = "category" // the codes of levels, from 0
+	OutputColumn   ColumnKind = "output"   // which of several outputs a row holds: see [Stack]
 )
 
 func (l Labels) clone() Labels {
-	return Labels{slices.Clone(l.Inputs), l.Output, maps.Clone(l.Notes)}
+	l.Inputs, l.Classes, l.Notes = slices.Clone(l.Inputs), slices.Clone(l.Classes), maps.Clone(l.Notes)
+	l.Levels = slices.Clone(l.Levels)
+	for j, levels := range l.Levels {
+		l.Levels[j] = slices.Clone(levels)
+	}
+	return l
 }
 
 // Check reports values that are not finite, negative variances and sizes that
@@ -120,6 +132,9 @@ func (d Data) view() (s dataset, err error) {
 	}
 	if names := len(d.Labels.Inputs); names > 0 && n > 0 && names != s.x.Dim {
 		return s, fmt.Errorf("%w: %d labels for %d input columns", ErrData, names, s.x.Dim)
+	}
+	if err := d.Labels.checkLevels(); err != nil {
+		return s, err
 	}
 	s.y.Set, s.noiseVar.Set, s.labels = points.Values(d.Y), points.Values(d.NoiseVar), d.Labels.clone()
 	s.exposure.Set = points.Values(d.Exposure)

@@ -61,7 +61,10 @@ func (s dataset) append(more dataset) dataset {
 	s.noiseCov = linalg.BlockDiagonal(s.noiseCov, old, more.noiseCov, added)
 	if old == 0 { // a prior keeps its own labels where it has them
 		if len(s.labels.Inputs) != more.x.Dim {
-			s.labels.Inputs = more.labels.Inputs
+			s.labels.Inputs, s.labels.Levels = more.labels.Inputs, more.labels.Levels
+		}
+		if s.labels.Classes == nil {
+			s.labels.Classes = more.labels.Classes
 		}
 		s.labels.Output = cmp.Or(s.labels.Output, more.labels.Output)
 	}

@@ -147,5 +147,5 @@ func (l Labels) fitFormat1() bool {
 			return false
 		}
 	}
-	return true
+	return !l.hasLevels()
 }

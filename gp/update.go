@@ -22,8 +22,9 @@ import (
 // loading in between changes none of that. Under a [Likelihood] or [VaryingNoise],
 // every call conditions afresh.
 //
-// The notes in d's labels are added to the model's. Once d itself has passed its
-// checks, an error counts its rows after those of p.
+// The notes in d's labels are added to the model's, and so are new levels; levels
+// that both name are matched by name. Once d itself has passed its checks,
+// an error counts its rows after those of p.
 func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 	more, err := d.view()
 	if err != nil {
@@ -38,7 +39,12 @@ func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 	if old, given := p.data.labels.Inputs, more.labels.Inputs; len(old) > 0 && len(given) > 0 && !slices.Equal(old, given) {
 		return nil, fmt.Errorf("%w: the new rows have the inputs %q and the model %q; put the columns in the model's order", ErrData, given, old)
 	}
-	all := p.data.append(more)
+	old := p.data
+	old.labels.Levels, err = old.labels.mergeLevels(more.labels, more.x.Set)
+	if err != nil {
+		return nil, err
+	}
+	all := old.append(more)
 	if p.hasDoubled(all.x.Len) {
 		return p.recondition(ctx, all)
 	}
