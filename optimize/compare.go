@@ -13,6 +13,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/hyper"
+	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels/basis"
 )
@@ -60,9 +61,10 @@ type Failure struct {
 
 // Compare ranks the candidates by prior × integrated evidence, at the cost of
 // [Marginalize] for each. One with nothing to fit is ranked by its plain
-// evidence. Candidates may differ in kernel, noise, mean, transform and solver,
-// but not in their trend: its flat prior puts an arbitrary constant into the
-// evidence. It fails only if all of them do. A nil s gives the defaults.
+// evidence. Candidates may differ in kernel, noise, mean, transform, likelihood
+// and solver, as long as all take y for a measurement, or all for a count or a label.
+// They may not differ in their trend: its flat prior puts an arbitrary constant
+// into the evidence. It fails only if all of them do. A nil s gives the defaults.
 func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings) (*Comparison, error) {
 	settings, err := s.checked()
 	if err == nil {
@@ -165,6 +167,10 @@ func checkCandidates(candidates []Candidate, d gp.Data, priors map[string]Prior)
 		first := candidates[0]
 		if !slices.Equal(trendValues(first.Model.Trend, x), trendValues(c.Model.Trend, x)) {
 			return fmt.Errorf("%w: %s and %s have different trends; give them the same one, and put the difference into the kernel, as in + linear",
+				ErrNotComparable, first.Name, c.Name)
+		}
+		if !inspect.Observation(first.Model).Mixes(inspect.Observation(c.Model)) {
+			return fmt.Errorf("%w: %s and %s take y for different kinds of thing; the probability of a count or a label is never ranked against a density",
 				ErrNotComparable, first.Name, c.Name)
 		}
 		models = append(models, c.Model)

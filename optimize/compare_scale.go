@@ -8,6 +8,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/hyper"
+	"example.com/covary/internal/inspect"
 	"example.com/covary/kernels"
 )
 
@@ -22,7 +23,7 @@ func LogAdvantage(ctx context.Context, p *gp.Posterior) (float64, error) {
 		return 0, errNilPosterior
 	}
 	m, d := p.Model(), p.Data()
-	if m.Transform == gp.LogTransform || !canSwitchScale(m, d) {
+	if m.Transform != gp.NoTransform || !canSwitchScale(m, d) {
 		return math.Inf(-1), nil
 	}
 	stats, err := datastats.New(ctx, m, d)
@@ -45,7 +46,7 @@ func logAdvantage(ctx context.Context, m gp.Model, stats *datastats.Summary) (fl
 	if err != nil {
 		return 0, err
 	}
-	logStats, err := stats.For(ctx, gp.Model{Trend: m.Trend, Transform: gp.LogTransform})
+	logStats, err := stats.For(ctx, switchScale(m, stats.Data))
 	if err != nil {
 		return 0, err
 	}
@@ -65,14 +66,22 @@ func logAdvantage(ctx context.Context, m gp.Model, stats *datastats.Summary) (fl
 }
 
 // canSwitchScale reports whether m means the same on the plain and log scales:
-// y is positive, and nothing in m is fixed in its units.
+// y is a positive measurement, and nothing in m is fixed in its units.
 func canSwitchScale(m gp.Model, d gp.Data) bool {
-	observation := m.Params()[len(kernels.Params(m.Kernel)):]
-	fixedInUnits := slices.ContainsFunc(observation, func(p kernels.Param) bool {
+	observed := inspect.Observation(m)
+	_, hasOther := observed.OtherScale(d.Y)
+	fixedInUnits := slices.ContainsFunc(observed.Params(), func(p kernels.Param) bool {
 		return p.Kind == kernels.Variance && p.Fixed && p.Value != 0
 	})
-	freeNoise := m.Noise == nil || (len(observation) > 0 && !fixedInUnits)
-	return len(d.Y) > 0 && slices.Min(d.Y) > 0 && m.Mean == nil && freeNoise
+	freeNoise := m.Noise == nil || (len(observed.Noise.Params()) > 0 && !fixedInUnits)
+	return hasOther && m.Mean == nil && freeNoise
+}
+
+// switchScale returns m on the other scale, with its parameters as they are.
+func switchScale(m gp.Model, d gp.Data) gp.Model {
+	other, _ := inspect.Observation(m).OtherScale(d.Y)
+	m.Transform = gp.Transform(other)
+	return m
 }
 
 // onOtherScale returns the model on the scale of the other summary, with its

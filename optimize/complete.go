@@ -25,14 +25,16 @@ func Complete(expr string, d gp.Data) (gp.Model, error) {
 	return CompleteWith(expr, gp.Model{Trend: gp.ConstantTrend()}, d)
 }
 
-// CompleteWith is [Complete] with the mean, trend, transform, solver and memory
-// limit of base, whose kernel it ignores. If base has no noise, the result gets
-// fitted noise; for none, give gp.FixedNoise(0).
+// CompleteWith is [Complete] with everything but the kernel from base. If base has
+// no noise, the result gets fitted noise, unless y is a count or a label; for none,
+// give gp.FixedNoise(0). What gp.VaryingNoise(0) and gp.Classes(0) leave open
+// comes from the data too.
 func CompleteWith(expr string, base gp.Model, d gp.Data) (gp.Model, error) {
 	written, err := kernels.Parse(expr)
 	if err != nil {
 		return gp.Model{}, err
 	}
+	base = withClassCount(base, d)
 	stats, err := datastats.New(context.Background(), base, d)
 	if err != nil {
 		return gp.Model{}, err
@@ -44,7 +46,7 @@ func CompleteWith(expr string, base gp.Model, d gp.Data) (gp.Model, error) {
 	var models [2]gp.Model
 	for i := range models {
 		c := completer{stats: stats, standIn: float64(i + 1)}
-		models[i], err = c.model(expr, base)
+		models[i], err = c.model(expr, withNoise(base, c.standIn))
 		if err != nil {
 			return gp.Model{}, err
 		}

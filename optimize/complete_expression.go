@@ -27,9 +27,6 @@ func (c completer) model(text string, m gp.Model) (gp.Model, error) {
 	if err := c.fill(&syntax, datastats.Indices(c.stats.X.Dim)); err != nil {
 		return m, err
 	}
-	if m.Noise == nil {
-		m.Noise = gp.NoiseVariance(c.standIn)
-	}
 	m.Kernel, err = kernels.Parse(syntax.String())
 	return m, err
 }

@@ -67,7 +67,7 @@ func (d diagnosis) checkFit(ctx context.Context) []Warning {
 	evidence := d.posterior.Evidence()
 	freedom := float64(evidence.Freedom)
 	// Under the model, χ² has mean ν and variance 2ν.
-	if evidence.ChiSquare > 3*freedom+6*math.Sqrt(2*freedom) && freedom > 0 {
+	if evidence.ChiSquare > 3*freedom+6*math.Sqrt(2*freedom) && freedom > 0 && !evidence.Discrete {
 		return []Warning{warn(Misfit,
 			"the residuals are %.2g times as large as the model allows, so its intervals are too narrow; let the noise be fitted, or raise it",
 			math.Sqrt(evidence.ChiSquare/freedom))}
@@ -134,7 +134,7 @@ func (d diagnosis) checkJitter() []Warning {
 func (d diagnosis) checkInducingPoints() []Warning {
 	evidence := d.posterior.Evidence()
 	missed, noise := evidence.Unexplained*d.signal, d.Stats.TypicalNoise(d.posterior.Model())
-	if !evidence.LowerBound || missed <= 0.1*noise {
+	if missed <= 0.1*noise {
 		return nil
 	}
 	return []Warning{warn(TooFewPoints,
@@ -158,8 +158,9 @@ func (d diagnosis) gainFromLuck() float64 {
 // with its own noise or with enough to explain everything, whichever is better.
 func (d diagnosis) evidenceWithoutSignal(ctx context.Context) float64 {
 	m, best := datastats.WithoutSignal(d.posterior.Model(), d.Stats.Data), math.Inf(-1)
-	for _, noise := range []gp.Noise{m.Noise, gp.NoiseVariance(d.Stats.Variance)} {
-		m.Noise = noise
+	noisy := m
+	noisy.Noise = nil
+	for _, m := range []gp.Model{m, withNoise(noisy, d.Stats.Variance)} {
 		p, err := m.Condition(ctx, d.Stats.Data)
 		if err == nil {
 			best = max(best, p.Evidence().Log)

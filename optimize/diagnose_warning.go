@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"example.com/covary/internal/fitting/hyper"
+	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 )
 
@@ -44,8 +45,9 @@ func warn(kind WarningKind, format string, args ...any) Warning {
 	return Warning{Kind: kind, Message: fmt.Sprintf(format, args...)}
 }
 
-// boundWarning says what it means that parameter i ended at value, on its lower or upper bound.
-func boundWarning(space *hyper.Space, i int, value float64, low bool) Warning {
+// boundWarning says what it means that parameter i ended at value, on its lower
+// or upper bound, unless that is nothing to act on.
+func boundWarning(space *hyper.Space, i int, value float64, low bool) []Warning {
 	p := space.Params[i]
 	hasLow, hasHigh := p.UserBounds()
 	side, usersOwn := "upper", hasHigh
@@ -53,7 +55,12 @@ func boundWarning(space *hyper.Space, i int, value float64, low bool) Warning {
 		side, usersOwn = "lower", hasLow
 	}
 	reading := "the data do not pin it down; fix it, or try another kernel"
+	ofObservation, observationsOwn := observation.AtBound(p.Param, low)
 	switch {
+	case observationsOwn && ofObservation == "":
+		return nil
+	case observationsOwn:
+		reading = ofObservation
 	case usersOwn:
 		reading = "the data pull it further; widen the bound if that is plausible"
 	case p.Noise && low && space.Stats.HasKnownNoise():
@@ -62,6 +69,8 @@ func boundWarning(space *hyper.Space, i int, value float64, low bool) Warning {
 		reading = "the data look free of noise, or the kernel is taking the noise for signal"
 	case p.Kind == kernels.Variance && low:
 		reading = "that part adds nothing and can be dropped"
+	case p.Kind == kernels.Variance && space.Stats.Observation.Discrete():
+		reading = "the inputs decide y almost perfectly, so the data cannot tell how sharp the change is"
 	case p.Kind == kernels.Variance:
 		reading = "that part is imitating a line or a polynomial; add linear or polynomial to the kernel"
 	case p.AtUpperBound != "" && !low:
@@ -69,5 +78,5 @@ func boundWarning(space *hyper.Space, i int, value float64, low bool) Warning {
 	case p.Kind == kernels.Length && !low:
 		reading = "this part hardly changes along that input"
 	}
-	return warn(AtBound, "%s ended on its %s bound, %.4g: %s", p.Name, side, value, reading)
+	return []Warning{warn(AtBound, "%s ended on its %s bound, %.4g: %s", p.Name, side, value, reading)}
 }

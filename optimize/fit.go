@@ -143,7 +143,7 @@ func newResult(ctx context.Context, space *hyper.Space, m gp.Model) (*Result, er
 		atBound := p.Free() && (atLow || atHigh)
 		r.Params = append(r.Params, Estimate{fitted, atBound})
 		if atBound {
-			r.Warnings = append(r.Warnings, boundWarning(space, i, fitted.Value, atLow))
+			r.Warnings = append(r.Warnings, boundWarning(space, i, fitted.Value, atLow)...)
 		}
 	}
 	r.Warnings = append(r.Warnings, diagnose(ctx, space, posterior)...)

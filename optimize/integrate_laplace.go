@@ -61,6 +61,7 @@ func (f integrand) approach(ctx context.Context, values []float64) (_ *peak, err
 		p.scale, start = append(p.scale, scale), append(start, z*scale)
 		low, high = append(low, -farthest*scale), append(high, farthest*scale)
 	}
+	f.evaluator = f.evaluator.Warm()
 	p.descent, err = lbfgs.Start(ctx, func(ctx context.Context, x []float64) (float64, []float64, error) {
 		value, slopes, err := f.objective(ctx, floats.DivTo(make([]float64, len(x)), x, p.scale))
 		if err == nil {

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/fitting/hyper"
 	"example.com/covary/internal/fitting/importance"
 	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/internal/numeric/points"
@@ -24,6 +23,7 @@ type recorder struct {
 	fitted    gp.Model
 	at        points.Set
 	reference *gp.Marginals // of the best fit
+	intervals [][2]float64  // its central 95% at each point
 	features  [][]float64   // for each sample
 }
 
@@ -44,7 +44,14 @@ func (f integrand) newRecorder(ctx context.Context, best *gp.Posterior, samples 
 			break
 		}
 	}
-	return r, err
+	if err != nil {
+		return nil, err
+	}
+	for i := range r.at.Len {
+		lower, upper := r.reference.Interval(i, 0.95)
+		r.intervals = append(r.intervals, [2]float64{lower, upper})
+	}
+	return r, nil
 }
 
 func (r *recorder) condition(ctx context.Context, z []float64) (*gp.Posterior, error) {
@@ -67,9 +74,9 @@ func (r *recorder) logEvidence(ctx context.Context, i int, z []float64) float64 
 	}
 	features := slices.Concat(z, floats.MulTo(make([]float64, len(z)), z, z))
 	for at := range r.at.Len {
-		origin, _ := r.normal(r.reference, at)
-		mean, sd := r.normal(prediction, at)
-		lower, upper := r.reference.Interval(at, 0.95)
+		origin, _ := latentMoments(r.reference, at)
+		mean, sd := latentMoments(prediction, at)
+		lower, upper := r.intervals[at][0], r.intervals[at][1]
 		tails := distuv.UnitNormal.CDF(prediction.Z(at, lower)) + distuv.UnitNormal.Survival(prediction.Z(at, upper))
 		offset := mean - origin
 		features = append(features, offset, offset*offset+sd*sd, tails)
@@ -78,15 +85,13 @@ func (r *recorder) logEvidence(ctx context.Context, i int, z []float64) float64 
 	return p.Evidence().Log
 }
 
-// normal returns the function's mean and standard deviation on the model's scale.
-func (r *recorder) normal(m *gp.Marginals, i int) (mean, sd float64) {
-	if r.fitted.Transform != gp.LogTransform {
-		return m.Mean[i], math.Sqrt(m.LatentVar[i])
+// latentMoments returns the latent function's mean and standard deviation at a
+// point. Classes have several functions, so the first one's probability stands in.
+func latentMoments(m *gp.Marginals, i int) (mean, sd float64) {
+	if m.LinkMean == nil {
+		return m.Probabilities(i)[0], 0
 	}
-	lower, upper := m.LatentInterval(i, math.Erf(1/math.Sqrt2))
-	finite := hyper.Positive.Whole()
-	lower, upper = math.Log(finite.Clamp(lower)), math.Log(finite.Clamp(upper))
-	return (upper + lower) / 2, (upper - lower) / 2
+	return m.LinkMean[i], math.Sqrt(m.LinkVar[i])
 }
 
 // mixture thins the sample to as many members as time and memory allow.

@@ -50,6 +50,7 @@ func Search(ctx context.Context, base gp.Model, d gp.Data, s *Settings) (*Discov
 	if err != nil {
 		return nil, err
 	}
+	base = withClassCount(base, d)
 	lasting := context.WithoutCancel(ctx)
 	search, err := newSearch(lasting, base, d, settings)
 	if err != nil {
@@ -134,9 +135,7 @@ func (s *search) start(ctx context.Context, base gp.Model, rows datastats.Subsam
 		}
 	}
 	base.Kernel, base.Solver = kernels.Constant(0), nil
-	if base.Noise == nil {
-		base.Noise = gp.NoiseVariance(stats.Variance)
-	}
+	base = withNoise(base, stats.Variance)
 	space, err := hyper.New(base, stats)
 	if err != nil {
 		return err
@@ -148,12 +147,7 @@ func (s *search) start(ctx context.Context, base gp.Model, rows datastats.Subsam
 	stats = distinct.space.Stats
 	s.scales = []*datastats.Summary{stats}
 	if bothScales {
-		m := base
-		m.Transform = gp.LogTransform
-		if base.Transform == gp.LogTransform {
-			m.Transform = gp.NoTransform
-		}
-		other, err := stats.For(ctx, m)
+		other, err := stats.For(ctx, switchScale(base, stats.Data))
 		if err != nil {
 			return err
 		}

@@ -49,7 +49,8 @@ func heldOutResiduals(ctx context.Context, m gp.Model, d gp.Data) []float64 {
 		return nil
 	}
 	residuals := datastats.Latent(m, d)
-	d.Y = heldOut.Mean
-	floats.Sub(residuals, datastats.Latent(m, d))
+	if heldOut.LinkMean != nil {
+		floats.Sub(residuals, heldOut.LinkMean)
+	}
 	return residuals
 }

@@ -34,7 +34,7 @@ func (t student) predictions(b beliefs) Predictions {
 // with a small weight; left at 1, they would drag the first fit far off.
 func startingWeights(y, noise []float64) []float64 {
 	u := make([]float64, len(y))
-	low, high := Fences(y)
+	low, high := fences(y)
 	for i, v := range y {
 		beyond := max(low-v, v-high, 0)
 		if noise[i] > 0 {
@@ -44,9 +44,9 @@ func startingWeights(y, noise []float64) []float64 {
 	return u
 }
 
-// Fences returns the range outside which a value is a gross error. It holds the
+// fences returns the range outside which a value is a gross error. It holds the
 // central 90% of y, and half as much again on either side.
-func Fences(y []float64) (low, high float64) {
+func fences(y []float64) (low, high float64) {
 	sorted := slices.Sorted(slices.Values(y))
 	tail := max(len(y)/20, min(1, len(y)/5))
 	low, high = sorted[tail], sorted[len(y)-1-tail]

@@ -48,7 +48,7 @@ func New(ctx context.Context, m gp.Model, d gp.Data) (*Summary, error) {
 // For returns the summary of the same data under another model. Only the
 // targets are measured again.
 func (s *Summary) For(ctx context.Context, m gp.Model) (*Summary, error) {
-	targets, err := measureTargets(ctx, m, s.Data)
+	targets, err := measureTargets(ctx, m, s.X, s.Data)
 	if err != nil {
 		return nil, err
 	}

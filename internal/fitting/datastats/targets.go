@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/inspect"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 )
 
@@ -20,30 +22,37 @@ type Targets struct {
 	Residual  []float64
 	Variance  float64
 	Transform gp.Transform
+	// Observation is how the model that was given sees y.
+	Observation observation.Model
+
+	known []float64 // nil, or each row's noise variance that no parameter sets
 }
 
-// Latent returns y on the scale of m's latent function. It is the only place
-// where fitting looks at y itself.
+// Latent returns y on the scale of the latent function. It is the only place
+// where fitting looks at y itself. The data have passed their checks against m.
 func Latent(m gp.Model, d gp.Data) []float64 {
-	y := slices.Clone(d.Y)
-	if m.Transform == gp.LogTransform {
-		for i, v := range y {
-			y[i] = math.Log(v)
-		}
-	}
-	return y
+	proxy, _ := inspect.Observation(m).Proxy(inspect.Rows(points.Set{Len: len(d.Y)}, d))
+	return proxy.Y
 }
 
-func measureTargets(ctx context.Context, m gp.Model, d gp.Data) (Targets, error) {
-	t := Targets{Residual: Latent(m, d), Transform: m.Transform}
+func measureTargets(ctx context.Context, m gp.Model, x points.Set, d gp.Data) (Targets, error) {
+	observed := inspect.Observation(m)
+	if err := observed.Check(x.Dim); err != nil {
+		return Targets{}, err
+	}
+	proxy, err := observed.Proxy(inspect.Rows(x, d))
+	if err != nil {
+		return Targets{}, err
+	}
+	t := Targets{Residual: proxy.Y, Transform: m.Transform, Observation: observed, known: proxy.NoiseVar}
 	size := floats.Norm(t.Residual, math.Inf(1))
 	if size > 0 && !math.IsInf(size, 1) && (size < smallest || size > largest) {
 		return Targets{}, extremeError("y reaches", size)
 	}
 	// With no kernel and equal noise, the posterior's trend is the least-squares one.
-	plain := gp.Data{X: d.X, Y: d.Y}
+	plain := gp.Data{X: d.X, Y: proxy.Y}
 	regression := WithoutSignal(m, plain)
-	regression.Noise = gp.NoiseVariance(1)
+	regression.Noise, regression.Transform, regression.Likelihood = gp.NoiseVariance(1), gp.NoTransform, nil
 	p, err := regression.Condition(ctx, plain)
 	if err != nil {
 		return Targets{}, err
@@ -97,14 +106,9 @@ func (s *Summary) TypicalNoise(m gp.Model) float64 {
 		if m.Noise != nil {
 			sum += m.Noise.At(s.X.Point(point, i))
 		}
-		if len(s.Data.NoiseVar) == 0 {
-			continue
+		if len(s.known) > 0 {
+			sum += s.known[i]
 		}
-		known := s.Data.NoiseVar[i]
-		if m.Transform == gp.LogTransform { // the delta method: var(ln y) ≈ var(y)/y²
-			known /= s.Data.Y[i] * s.Data.Y[i]
-		}
-		sum += known
 	}
 	return sum / float64(len(rows))
 }
