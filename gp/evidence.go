@@ -19,7 +19,7 @@ type Evidence struct {
 	LowerBound  bool
 	Unexplained float64
 	// Approximate says that Log is neither exact nor a bound, as under
-	// expectation propagation.
+	// [Neighbors] or expectation propagation.
 	Approximate bool
 	// Discrete says that Log is that of a probability, of counts or labels. It
 	// never compares with that of a density.

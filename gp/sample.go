@@ -10,13 +10,15 @@ import (
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation"
+	"example.com/covary/internal/solver"
 )
 
 // Sample returns joint draws of the function at the rows of x, without noise:
 // a row for each point and a column for each draw. The same seed gives the same
 // draws. The covariance may be singular, and nothing is added to it. Beyond
-// [Posterior.Joint], it takes O(M·rank²) time. For draws from the prior,
-// condition on no rows.
+// [Posterior.Joint], it takes O(M·rank²) time; under [Neighbors] it takes O(M) in
+// all. For draws from the prior, condition on no rows.
 func (p *Posterior) Sample(ctx context.Context, x mat.Matrix, count int, seed uint64) (*mat.Dense, error) {
 	return sample(ctx, p.Members(), x, count, seed)
 }
@@ -55,13 +57,13 @@ func sample(ctx context.Context, members []Member, x mat.Matrix, count int, seed
 
 // draw fills in the given columns of draws.
 func (p *Posterior) draw(ctx context.Context, draws linalg.Matrix, columns []int, x points.Set, rng *rand.Rand) error {
-	functions, predictions, err := p.jointAt(ctx, x, 2)
+	functions, predictions, err := p.enoughToDraw(ctx, x)
 	if err != nil {
 		return err
 	}
 	samplers := make([]latent.Sampler, len(functions))
 	for k, f := range functions {
-		samplers[k], err = f.Sampler(ctx)
+		samplers[k], err = p.inner.Functions[k].Sampler(ctx, x, f)
 		if err != nil {
 			return err
 		}
@@ -82,4 +84,12 @@ func (p *Posterior) draw(ctx context.Context, draws linalg.Matrix, columns []int
 		}
 	}
 	return nil
+}
+
+// enoughToDraw predicts at x, with the covariance if the solver's samples need it.
+func (p *Posterior) enoughToDraw(ctx context.Context, x points.Set) ([]latent.Gaussian, observation.Predictions, error) {
+	if p.solver.traits().samples {
+		return p.inner.Predict(ctx, x, solver.Variances)
+	}
+	return p.jointAt(ctx, x, 2)
 }

@@ -7,11 +7,11 @@ import (
 	"example.com/covary/internal/solver"
 )
 
-// Solver is the algorithm that conditions a model: [Dense], [StateSpace] or
-// [Inducing]. What a solver cannot do is an [ErrUnsupported]; it never hands
-// the work to another.
+// Solver is the algorithm that conditions a model: [Dense], [StateSpace],
+// [Inducing] or [Neighbors]. What a solver cannot do is an [ErrUnsupported]; it
+// never hands the work to another.
 type Solver interface {
-	// String returns "dense", "statespace" or "inducing".
+	// String returns "dense", "statespace", "inducing" or "neighbors".
 	String() string
 
 	// resolve checks that the solver can take p, and makes any open choices.
@@ -36,14 +36,17 @@ type solverTraits struct {
 	holdsRows bool
 	// choosesPoints says that it has chosen from the data what later rows may outdate.
 	choosesPoints bool
+	// samples says that it draws from a joint distribution without forming its covariance.
+	samples bool
 }
 
 // solverRecord is a solver in a model file.
 type solverRecord struct {
-	Name     string        `json:"name"`
-	NoJitter bool          `json:"no_jitter,omitempty"`
-	Points   columnsRecord `json:"points,omitempty"`
-	Count    int           `json:"count,omitempty"`
+	Name      string        `json:"name"`
+	NoJitter  bool          `json:"no_jitter,omitempty"`
+	Points    columnsRecord `json:"points,omitempty"`
+	Count     int           `json:"count,omitempty"`
+	KeepOrder bool          `json:"keep_order,omitempty"`
 }
 
 func (r solverRecord) restore() (Solver, error) {
@@ -55,6 +58,8 @@ func (r solverRecord) restore() (Solver, error) {
 	case Inducing{}.String():
 		points, err := r.Points.restore()
 		return Inducing{Points: points, Count: r.Count}, err
+	case Neighbors{}.String():
+		return Neighbors{Count: r.Count, KeepOrder: r.KeepOrder}, nil
 	default:
 		return nil, fmt.Errorf("%w: unknown solver %.40q", ErrModel, r.Name)
 	}

@@ -54,7 +54,11 @@ func (p *Process) Weights(ctx context.Context, x points.Set) (linalg.Matrix, err
 	if err != nil {
 		return weights, err
 	}
-	solved, err := p.Solution.Solved(ctx)
+	solve := p.Solution.Solved
+	if local, ok := p.Solution.(solver.Local); ok {
+		solve = local.Precision
+	}
+	solved, err := solve(ctx)
 	if err != nil {
 		return weights, err
 	}

@@ -7,11 +7,32 @@ import (
 	"slices"
 
 	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
+	"example.com/covary/internal/solver"
 )
 
 // Sampler stores one joint draw of the function in dst.
 type Sampler func(dst []float64, random *rand.Rand)
+
+// Sampler returns a sampler for g, which is the posterior at x. Unless g has its
+// covariance, the solution must be a [solver.Sampler].
+func (p *Process) Sampler(ctx context.Context, x points.Set, g Gaussian) (Sampler, error) {
+	if g.Covariance.Rows > 0 {
+		return g.Sampler(ctx)
+	}
+	deviation, err := p.Solution.(solver.Sampler).Sampler(ctx, x)
+	return func(dst []float64, random *rand.Rand) {
+		deviation(dst, random)
+		for j := range g.Loadings.Cols { // the trend's share
+			z := random.NormFloat64()
+			for i := range dst {
+				dst[i] += z * g.Loadings.At(i, j)
+			}
+		}
+		vecmath.Add(dst, dst, g.Mean)
+	}, err
+}
 
 // Sampler returns a sampler for g, which must have its covariance.
 func (g Gaussian) Sampler(ctx context.Context) (Sampler, error) {
