@@ -120,4 +120,10 @@ func (k sigmoid) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
 	}
 }
 
-func (sigmoid) traits() traits.Traits { return traits.Traits{Cost: vectorCost} }
+func (k sigmoid) traits() traits.Traits {
+	amplitude := func(x float64) traits.Amplitude {
+		s, byLocation, byWidth := k.at(x)
+		return traits.Amplitude{Value: s, ByX: -byLocation, ByParams: [2]float64{byLocation, byWidth}}
+	}
+	return traits.Traits{Cost: vectorCost, StateSpace: traits.StateSpace{Process: traits.Envelope, Amplitude: amplitude}}
+}

@@ -49,5 +49,5 @@ func (k linear) Fill(dst []float64, t tile.Tile) {
 func (k linear) Differentiate(dst []float64, t tile.Tile, _, _ []float64) { k.Fill(dst, t) }
 
 func (k linear) traits() traits.Traits {
-	return traits.Traits{Cost: vectorCost, StateSpace: traits.StateSpace{Process: traits.Line, Center: k.center[0]}}
+	return traits.Traits{Cost: vectorCost, StateSpace: traits.StateSpace{Process: traits.Line, Centers: k.center}}
 }

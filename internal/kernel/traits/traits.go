@@ -61,18 +61,27 @@ const (
 	Matern            // its length
 	Cosine            // its period
 	Periodic          // its length and period
-	Line              // x − Center, times a constant
+	Line              // x − its center, times a constant, in each column
 	Walk              // Brownian motion
 	Harmonics         // a parameter of its Weights, and its period
+	Envelope          // s(x)·s(y), for the s of its Amplitude
 )
 
 // StateSpace is a kernel of one column as a Markov process.
 type StateSpace struct {
-	Process Process
-	Order   int     // of a Matern: ν + ½
-	Center  float64 // of a Line
+	Process   Process
+	Order     int                       // of a Matern: ν + ½
+	Centers   []float64                 // of a Line: one, or one for each column
+	Amplitude func(x float64) Amplitude // of an Envelope
 	// Weights are the variances of Harmonics 1, 2, …, and Slopes their derivatives by the first parameter.
 	Weights, Slopes []float64
+}
+
+// Amplitude is an envelope's value at one point, with its derivatives by the point
+// and by each parameter. Where the value is 0, those by the parameters must be 0 too.
+type Amplitude struct {
+	Value, ByX float64
+	ByParams   [2]float64
 }
 
 // Words describe a kernel in a report.

@@ -104,14 +104,17 @@ func TestGradientMatchesDifferences(t *testing.T) {
 	forEachSubject(t, func(t *testing.T, _ subject, s solver.Solver, p solver.Problem) {
 		e, err := s.NewWorkspace().Solve(t.Context(), p, everything)
 		require.NoError(t, err)
-		assert.InDeltaSlice(t, differences(t, s, p), ask(t, e, p, everything)["gradient"], 1e-4)
+		requireClose(t, map[string][]float64{"gradient": differences(t, s, p)}, ask(t, e, p, everything), 1e-7)
 	})
 }
 
 // differences returns the gradient of the objective by central differences.
 func differences(t *testing.T, s solver.Solver, p solver.Problem) []float64 {
-	return fd.Gradient(nil, func(values []float64) float64 { return objective(t, s, withValues(t, p, values)) },
-		valuesOf(p), &fd.Settings{Formula: fd.Central, Step: 1e-6})
+	values := valuesOf(p)
+	byShares := fd.Gradient(nil, func(shares []float64) float64 {
+		return objective(t, s, withValues(t, p, floats.MulTo(make([]float64, len(values)), values, shares)))
+	}, slices.Repeat([]float64{1}, len(values)), &fd.Settings{Formula: fd.Central, Step: 1e-6})
+	return floats.DivTo(byShares, byShares, values)
 }
 
 // valuesOf returns the kernel's parameters, and then the noise.

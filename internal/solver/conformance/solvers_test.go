@@ -37,6 +37,14 @@ var subjects = []subject{
 	{name: "statespace, matern32", solver: filter, kernel: "2*matern32(length=0.7)", columns: 1, sorted: true, exact: true},
 	{name: "statespace, matern52", solver: filter, kernel: "2*matern52(length=0.7)", columns: 1, exact: true},
 	{name: "statespace, sum", solver: filter, kernel: "2*matern32(length=2)*cosine(period=3) + 0.1*linear", columns: 1, exact: true},
+	{name: "statespace, seasons", solver: filter, kernel: "matern52(2) + 0.5*periodic(2, 3) + 0.2*cosine(2)*cosine(7)", columns: 1, exact: true},
+	{name: "statespace, static", solver: filter, kernel: "0.5*seasonal(3, period=4)*before(5, 1) + 0.001*linear", columns: 1, exact: true},
+	{name: "statespace, drifting seasons", solver: filter, kernel: "matern12(0.3)*seasonal(3, period=2) + matern12(9)*matern32", columns: 1, exact: true},
+	{name: "statespace, regressors", solver: filter, kernel: "select(1, matern32) + 0.1*linear(center=[3, 4, 5]) + 2*select(1, after(4, 0.3))", columns: 3, exact: true},
+	{
+		name: "statespace, changing parts", solver: filter, columns: 2, exact: true,
+		kernel: "select(1, matern52*before(4, 0.5) + matern32*cosine(3)*after(6, 1)*linear(5)) + 0.1*select(0, linear*after(3, 2))*select(1, matern32(5))",
+	},
 }
 
 var filter = always(statespace.Solver{})

@@ -18,6 +18,32 @@ const otherSolvers = "use the dense or inducing solver"
 var errTooManyStates = fmt.Errorf("%w: the state-space solver takes at most %d states, and this kernel needs more; "+
 	"raise the length of its periodic parts, multiply fewer kernels together, or %s", fault.ErrUnsupported, maxStates, otherSolvers)
 
+// findTimeColumn returns the one column along which the kernel's processes and
+// cycles run. Constants and envelopes take any columns.
+func findTimeColumn(root *tree.Node) (int, error) {
+	var columns []int
+	for _, leaf := range root.Leaves() {
+		switch leaf.StateSpace.Process {
+		case traits.NoProcess:
+			return 0, noForm(leaf)
+		case traits.Level, traits.Line, traits.Envelope:
+		default:
+			columns = append(columns, leaf.Columns...)
+		}
+	}
+	slices.Sort(columns)
+	columns = slices.Compact(columns)
+	switch len(columns) {
+	case 0:
+		return 0, nil // any order will do
+	case 1:
+		return columns[0], nil
+	default:
+		return 0, fmt.Errorf("%w: the state-space solver takes one input column, not %d, in all but linear, after and before; "+
+			"choose it with select, or %s", fault.ErrUnsupported, len(columns), otherSolvers)
+	}
+}
+
 // expander multiplies a kernel out into a sum of terms.
 type expander struct {
 	// shortest, unless 0, replaces each longer periodic length that fitting may lower to it.
@@ -27,6 +53,14 @@ type expander struct {
 // multiply returns the terms of the node's kernel times the sum of the given terms.
 func (e *expander) multiply(terms []term, node *tree.Node) (product []term, err error) {
 	switch {
+	case node.StateSpace.Process == traits.Line: // a sum over its columns
+		for d, column := range node.Columns {
+			centers := node.StateSpace.Centers
+			for _, t := range terms {
+				t.envelopes = with(t.envelopes, lineEnvelope(column, centers[min(d, len(centers)-1)]))
+				product = append(product, t)
+			}
+		}
 	case node.Operator == traits.Leaf:
 		product = slices.Clone(terms)
 		for i := range product {
@@ -64,7 +98,7 @@ func (e *expander) multiply(terms []term, node *tree.Node) (product []term, err 
 
 func noForm(node *tree.Node) error {
 	return fmt.Errorf("%w: the state-space solver has no form for the %s kernel; build the kernel from matern12, matern32, "+
-		"matern52, periodic, cosine, linear, brownian and constants, or %s", fault.ErrUnsupported, node.Name, otherSolvers)
+		"matern52, periodic, seasonal, cosine, linear, brownian, after, before and constants, or %s", fault.ErrUnsupported, node.Name, otherSolvers)
 }
 
 // multiplyByLeaf changes t, but none of the slices that it shares with other terms.
@@ -86,8 +120,8 @@ func (e *expander) multiplyByLeaf(t *term, leaf *tree.Node) error {
 		t.multiplyByCycle(leaf, lines)
 	case traits.Harmonics:
 		t.multiplyByCycle(leaf, harmonicLines(form))
-	case traits.Line:
-		t.centers = with(t.centers, form.Center)
+	case traits.Envelope:
+		t.envelopes = with(t.envelopes, envelope{column: leaf.Columns[0], at: form.Amplitude, param: leaf.From, params: len(leaf.Own)})
 	case traits.Walk:
 		t.walks = true
 	default:

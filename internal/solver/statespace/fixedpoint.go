@@ -4,8 +4,10 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sort"
 
 	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
 )
@@ -19,8 +21,8 @@ type fixedPoint struct {
 	*kalman
 	summand int
 	slope   *solver.Slope
-	queries []float64 // in order
-	reached int       // how many of them have a column
+	queries points.Set // in order of time
+	reached int        // how many of them have a column
 	// For a joint covariance, the first lead columns start as the identity. They
 	// become the linear map that the window applies to the columns of earlier windows.
 	lead  int
@@ -36,19 +38,19 @@ type fixedPoint struct {
 }
 
 // smoothAt replays the rows [from, to), which begin and end at checkpoints.
-func (r *request) smoothAt(ctx context.Context, from, to int, queries []float64, joint bool) (*fixedPoint, error) {
+func (r *request) smoothAt(ctx context.Context, from, to int, queries points.Set, joint bool) (*fixedPoint, error) {
 	s := r.solution
 	w := &fixedPoint{kalman: s.newKalman(), summand: r.Summand, slope: r.slope, queries: queries}
 	if joint {
 		w.lead = s.states
 	}
-	width := inFours(w.lead + len(queries))
+	width := inFours(w.lead + queries.Len)
 	w.cross = linalg.Wrap(s.states, width, make([]float64, s.states*width))
 	w.means, w.variances, w.explained = linalg.New(s.y.Dim, width), make([]float64, width), make([]float64, width)
 	for i := range w.lead {
 		w.cross.Set(i, i, 1)
 	}
-	if joint && len(queries) > 0 {
+	if joint && queries.Len > 0 {
 		w.pairs = linalg.New(width, width)
 	}
 	x := slices.Clone(s.checkpoint(from))
@@ -59,7 +61,7 @@ func (r *request) smoothAt(ctx context.Context, from, to int, queries []float64,
 			return nil, err
 		}
 	}
-	if w.reached < len(queries) {
+	if w.reached < queries.Len {
 		return w, w.pass(ctx, x, &segment{before: s.before(to)}, true)
 	}
 	return w, nil
@@ -67,17 +69,7 @@ func (r *request) smoothAt(ctx context.Context, from, to int, queries []float64,
 
 // pass visits the rows of g and the queries before its last, or else all that are left.
 func (w *fixedPoint) pass(ctx context.Context, x moments, g *segment, rest bool) error {
-	times, next := make([]float64, 0, len(g.times)+len(w.queries)-w.reached), w.reached
-	for _, time := range g.times {
-		for ; next < len(w.queries) && w.queries[next] < time; next++ {
-			times = append(times, w.queries[next])
-		}
-		times = append(times, time)
-	}
-	if rest {
-		times = append(times, w.queries[next:]...)
-	}
-	w.discretize(g.before, times)
+	w.discretize(g.before, w.merge(g, rest))
 	w.resize(len(g.times), g.y.Dim)
 	kept := 1 // rows of whitened
 	if w.pairs.Rows > 0 {
@@ -85,17 +77,13 @@ func (w *fixedPoint) pass(ctx context.Context, x moments, g *segment, rest bool)
 	}
 	whitened := linalg.New(kept, w.cross.Cols) // each innovation's covariance with the queries
 	f, row := w.frame(0), 0
-	for i, time := range times {
+	for i, time := range w.times {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		w.fill(&f.step, i)
 		w.predict(x, &f.step)
-		for k := range w.terms {
-			if t := &w.terms[k]; len(t.materns) > 0 {
-				transform(w.cross.Data[t.first*w.cross.Cols:], t.channels*w.cross.Cols, f.a[t.matrixAt:], t.order, forward)
-			}
-		}
+		w.propagateCross(w.cross.Data, w.cross.Cols, &f.step)
 		if row == len(g.times) || time < g.times[row] {
 			w.augment(x, w.observing(f, i, w.slope))
 			continue
@@ -108,6 +96,29 @@ func (w *fixedPoint) pass(ctx context.Context, x moments, g *segment, rest bool)
 		return nil
 	}
 	return linalg.RankUpdate(ctx, w.pairs, -1, whitened, linalg.Transposed)
+}
+
+// merge returns the points that pass visits, in order. A query at a row's time comes after the row.
+func (w *fixedPoint) merge(g *segment, rest bool) points.Set {
+	times, next := w.queries.Column(w.timeColumn), w.reached
+	end := len(times)
+	if !rest {
+		end = sort.SearchFloat64s(times, g.times[len(g.times)-1])
+	}
+	merged, row := points.New(len(g.times)+end-next, w.queries.Dim), 0
+	for i := range merged.Len {
+		from, index := g.x, row
+		if next < end && (row == len(g.times) || times[next] < g.times[row]) {
+			from, index = w.queries, next
+			next++
+		} else {
+			row++
+		}
+		for d := range merged.Dim {
+			merged.Column(d)[i] = from.At(index, d)
+		}
+	}
+	return merged
 }
 
 // augment gives the next query its column.

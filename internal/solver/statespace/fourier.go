@@ -19,6 +19,11 @@ type cycle struct {
 	top    int // the highest harmonic
 }
 
+// addByFrequency adds to grad what a derivative by the angular frequency 2π/period comes to.
+func (c cycle) addByFrequency(grad []float64, by float64) {
+	grad[c.param] -= by * 2 * math.Pi / c.period / c.period
+}
+
 // wave is one frequency of a term: a harmonic of each of its cycles, added up.
 type wave struct {
 	harmonics []int

@@ -2,117 +2,69 @@ package statespace
 
 import (
 	"context"
-	"math"
 
 	"example.com/covary/internal/numeric/linalg"
-	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/internal/numeric/vecmath"
 )
 
-// sensitivities are derivatives of the objective by the quantities of the
-// state-space form. Their cost does not depend on the number of parameters.
-//
-// After updateAdjoint, the derivative by a row's predicted means is r, and that by its
-// predicted covariance is B/2, where B = Σ r·rᵀ − N over the columns.
+// sensitivities are a segment's share of the gradient. The backward pass is
+// reverse-mode differentiation of the filter: once a row is in the adjoint, the
+// derivative by its predicted means is r, and that by its predicted covariance
+// is B/2, where B = Σ r·rᵀ − N over the columns.
 type sensitivities struct {
-	noise float64
-	byRow [segmentRows]float64 // by the noise of each row of the segment
-	terms []termSensitivities
+	grad []float64
+	// byVariance is by each channel's variance, at the index of its first state.
+	byVariance []float64
 }
 
-type termSensitivities struct {
-	variances []float64 // by each channel's variance
-	rates     []float64 // by the logarithm of each Matérn factor's rate
-	// frequencies is by each wave's angular frequency, and phases by a shift
-	// of its phase in all the rows passed so far.
-	frequencies, phases []float64
-	// diffusions[f] is the covariance that the states gain in a unit of factor f's z.
-	diffusions [][]float64
-}
-
-func (m *model) newSensitivities() *sensitivities {
-	sums := &sensitivities{terms: make([]termSensitivities, len(m.terms))}
+// addByVariances applies the chain rule from the channels' variances to the parameters.
+func (m *model) addByVariances(grad, byVariance []float64) {
 	for i := range m.terms {
 		t := &m.terms[i]
-		sums.terms[i] = termSensitivities{
-			variances: make([]float64, t.channels), rates: make([]float64, len(t.materns)),
-			frequencies: make([]float64, len(t.waves)), phases: make([]float64, len(t.waves)),
-		}
-		for f := range t.materns {
-			sums.terms[i].diffusions = append(sums.terms[i].diffusions, t.diffusion(f))
-		}
-	}
-	return sums
-}
-
-func (t *term) diffusion(driven int) []float64 {
-	product, order := []float64{1}, 1
-	for f, factor := range t.materns {
-		next := stationary[factor.order]
-		if f == driven {
-			next = make([]float64, len(next))
-			next[len(next)-1] = factor.diffusion()
-		}
-		product, order = kronecker(product, order, next, factor.order), order*factor.order
-	}
-	return product
-}
-
-// chainRule applies the chain rule, stores the result in grad, and empties the sums.
-func (m *model) chainRule(grad []float64, sums *sensitivities) {
-	clear(grad)
-	grad[m.params], sums.noise = sums.noise, 0
-	for i := range m.terms {
-		t, by := &m.terms[i], &sums.terms[i]
-		for f, factor := range t.materns {
-			grad[factor.param] -= by.rates[f] / factor.length
-		}
-		for k, w := range t.waves {
-			byVariance := by.variances[w.channel]
+		for _, w := range t.waves {
+			by := byVariance[t.first+w.channel]
 			if !w.steady() {
-				byVariance += by.variances[w.channel+1]
+				by += byVariance[t.first+w.channel+1]
 			}
 			for _, s := range w.slopes {
-				grad[s.param] += byVariance * s.value
-			}
-			for f, cycle := range t.cycles {
-				grad[cycle.param] -= by.frequencies[k] * 2 * math.Pi * float64(w.harmonics[f]) / cycle.period / cycle.period
+				grad[s.param] += by * s.value
 			}
 		}
-		clear(by.variances)
-		clear(by.rates)
-		clear(by.frequencies)
 	}
 }
 
 // Gradient runs the backward pass on the mixed columns.
 func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix, byRow []float64) ([]float64, error) {
-	n, last := s.states, segments(len(s.times))-1
+	if s.regression != nil {
+		return s.regression.Gradient(ctx, mix, byRow)
+	}
+	return s.gradient(ctx, mix, byRow, nil)
+}
+
+// gradient is Gradient. Unless addMore is nil, it adds to each segment's share.
+func (s *solution) gradient(ctx context.Context, mix linalg.Matrix, byRow []float64, addMore func(share []float64, pass *mixedPass) error) ([]float64, error) {
+	last := segments(len(s.times)) - 1
 	shares := linalg.New(last+1, s.params+1)
 	_, err := runPass(ctx, shares.Rows, s.newMoments(mix.Rows), s.forgets(), func() segmentStep {
-		recursions, sums, x, g := s.newRecursions(), s.newSensitivities(), s.newMoments(mix.Rows), new(segment)
-		mixed := points.New(min(len(s.times), segmentRows), mix.Rows)
+		pass, byVariance := s.newMixedPass(ctx, mix), make([]float64, s.states)
 		return func(fromEnd int, adjoint moments) error {
-			g.load(&s.series, (last-fromEnd)*segmentRows, s.problem.Noise)
-			covariance, means := s.split(s.checkpoint(g.first))
-			clear(x[copy(x, covariance):])
-			clear(mixed.Data)
-			y := mixed.Slice(0, g.y.Len)
-			for r := range mix.Rows {
-				for c, weight := range mix.Row(r) {
-					axpy(y.Column(r), g.y.Column(c), weight)
-					axpy(x[(n+r)*n:][:n], means[c*n:][:n], weight)
-				}
+			share := shares.Row(fromEnd)
+			clear(share)
+			clear(byVariance)
+			if err := pass.smooth(last-fromEnd, adjoint, &sensitivities{share, byVariance}); err != nil {
+				return err
 			}
-			g.y = y
-			recursions.differentiate(x, adjoint, g, sums)
-			s.chainRule(shares.Row(fromEnd), sums)
+			s.addByVariances(share, byVariance)
+			byNoise := pass.byNoise()
+			share[s.params] = vecmath.Sum(byNoise)
 			if byRow != nil {
-				for i := range g.times {
-					byRow[s.original(g.first+i)] = sums.byRow[i]
-				}
+				s.scatter(byRow, pass.first, byNoise)
 			}
-			return nil
+			if addMore == nil {
+				return nil
+			}
+			return addMore(share, pass)
 		}
 	})
 	grad := make([]float64, shares.Cols)
@@ -122,120 +74,55 @@ func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix, byRow []floa
 	return grad, err
 }
 
-func (k *kalman) differentiate(x, adjoint moments, g *segment, sums *sensitivities) {
-	k.replay(x, g, everything)
-	for i := len(g.times) - 1; i >= 0; i-- {
-		diagonal := k.updateAdjoint(adjoint, i)
-		sums.byRow[i] = (dot(k.solved, k.solved) - diagonal) / 2
-		sums.noise += sums.byRow[i]
-		// The derivative by h is Σ solved·m + P·correction, from here on.
-		axpy(k.correction, k.tape[i].h, -diagonal/2)
-		for c, v := range k.solved {
-			axpy(k.correction, adjoint[(k.states+c)*k.states:][:k.states], v)
-		}
-		for j := range k.terms {
-			k.byProcessNoise(j, i, adjoint, &sums.terms[j])
-			k.byRates(j, i, adjoint, &sums.terms[j])
-			k.byFrequencies(j, i, &sums.terms[j])
-		}
-		k.propagate(adjoint, &k.tape[i].step, backward)
+// mixedPass is one goroutine's backward pass over linear combinations of the
+// columns. The filter is linear in them, so their checkpoints combine alike.
+type mixedPass struct {
+	loader
+	residuals  // of the segment last smoothed
+	recursions recursions
+	multiply   func(dst, columns linalg.Matrix) error // stores mix·columns
+	state      moments
+	mixed      linalg.Matrix
+	scratch    linalg.Matrix
+}
+
+func (s *solution) newMixedPass(ctx context.Context, mix linalg.Matrix) *mixedPass {
+	ctx = parallel.Serial(ctx) // a segment is too little work to share
+	return &mixedPass{
+		loader: s.newLoader(), recursions: s.newRecursions(), state: s.newMoments(mix.Rows), mixed: reshaped(linalg.Matrix{}, mix.Rows, 0),
+		multiply: func(dst, columns linalg.Matrix) error {
+			clear(dst.Data)
+			return linalg.MulAdd(ctx, dst, 1, mix, linalg.Plain, columns, linalg.Plain)
+		},
 	}
 }
 
-// byProcessNoise adds what acts through the covariance that the term gains before row i.
-func (k *kalman) byProcessNoise(term, i int, adjoint moments, by *termSensitivities) {
-	n, t := k.states, &k.terms[term]
-	gained := k.tape[i].q[t.matrixAt:]
-	if len(t.materns) == 0 && gained[0] == 0 {
-		return
+// smooth moves the adjoint back across the segment with the given index.
+func (p *mixedPass) smooth(index int, adjoint moments, sums *sensitivities) error {
+	s := p.solution
+	p.load(index * segmentRows)
+	covariance, means := s.split(s.checkpoint(p.first))
+	mixedMeans := p.state[copy(p.state, covariance):]
+	if err := p.multiply(linalg.Wrap(p.mixed.Rows, s.states, mixedMeans), linalg.Wrap(p.y.Dim, s.states, means)); err != nil {
+		return err
 	}
-	for r := range t.order {
-		for c := range r + 1 {
-			var weighted float64
-			for b, variance := range t.variances {
-				u, v := t.first+r*t.channels+b, t.first+c*t.channels+b
-				entry := -adjoint[u*n+v]
-				for at := n * n; at < len(adjoint); at += n {
-					entry += adjoint[at+u] * adjoint[at+v]
-				}
-				if r == c {
-					entry /= 2
-				}
-				by.variances[b] += entry * gained[r*t.order+c]
-				weighted += entry * variance
-			}
-			for f, diffusion := range by.diffusions {
-				by.rates[f] += k.perTerm[term].gaps[f].byLogRate(i) * weighted * diffusion[r*t.order+c]
-			}
-		}
+	p.mixed = reshaped(p.mixed, p.mixed.Rows, p.y.Len)
+	if err := p.multiply(p.mixed, asRows(p.y)); err != nil {
+		return err
 	}
+	p.y = asColumns(p.mixed)
+	p.residuals = p.recursions.smooth(p.state, adjoint, &p.segment, sums)
+	return nil
 }
 
-// byRates adds what acts through the drift. A longer gap moves the predicted
-// moments along m′ = F·m and P′ = F·P + P·Fᵀ + diffusion, where F is a shift of
-// one factor's states less the identity.
-func (k *kalman) byRates(term, i int, adjoint moments, by *termSensitivities) {
-	n, t, predicted := k.states, &k.terms[term], k.tape[i].predicted
-	if len(t.materns) == 0 {
-		return
+// byNoise returns the derivative by each row's noise, (Σ solved² − diagonal)/2.
+// It overwrites the diagonal.
+func (r residuals) byNoise() []float64 {
+	by := r.diagonal
+	vecmath.Scale(by, by, -1)
+	for c := range r.solved.Rows {
+		vecmath.MulAdd(by, r.solved.Row(c), r.solved.Row(c))
 	}
-	// coupling(u, v) sums, over the channels, entry (u, v) of Σ r·mᵀ + B·P.
-	width, smoothed := t.channels*n, k.work[:t.size()]
-	add := func(coupling func(u, v int) float64) {
-		var leak float64
-		for u := range t.order {
-			leak += coupling(u, u)
-		}
-		stride := t.order
-		for f, factor := range t.materns {
-			stride /= factor.order
-			sum := -leak
-			for block := 0; block < t.order; block += stride * factor.order {
-				for u := block; u < block+stride*(factor.order-1); u++ {
-					sum += coupling(u, u+stride)
-				}
-			}
-			by.rates[f] += k.perTerm[term].gaps[f].byLogRate(i) * sum
-		}
-	}
-	add(func(u, v int) float64 {
-		return -dot(adjoint[t.first*n+u*width:][:width], predicted[t.first*n+v*width:][:width])
-	})
-	for at := n * n; at < len(adjoint); at += n {
-		vecmath.CombineRows(k.work[:inFours(t.size())], predicted[t.first:], n, adjoint[at:][:n])
-		axpy(smoothed, predicted[at+t.first:][:t.size()], 1)
-		add(func(u, v int) float64 {
-			return dot(adjoint[at+t.first+u*t.channels:][:t.channels], smoothed[v*t.channels:][:t.channels])
-		})
-	}
-}
-
-// byFrequencies adds what acts through the phases. A higher frequency shifts
-// all the rows after a gap, in proportion to that gap.
-func (k *kalman) byFrequencies(term, i int, by *termSensitivities) {
-	n, t, f := k.states, &k.terms[term], &k.tape[i]
-	if len(t.cycles) == 0 {
-		return
-	}
-	byH, h := k.work[:t.channels], f.h[t.first:]
-	vecmath.CombineRows(k.work[:inFours(t.channels)], f.predicted[t.first:], n, k.correction)
-	for c, v := range k.solved {
-		axpy(byH, f.predicted[(n+c)*n+t.first:][:t.channels], v)
-	}
-	// Across a gap that the term does not remember, a shift changes nothing.
-	remembered := k.before(i) != start
-	for _, gaps := range k.perTerm[term].gaps {
-		remembered = remembered && gaps.z[i] < forgotten
-	}
-	if !remembered {
-		clear(by.phases)
-		return
-	}
-	gap := k.times[i] - k.before(i)
-	for j := range t.waves {
-		if w := &t.waves[j]; !w.steady() {
-			by.phases[j] += byH[w.channel+1]*h[w.channel] - byH[w.channel]*h[w.channel+1]
-			by.frequencies[j] += gap * by.phases[j]
-		}
-	}
+	vecmath.Scale(by, by, 0.5)
+	return by
 }

@@ -3,6 +3,7 @@ package statespace
 import (
 	"context"
 	"math"
+	"math/cmplx"
 
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
@@ -23,20 +24,26 @@ func (s *solution) Slopes(ctx context.Context, x points.Set, l solver.Slope) (so
 
 // observing returns a frame that observes l at step i, where f observes the
 // function. For a nil l that is f itself.
-func (c *discretization) observing(f *frame, i int, l *solver.Slope) *frame {
+func (d *discretization) observing(f *frame, i int, l *solver.Slope) *frame {
 	if l == nil {
 		return f
 	}
-	s := step{h: make([]float64, c.states)}
-	for k := range c.terms {
-		t := &c.terms[k]
+	s := step{h: make([]float64, d.states)}
+	for k := range d.terms {
+		t, steps := &d.terms[k], &d.perTerm[k]
 		h := s.h[t.first:][:t.size()]
 		values, known := f.h[t.first:][:t.channels], h[:t.channels]
-		c.perTerm[k].knownSlopes(t, known, values, c.times[i], i)
+		steps.envelopeSlopes(t, known, i, l.Column)
+		if l.Column == d.timeColumn {
+			t.addWaveSlopes(known, values)
+		}
 		vecmath.Scale(known, known, l.OfSlope)
 		axpy(known, values, l.OfValue)
 		for b, entry := range known {
-			s.prior += t.variances[b] * entry * entry
+			s.prior += f.inflation[k] * t.variances[b] * entry * entry
+		}
+		if l.Column != d.timeColumn {
+			continue
 		}
 		// Each Matérn factor follows x₀′ = rate·(x₁ − x₀), and a product obeys the product rule.
 		stride := t.order
@@ -53,17 +60,37 @@ func (c *discretization) observing(f *frame, i int, l *solver.Slope) *frame {
 	return &frame{step: s}
 }
 
-// knownSlopes stores the derivative of each channel's known function, given its values.
-func (l *termSteps) knownSlopes(t *term, slopes, values []float64, time float64, i int) {
-	amplitude, growth := 1.0, 0.0 // the product of the linear factors, and its derivative
-	for _, center := range t.centers {
-		growth = growth*(time-center) + amplitude
-		amplitude *= time - center
+// envelopeSlopes stores the part of the derivative of each channel's entry of h,
+// by one column, that comes from the envelopes. It is for step i, just filled.
+func (steps *termSteps) envelopeSlopes(t *term, slopes []float64, i, column int) {
+	size, growth := 1.0, 0.0 // the product of the envelopes, and its derivative
+	for e, factor := range t.envelopes {
+		s := steps.amplitudes[e][i]
+		growth *= s.Value
+		if factor.column == column {
+			growth += size * s.ByX
+		}
+		size *= s.Value
 	}
-	waves := *t
-	waves.centers = nil
-	l.observationVector(&waves, slopes, time, i)
-	vecmath.Scale(slopes, slopes, growth)
+	growth *= steps.deferred
+	for _, w := range t.waves {
+		phasor := complex(1, 0)
+		for f, harmonic := range w.harmonics {
+			if harmonic > 0 {
+				phasor *= steps.powers[f][harmonic][i]
+			} else if harmonic < 0 {
+				phasor *= cmplx.Conj(steps.powers[f][-harmonic][i])
+			}
+		}
+		slopes[w.channel] = growth * real(phasor)
+		if !w.steady() {
+			slopes[w.channel+1] = growth * imag(phasor)
+		}
+	}
+}
+
+// addWaveSlopes adds the part of the derivative by time that comes from the waves, given h.
+func (t *term) addWaveSlopes(slopes, h []float64) {
 	for _, w := range t.waves {
 		if w.steady() {
 			continue
@@ -72,7 +99,7 @@ func (l *termSteps) knownSlopes(t *term, slopes, values []float64, time float64,
 		for f, harmonic := range w.harmonics {
 			frequency += 2 * math.Pi * float64(harmonic) / t.cycles[f].period
 		}
-		cos, sin := values[w.channel], values[w.channel+1]
+		cos, sin := h[w.channel], h[w.channel+1]
 		slopes[w.channel] -= frequency * sin
 		slopes[w.channel+1] += frequency * cos
 	}

@@ -122,14 +122,6 @@ func fillNoiseShares[O ofOrder](g *gaps) {
 	}
 }
 
-// byLogRate returns the derivative of gap i by the logarithm of the rate.
-func (g *gaps) byLogRate(i int) float64 {
-	if g.z[i] == forgotten {
-		return 0
-	}
-	return g.z[i]
-}
-
 // matrices stores A and Q for gap i.
 func (g *gaps) matrices(a, q []float64, order, i int) {
 	z, decay := g.z[i], g.decay[i]
@@ -142,12 +134,4 @@ func (g *gaps) matrices(a, q []float64, order, i int) {
 			a[r*order+c] = above[c-r]
 		}
 	}
-}
-
-// sized returns a slice of length n with arbitrary contents, in s if it has room.
-func sized[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, n)
-	}
-	return s[:n]
 }

@@ -12,13 +12,13 @@ import (
 // term is a product of kernels. State i of channel b has the index
 // first + i·channels + b, so that the transition works on whole slabs of rows.
 type term struct {
-	summand int
-	materns []matern
-	walks   bool      // it has a brownian factor
-	centers []float64 // of its linear factors
-	cycles  []cycle
-	waves   []wave
-	order   int // states per channel
+	summand   int
+	materns   []matern
+	walks     bool // it has a brownian factor
+	envelopes []envelope
+	cycles    []cycle
+	waves     []wave
+	order     int // states per channel
 
 	first, channels int
 	variances       []float64 // of each channel
@@ -29,21 +29,27 @@ type term struct {
 
 func (t *term) size() int { return t.order * t.channels }
 
+func (t *term) hasTunableEnvelope() bool {
+	return slices.ContainsFunc(t.envelopes, func(e envelope) bool { return e.params > 0 })
+}
+
 // model is a kernel in state-space form.
 type model struct {
-	terms    []term
-	states   int // with up to three at the end that stay zero, to fill the vector registers
-	matrices int // the numbers in one order×order matrix for each term
-	params   int
+	terms      []term
+	states     int // with up to three at the end that stay zero, to fill the vector registers
+	matrices   int // the numbers in one order×order matrix for each term
+	params     int
+	timeColumn int
 }
 
 // newModel returns the form of p's kernel, or says why the solver cannot take p.
 func newModel(p solver.Problem, e expander) (*model, error) {
-	if p.X.Dim != 1 {
-		return nil, fmt.Errorf("%w: the state-space solver takes one input column, not %d; %s", fault.ErrUnsupported, p.X.Dim, otherSolvers)
-	}
 	root := tree.New(p.Kernel, p.X.Dim)
-	m := new(model)
+	timeColumn, err := findTimeColumn(root)
+	if err != nil {
+		return nil, err
+	}
+	m := &model{params: root.To, timeColumn: timeColumn}
 	for i, summand := range root.Summands() {
 		terms, err := e.multiply([]term{{summand: i, order: 1, waves: []wave{{share: 1, variance: 1}}}}, summand)
 		if err != nil {
@@ -56,7 +62,7 @@ func newModel(p solver.Problem, e expander) (*model, error) {
 			return nil, errTooManyStates
 		}
 	}
-	m.params, m.states = root.To, inFours(m.states)
+	m.states = inFours(m.states)
 	return m, m.admit(p)
 }
 
@@ -73,32 +79,42 @@ func (m *model) admit(p solver.Problem) error {
 	return nil
 }
 
+func (m *model) withoutTerms() *model { return &model{params: m.params, timeColumn: m.timeColumn} }
+
+// add takes a term as the expander leaves it.
 func (m *model) add(t term) {
 	t.waves, t.variances = fold(t.waves)
-	t.first, t.channels, t.matrixAt = m.states, len(t.variances), m.matrices
+	t.channels = len(t.variances)
 	covariance, order := []float64{1}, 1
 	for _, factor := range t.materns {
 		t.prefixes = append(t.prefixes, covariance)
 		covariance = kronecker(covariance, order, stationary[factor.order], factor.order)
 		order *= factor.order
 	}
+	m.place(t)
+}
+
+// place puts the states of a finished term after the others.
+func (m *model) place(t term) {
+	t.first, t.matrixAt = m.states, m.matrices
 	m.terms = append(m.terms, t)
 	m.states += t.size()
 	m.matrices += t.order * t.order
 }
 
-// footprint returns the numbers in the checkpoints of both passes, a tape, and
-// the results for each row.
+// footprint returns the numbers that a solution may hold at once.
 func (m *model) footprint(rows, columns int) float64 {
-	state := float64(m.states * (m.states + columns))
-	tape := float64(min(rows, segmentRows)) * (state + float64(2*m.matrices))
-	return 2*float64(1+rows/segmentRows)*state + tape + float64(rows)*float64(columns+1)
+	width := float64(m.states + columns)
+	checkpoints := 2 * float64(segments(rows)) * width * width // of both passes
+	tape := segmentRows * (width*float64(8+m.params) + float64(2*m.matrices))
+	results := float64(rows) * float64(columns+1)
+	return checkpoints + tape + results
 }
 
 // isOneMatern reports whether the kernel is a multiple of one Matérn.
 func (m *model) isOneMatern() bool {
 	t := &m.terms[0]
-	return len(m.terms) == 1 && len(t.materns) == 1 && len(t.cycles) == 0 && len(t.centers) == 0
+	return len(m.terms) == 1 && len(t.materns) == 1 && len(t.cycles) == 0 && len(t.envelopes) == 0
 }
 
 // kronecker returns a⊗b, for matrices of the orders n and k.

@@ -76,8 +76,8 @@ func (p *pass) runSpan(ctx context.Context, step segmentStep, span int, x moment
 	return false, nil
 }
 
-// forgets reports whether the kernel is a sum of products of Matérns, so that
-// the moments are all that one segment hands to the next, and they decay.
+// forgets reports whether the kernel is a sum of products of Matérns, whose
+// moments decay soon. Cycles are left out, as their memory is nearly always long.
 func (m *model) forgets() bool {
 	return !slices.ContainsFunc(m.terms, func(t term) bool { return len(t.materns) == 0 || len(t.cycles) > 0 })
 }

@@ -1,14 +1,13 @@
 package statespace
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"sort"
 
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/parallel"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/solver"
 )
 
@@ -25,20 +24,16 @@ type request struct {
 	solver.Query
 	out     solver.Prediction
 	order   []int // the caller's index of each
-	queries []float64
+	sorted  points.Set
+	queries []float64     // their times
 	slope   *solver.Slope // asked for instead of the function, unless nil
 }
 
 func (s *solution) newRequest(q solver.Query) *request {
-	m, asked := q.X.Len, q.X.Column(0)
-	r := &request{solution: s, Query: q, order: make([]int, m), queries: make([]float64, m)}
-	for i := range r.order {
-		r.order[i] = i
-	}
-	slices.SortFunc(r.order, func(i, j int) int { return cmp.Or(cmp.Compare(asked[i], asked[j]), i-j) })
-	for i, index := range r.order {
-		r.queries[i] = asked[index]
-	}
+	m := q.X.Len
+	r := &request{solution: s, Query: q, order: timeOrder(q.X.Column(s.model.timeColumn))}
+	r.sorted = q.X.Pick(r.order)
+	r.queries = r.sorted.Column(s.model.timeColumn)
 	r.out.Means = linalg.New(m, s.y.Dim)
 	if q.Detail >= solver.Variances {
 		r.out.Variances = make([]float64, m)
@@ -79,7 +74,7 @@ func (r *request) answer(ctx context.Context, first, limit int) (w *fixedPoint, 
 	from := r.entry(first)
 	for length, accurate := segmentRows, false; !accurate && length <= longestWindow; length *= 2 {
 		to = min(from+length, len(r.times))
-		queries := r.queries[first:min(limit, r.reached(to))]
+		queries := r.sorted.Slice(first, min(limit, r.reached(to)))
 		w, err = r.smoothAt(ctx, from, to, queries, r.Detail == solver.Covariance)
 		if err != nil {
 			return nil, 0, err
@@ -147,7 +142,7 @@ func (r *request) joint(ctx context.Context) error {
 func (r *request) nextWindow(ctx context.Context, at int, earlier linalg.Matrix) (w *fixedPoint, end int, err error) {
 	end = r.entry(earlier.Rows)
 	if end > at {
-		w, err = r.smoothAt(ctx, at, end, nil, true)
+		w, err = r.smoothAt(ctx, at, end, r.sorted.Slice(0, 0), true)
 		return w, end, err
 	}
 	w, end, err = r.answer(ctx, earlier.Rows, len(r.queries))

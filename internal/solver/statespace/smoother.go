@@ -11,31 +11,69 @@ import (
 	"example.com/covary/internal/solver"
 )
 
+// residuals are what the backward pass tells of some rows.
+type residuals struct {
+	solved   linalg.Matrix // their entries of A⁻¹Y, in a row for each column of Y
+	diagonal []float64     // their entries of the diagonal of A⁻¹
+}
+
+func (r *residuals) resize(rows, columns int) {
+	r.solved, r.diagonal = reshaped(r.solved, columns, rows), sized(r.diagonal, rows)
+}
+
+// store puts the residuals of a segment in their places among those of all rows.
+func (r *residuals) store(rows *series, g *segment, part residuals) {
+	for i, entry := range part.diagonal {
+		part.diagonal[i] = solver.CapPrecision(entry, g.noise[i])
+	}
+	rows.scatter(r.diagonal, g.first, part.diagonal)
+	for c := range r.solved.Rows {
+		rows.scatter(r.solved.Row(c), g.first, part.solved.Row(c))
+	}
+}
+
+func (k *kalman) smooth(x, adjoint moments, g *segment, sums *sensitivities) residuals {
+	keep := gains
+	if sums != nil {
+		keep = everything
+	}
+	k.replay(x, g, keep)
+	if sums != nil {
+		k.startShifts(x, adjoint)
+	}
+	for i := len(g.times) - 1; i >= 0; i-- {
+		k.updateAdjoint(adjoint, i)
+		if sums != nil {
+			k.differentiate(adjoint, i, sums)
+		}
+		k.propagate(adjoint, &k.tape[i].step, backward)
+	}
+	return residuals{solved: k.errors, diagonal: k.precisions}
+}
+
 // updateAdjoint adds row i of the tape to the adjoint, as in the smoother of Bryson,
-// Frazier and de Jong. It returns the row's diagonal entry of A⁻¹.
-// It leaves the row's entries of A⁻¹Y in k.solved,
-// and N·gain − diagonal·h/2 in k.correction.
-func (k *kalman) updateAdjoint(adjoint moments, i int) (diagonal float64) {
+// Frazier and de Jong. It replaces the row's innovations by its residuals, and
+// leaves N·gain − diagonal·h/2 in k.correction.
+func (k *kalman) updateAdjoint(adjoint moments, i int) {
 	n, f := k.states, &k.tape[i]
 	information, scores := k.split(adjoint)
 	vecmath.CombineRows(k.correction, information, n, f.gain)
-	diagonal = k.precisions[i] + dot(f.gain, k.correction)
+	diagonal := k.precisions[i] + dot(f.gain, k.correction)
 	axpy(k.correction, f.h, -diagonal/2)
 	vecmath.SubtractBothOuters(information, f.h, k.correction) // nothing would damp a difference between the triangles
-	k.solved = sized(k.solved, k.errors.Rows)
-	for c := range k.solved {
+	for c := range k.errors.Rows {
 		score := scores[c*n:][:n]
-		k.solved[c] = k.errors.At(c, i)*k.precisions[i] - dot(f.gain, score)
-		axpy(score, f.h, k.solved[c])
+		solved := k.errors.At(c, i)*k.precisions[i] - dot(f.gain, score)
+		axpy(score, f.h, solved)
+		k.errors.Set(c, i, solved)
 	}
-	return diagonal
+	k.precisions[i] = diagonal
 }
 
 // smoothing is the result of the backward pass.
 type smoothing struct {
-	adjoint  []float64     // N and r after each segment, from the last to the first
-	solved   linalg.Matrix // A⁻¹Y, in the problem's order
-	diagonal []float64     // of A⁻¹, likewise
+	residuals           // in the problem's order
+	adjoints  []float64 // after each segment, from the last to the first
 }
 
 // smoothed runs the backward pass, unless an earlier call has finished it.
@@ -48,23 +86,16 @@ func (s *solution) smoothed(ctx context.Context) (*smoothing, error) {
 	if done := s.smoothing.Load(); done != nil {
 		return done, nil
 	}
-	rows, columns, last := len(s.times), s.y.Dim, segments(len(s.times))-1
-	out := &smoothing{solved: linalg.New(columns, rows), diagonal: make([]float64, rows)}
+	columns, last := s.y.Dim, segments(len(s.times))-1
+	s.buffers.resize(len(s.times), columns)
+	out := &smoothing{residuals: *s.buffers}
 	var err error
-	out.adjoint, err = runPass(ctx, last+1, s.newMoments(columns), s.forgets(), func() segmentStep {
-		k, x, g := s.newKalman(), s.newMoments(columns), new(segment)
+	out.adjoints, err = runPass(ctx, last+1, s.newMoments(columns), s.forgets(), func() segmentStep {
+		recursions, x, g := s.newRecursions(), s.newMoments(columns), new(segment)
 		return func(fromEnd int, adjoint moments) error {
 			g.load(&s.series, (last-fromEnd)*segmentRows, s.problem.Noise)
 			copy(x, s.checkpoint(g.first))
-			k.replay(x, g, gains)
-			for i := len(g.times) - 1; i >= 0; i-- {
-				row := s.original(g.first + i)
-				out.diagonal[row] = solver.CapPrecision(k.updateAdjoint(adjoint, i), g.noise[i])
-				for c, v := range k.solved {
-					out.solved.Set(c, row, v)
-				}
-				k.propagate(adjoint, &k.tape[i].step, backward)
-			}
+			out.store(&s.series, g, recursions.smooth(x, adjoint, g, nil))
 			return nil
 		}
 	})
@@ -81,8 +112,8 @@ func (s *solution) adjointAt(ctx context.Context, row int) (moments, error) {
 	if err != nil {
 		return nil, err
 	}
-	end := len(smoothed.adjoint) - (row/segmentRows-1)*len(s.final)
-	return smoothed.adjoint[end-len(s.final) : end], nil
+	end := len(smoothed.adjoints) - (row/segmentRows-1)*len(s.final)
+	return smoothed.adjoints[end-len(s.final) : end], nil
 }
 
 func (s *solution) Solved(ctx context.Context) (linalg.Matrix, error) {
@@ -111,9 +142,9 @@ func (s *solution) Weights(ctx context.Context, x points.Set) (linalg.Matrix, er
 	return weights, parallel.For(ctx, (x.Len+batch-1)/batch, func(ctx context.Context, task int) error {
 		rows := weights.View(task*batch, 0, min(batch, x.Len-task*batch), weights.Cols)
 		p := s.problem
-		p.Y = points.Set{Len: rows.Cols, Dim: rows.Rows, Stride: rows.Stride, Data: rows.Data}
-		filtered, err := solve(ctx, p, s.model, s.reordered(p))
-		if err != nil {
+		p.Y = asColumns(rows)
+		filtered := newSolution(p, s.model, s.retargeted(p, false))
+		if err := filtered.filterFrom(ctx, 0); err != nil {
 			return err
 		}
 		solved, err := filtered.Solved(ctx)

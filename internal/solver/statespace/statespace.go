@@ -8,6 +8,7 @@ import (
 
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/solver"
 )
@@ -21,43 +22,69 @@ func (Solver) Solve(ctx context.Context, p solver.Problem) (solver.Solution, err
 	if err != nil {
 		return nil, err
 	}
-	return solve(ctx, p, m, newSeries(p))
+	return solve(ctx, p, m)
 }
 
 type solution struct {
 	*model
 	series
 	problem solver.Problem
-	summary solver.Summary
+	// regressors, unless nil, has the functions that are filtered as more columns after Y.
+	regressors *model
+	summary    solver.Summary
+	// regression, unless nil, gives the summary and the gradient, so that they are
+	// those of a workspace to the last bit.
+	regression *regression
 	// checkpoints holds the moments before each segment, end to end, and final
 	// those after the last row.
 	checkpoints points.Growing
 	final       moments
 
+	buffers     *residuals // for the smoothing, which a workspace lends
 	smoothing   atomic.Pointer[smoothing]
 	smoothingMu sync.Mutex
 }
 
-func solve(ctx context.Context, p solver.Problem, m *model, rows series) (*solution, error) {
-	s := &solution{model: m, series: rows, problem: p, final: m.newMoments(p.Y.Dim)}
+func solve(ctx context.Context, p solver.Problem, m *model) (*solution, error) {
+	s := newSolution(p, m, newSeries(p, m.timeColumn))
+	if err := s.filterFrom(ctx, 0); err != nil {
+		return nil, err
+	}
+	s.regression = tryRegression(ctx, p, m, s.series)
+	if s.regression != nil {
+		s.summary = s.regression.summary
+	}
+	return s, ctx.Err()
+}
+
+// newSolution returns a solution that has filtered no rows yet.
+func newSolution(p solver.Problem, m *model, rows series) *solution {
+	s := &solution{model: m, series: rows, problem: p, final: m.newMoments(p.Y.Dim), buffers: new(residuals)}
 	s.summary.Quadratic = linalg.New(p.Y.Dim, p.Y.Dim)
-	return s, s.filterFrom(ctx, 0)
+	return s
+}
+
+// addRegressors makes room for the functions of a static model, before any row is filtered.
+func (s *solution) addRegressors(static *model) {
+	columns := s.y.Dim + static.states
+	s.regressors, s.final, s.summary.Quadratic = static, s.newMoments(columns), linalg.New(columns, columns)
 }
 
 // filterFrom brings s up to date with the rows from the given one on.
 func (s *solution) filterFrom(ctx context.Context, from int) error {
-	skipped, columns := from/segmentRows, s.y.Dim
+	skipped, columns := from/segmentRows, s.summary.Quadratic.Rows
 	shares := linalg.New(segments(len(s.times))-skipped, 1+columns*columns) // of LogDet, then of Quadratic
+	serial := parallel.Serial(ctx)                                          // a segment is too little work to share
 	before, err := runPass(ctx, shares.Rows, s.final, s.forgets(), func() segmentStep {
-		recursions, g := s.newRecursions(), new(segment)
+		recursions, g := s.newRecursions(), s.newLoader()
 		return func(i int, x moments) error {
-			g.load(&s.series, max(from, (skipped+i)*segmentRows), s.problem.Noise)
-			innovations, failed := recursions.filter(x, g)
+			g.load(max(from, (skipped+i)*segmentRows))
+			innovations, failed := recursions.filter(x, &g.segment)
 			if failed >= 0 {
 				return unresolved(s.original(g.first+failed), 1/innovations.precisions[failed])
 			}
-			shares.Set(i, 0, innovations.summarise(linalg.Wrap(columns, columns, shares.Row(i)[1:])))
-			return nil
+			shares.Set(i, 0, innovations.logDet())
+			return innovations.quadratic(serial, linalg.Wrap(columns, columns, shares.Row(i)[1:]))
 		}
 	})
 	if err != nil {
@@ -66,9 +93,10 @@ func (s *solution) filterFrom(ctx context.Context, from int) error {
 	for i := range shares.Rows {
 		s.summary.LogDet += shares.At(i, 0)
 		for c := range columns {
-			axpy(s.summary.Quadratic.Row(c), shares.Row(i)[1+c*columns:][:columns], 1)
+			axpy(s.summary.Quadratic.Row(c)[:c+1], shares.Row(i)[1+c*columns:], 1)
 		}
 	}
+	s.summary.Quadratic.Symmetric() // copies the lower triangle over the upper one
 	if from == 0 {
 		s.checkpoints.Set = points.Values(before)
 	} else {
@@ -76,8 +104,6 @@ func (s *solution) filterFrom(ctx context.Context, from int) error {
 	}
 	return nil
 }
-
-func segments(rows int) int { return (rows + segmentRows - 1) / segmentRows }
 
 func unresolved(row int, variance float64) error {
 	if !(variance < 0x1p1000) {
@@ -104,33 +130,14 @@ func (s *solution) Extend(ctx context.Context, p solver.Problem) (solver.Solutio
 	if err := s.admit(p); err != nil {
 		return nil, err
 	}
-	added := p.X.Column(0)[old:]
+	added := p.X.Column(s.model.timeColumn)[old:]
 	if added[0] < s.times[old-1] || !ascending(added) {
-		return solve(ctx, p, s.model, newSeries(p))
+		return solve(ctx, p, s.model)
 	}
 	next := &solution{
-		model: s.model, series: s.extended(p, old), problem: p,
+		model: s.model, series: s.extended(p), problem: p, buffers: new(residuals),
 		summary: s.summary, checkpoints: s.checkpoints, final: slices.Clone(s.final),
 	}
 	next.summary.Quadratic = s.summary.Quadratic.Clone()
 	return next, next.filterFrom(ctx, old)
-}
-
-// NewWorkspace implements solver.Solver.
-func (Solver) NewWorkspace() solver.Workspace { return new(workspace) }
-
-// workspace keeps the order of the rows.
-type workspace struct{ rows series }
-
-func (w *workspace) Solve(ctx context.Context, p solver.Problem, _ solver.Need) (solver.Evaluation, error) {
-	m, err := newModel(p, expander{})
-	if err != nil {
-		return nil, err
-	}
-	if w.rows.times == nil {
-		w.rows = newSeries(p)
-	} else {
-		w.rows = w.rows.reordered(p)
-	}
-	return solve(ctx, p, m, w.rows)
 }

@@ -20,7 +20,7 @@ func (s *solution) Total(ctx context.Context, x points.Set, weights []float64) (
 	state, next := slices.Clone(s.checkpoint(first)), 0
 	addPoints := func(before float64) {
 		for ; next < len(r.queries) && r.queries[next] < before; next++ {
-			sum.add(state, sum.advance(state, r.queries[next]), weights[r.order[next]])
+			sum.add(state, sum.advance(state, r.sorted.Slice(next, next+1)), weights[r.order[next]])
 		}
 	}
 	var g segment
@@ -32,7 +32,7 @@ func (s *solution) Total(ctx context.Context, x points.Set, weights []float64) (
 		sum.resize(len(g.times), s.y.Dim)
 		for row, time := range g.times {
 			addPoints(time)
-			sum.condition(state, sum.advance(state, time), &g, row)
+			sum.condition(state, sum.advance(state, g.x.Slice(row, row+1)), &g, row)
 		}
 	}
 	addPoints(math.Inf(1))
@@ -48,18 +48,14 @@ type runningTotal struct {
 	cross    []float64 // its covariance with the state
 }
 
-// advance is the time update, which leaves the sum as it is.
-func (r *runningTotal) advance(x moments, to float64) *frame {
+// advance is the time update to one point, which leaves the sum as it is.
+func (r *runningTotal) advance(x moments, to points.Set) *frame {
 	f := r.frame(0)
-	r.discretize(r.now, []float64{to})
-	r.now = to
+	r.discretize(r.now, to)
+	r.now = r.times[0]
 	r.fill(&f.step, 0)
 	r.predict(x, &f.step)
-	for k := range r.terms {
-		if t := &r.terms[k]; len(t.materns) > 0 {
-			transform(r.cross[t.first:], t.channels, f.a[t.matrixAt:], t.order, forward)
-		}
-	}
+	r.propagateCross(r.cross, 1, &f.step)
 	return f
 }
 

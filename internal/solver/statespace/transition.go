@@ -2,9 +2,8 @@ package statespace
 
 import (
 	"math"
-	"math/cmplx"
 
-	"example.com/covary/internal/numeric/vecmath"
+	"example.com/covary/internal/numeric/points"
 )
 
 // step is the model at one time, with the transition from the time before:
@@ -13,11 +12,22 @@ type step struct {
 	a, q  []float64 // each term's transition, and the covariance that a channel of variance 1 gains
 	h     []float64 // the observation vector: the function is h·state
 	prior float64   // the function's variance
+	// inflation is, for each term, the factor by which deferred decay has raised its covariance.
+	inflation []float64
 }
 
 func (m *model) newStep() step {
-	numbers := make([]float64, 2*m.matrices+m.states)
-	return step{a: numbers[:m.matrices], q: numbers[m.matrices : 2*m.matrices], h: numbers[2*m.matrices:]}
+	numbers := make([]float64, 2*m.matrices+m.states+len(m.terms))
+	take := func(n int) (taken []float64) {
+		taken, numbers = numbers[:n:n], numbers[n:]
+		return taken
+	}
+	return step{a: take(m.matrices), q: take(m.matrices), h: take(m.states), inflation: take(len(m.terms))}
+}
+
+// moves reports whether the transition changes the states of t at all.
+func (s *step) moves(t *term) bool {
+	return len(t.materns) > 0 && (t.order > 1 || s.a[t.matrixAt] != 1)
 }
 
 // start is the time before all others. There the state is zero, and the first
@@ -35,79 +45,96 @@ type discretization struct {
 }
 
 type termSteps struct {
-	gaps     []gaps         // for each Matérn factor
-	sin, cos [][]float64    // for each cycle and time
-	powers   [][]complex128 // for each cycle and harmonic, at one time
+	basis
+	gaps     []gaps  // for each Matérn factor
+	deferred float64 // the decay that has not been applied to the states
 }
 
 func (m *model) newDiscretization() *discretization {
-	c := &discretization{model: m, perTerm: make([]termSteps, len(m.terms)), scratch: make([]float64, m.matrices)}
+	d := &discretization{model: m, perTerm: make([]termSteps, len(m.terms)), scratch: make([]float64, m.matrices)}
 	for i := range m.terms {
-		t, l := &m.terms[i], &c.perTerm[i]
-		l.gaps, l.sin, l.cos = make([]gaps, len(t.materns)), make([][]float64, len(t.cycles)), make([][]float64, len(t.cycles))
-		for _, cycle := range t.cycles {
-			l.powers = append(l.powers, make([]complex128, cycle.top+1))
-		}
+		d.perTerm[i].gaps = make([]gaps, len(m.terms[i].materns))
 	}
-	return c
+	return d
 }
 
-// discretize sets the times, which ascend and are not empty.
-func (c *discretization) discretize(from float64, times []float64) {
-	c.from, c.times = from, times
-	for i := range c.terms {
-		t, l := &c.terms[i], &c.perTerm[i]
+// discretize sets the points, which are in order of time and not empty.
+func (d *discretization) discretize(from float64, x points.Set) {
+	d.from, d.times = from, x.Column(d.timeColumn)
+	for i := range d.terms {
+		t, steps := &d.terms[i], &d.perTerm[i]
 		for f, factor := range t.materns {
-			l.gaps[f].discretize(factor, from, times)
+			steps.gaps[f].discretize(factor, from, d.times)
 		}
-		for f, cycle := range t.cycles {
-			l.sin[f], l.cos[f] = sized(l.sin[f], len(times)), sized(l.cos[f], len(times))
-			vecmath.SinCosPi(l.sin[f], l.cos[f], times, cycle.period/2)
-		}
+		steps.evaluate(t, x, d.times)
+		steps.deferred = 1
 	}
 }
 
 // before returns the time from which step i starts.
-func (c *discretization) before(i int) float64 {
+func (d *discretization) before(i int) float64 {
 	if i == 0 {
-		return c.from
+		return d.from
 	}
-	return c.times[i-1]
+	return d.times[i-1]
 }
 
-// fill stores step i in s.
-func (c *discretization) fill(s *step, i int) {
+// fill stores step i in s. It must be called for each step in turn, since only
+// after the last are the states sure to have all their decay.
+func (d *discretization) fill(s *step, i int) {
 	s.prior = 0
-	for k := range c.terms {
-		t, l := &c.terms[k], &c.perTerm[k]
+	for k := range d.terms {
+		t, steps := &d.terms[k], &d.perTerm[k]
 		a, q, spread := s.a[t.matrixAt:], s.q[t.matrixAt:], 1.0
 		switch {
 		case len(t.materns) > 0:
-			l.transition(t, a, q, c.scratch, i)
+			steps.transition(t, a, q, d.scratch, i)
 		case t.walks:
-			q[0], spread = c.times[i]-max(c.before(i), 0), c.times[i]
-		case c.before(i) == start:
+			q[0], spread = d.times[i]-max(d.before(i), 0), d.times[i]
+		case d.before(i) == start:
 			q[0] = 1
 		default:
 			q[0] = 0
 		}
-		h := s.h[t.first:][:t.channels]
-		l.observationVector(t, h, c.times[i], i)
-		for b, entry := range h {
-			s.prior += spread * t.variances[b] * entry * entry
+		if t.order == 1 && len(t.materns) > 0 {
+			steps.deferDecay(a, q, i == len(d.times)-1)
 		}
+		s.inflation[k] = 1 / (steps.deferred * steps.deferred)
+		var variance float64
+		h := s.h[t.first:][:t.channels]
+		for b := range h {
+			value := steps.values.At(b, i)
+			h[b] = steps.deferred * value
+			variance += t.variances[b] * value * value
+		}
+		s.prior += spread * variance
 	}
+}
+
+// deferDecay changes the units of a term whose transition is a plain number, so
+// that the number becomes 1 and the filter is spared a pass over the covariance.
+// The states are kept divided by their decay so far, which h and Q make up for.
+// The decay is applied at the last step, and before the units get out of hand.
+func (steps *termSteps) deferDecay(a, q []float64, last bool) {
+	const leastDecay = 0x1p-20
+	decay := steps.deferred * a[0]
+	if last || decay < leastDecay {
+		a[0], steps.deferred = decay, 1
+		return
+	}
+	a[0], steps.deferred = 1, decay
+	q[0] /= decay * decay
 }
 
 // transition stores A and Q of a product of Matérns. With Π for stationary
 // covariances, a further factor makes Q⊗(Π′ − Q′) + Π⊗Q′.
-func (l *termSteps) transition(t *term, a, q, scratch []float64, i int) {
+func (steps *termSteps) transition(t *term, a, q, scratch []float64, i int) {
 	n := t.materns[0].order
-	l.gaps[0].matrices(a, q, n, i)
+	steps.gaps[0].matrices(a, q, n, i)
 	for f := 1; f < len(t.materns); f++ {
 		k := t.materns[f].order
 		var nextA, nextQ, kept [maxOrder * maxOrder]float64
-		l.gaps[f].matrices(nextA[:], nextQ[:], k, i)
+		steps.gaps[f].matrices(nextA[:], nextQ[:], k, i)
 		for j, v := range stationary[k] {
 			kept[j] = v - nextQ[j]
 		}
@@ -117,37 +144,5 @@ func (l *termSteps) transition(t *term, a, q, scratch []float64, i int) {
 		kroneckerInPlace(scratch, n, nextQ[:], k)
 		n *= k
 		axpy(q[:n*n], scratch[:n*n], 1)
-	}
-}
-
-// observationVector stores the value of each channel's known function at time i.
-func (l *termSteps) observationVector(t *term, h []float64, time float64, i int) {
-	amplitude := 1.0
-	for _, center := range t.centers {
-		amplitude *= time - center
-	}
-	for f, powers := range l.powers {
-		powers[0] = 1
-		for j := 1; j < len(powers); j++ {
-			if j == 1 {
-				powers[j] = complex(l.cos[f][i], l.sin[f][i])
-			} else {
-				powers[j] = powers[j/2] * powers[j-j/2]
-			}
-		}
-	}
-	for k := range t.waves {
-		w, phasor := &t.waves[k], complex(amplitude, 0)
-		for f, harmonic := range w.harmonics {
-			if harmonic < 0 {
-				phasor *= cmplx.Conj(l.powers[f][-harmonic])
-			} else {
-				phasor *= l.powers[f][harmonic]
-			}
-		}
-		h[w.channel] = real(phasor)
-		if !w.steady() {
-			h[w.channel+1] = imag(phasor)
-		}
 	}
 }

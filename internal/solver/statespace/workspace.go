@@ -1,0 +1,35 @@
+package statespace
+
+import (
+	"context"
+
+	"example.com/covary/internal/solver"
+)
+
+// NewWorkspace implements solver.Solver.
+func (Solver) NewWorkspace() solver.Workspace { return new(workspace) }
+
+// workspace keeps the order of the rows, and the room for their residuals.
+type workspace struct {
+	rows    series
+	buffers residuals
+}
+
+func (w *workspace) Solve(ctx context.Context, p solver.Problem, _ solver.Need) (solver.Evaluation, error) {
+	m, err := newModel(p, expander{})
+	if err != nil {
+		return nil, err
+	}
+	if w.rows.times == nil || w.rows.timeColumn != m.timeColumn {
+		w.rows = newSeries(p, m.timeColumn)
+	} else {
+		w.rows = w.rows.retargeted(p, true)
+	}
+	if r := tryRegression(ctx, p, m, w.rows); r != nil {
+		r.filtered.buffers = &w.buffers
+		return r, nil
+	}
+	s := newSolution(p, m, w.rows)
+	s.buffers = &w.buffers
+	return s, s.filterFrom(ctx, 0)
+}
