@@ -2,13 +2,10 @@ package gp
 
 import (
 	"context"
-	"slices"
 
 	"example.com/covary/internal/latent"
-	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/solver"
 	"example.com/covary/internal/solver/statespace"
-	"example.com/covary/kernels"
 )
 
 // Cost estimates the time, in seconds on one core, that the evidence of d and
@@ -73,20 +70,8 @@ func fastestExact(p solver.Problem, fitting bool) Solver {
 			linear *= tolerableSlowdown
 		}
 	}
-	if linear < cubic && wellConditioned(p) {
+	if linear < cubic && statespace.WellConditioned(p) {
 		return StateSpace{}
 	}
 	return Dense{}
-}
-
-// wellConditioned reports whether the noise of every row is far above the
-// rounding in its prior variance. With a state-space form, that variance is
-// largest at the first or the last time, or nearly so.
-func wellConditioned(p solver.Problem) bool {
-	times, noise := p.X.Column(0), p.Noise
-	if p.NoiseVar != nil {
-		noise += slices.Min(p.NoiseVar)
-	}
-	priors, err := kernels.Diag(p.Kernel, points.Values([]float64{slices.Min(times), slices.Max(times)}))
-	return err == nil && noise > 1e-11*slices.Max(priors)
 }

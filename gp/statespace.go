@@ -7,17 +7,23 @@ import (
 	"example.com/covary/internal/solver/statespace"
 )
 
-// StateSpace is exact for one input column, by Kalman filtering. It takes
+// StateSpace is exact for a series, by Kalman filtering. It takes
 // O(N·S²) time for a kernel with S states, and memory in proportion to N. The
 // inputs may be in any order, repeated, or unevenly spaced.
 //
 // It takes sums and products of these kernels, up to 256 states in all. States
 // add up in a sum, and multiply in a product:
 //
-//	constant, linear, brownian      1 each (brownian not times itself or a Matérn)
+//	constant, after, before         1 each
+//	linear                          1 for each column
+//	brownian                        1 (not times itself or a Matérn)
 //	matern12, matern32, matern52    1, 2 and 3
 //	cosine                          2
 //	periodic                        29 at length 1, 43 at 0.5, 167 at 0.1
+//	seasonal                        2 for each harmonic
+//
+// With several input columns, linear, after and before may read any of them, as
+// regressors do. The other kernels must all be on one, the time, by [kernels.Select].
 //
 // It takes no Data.NoiseCov and adds no jitter: a row that is, to rounding,
 // determined by earlier ones is an [ErrNotPositiveDefinite].

@@ -21,7 +21,7 @@ func ChooseSolver(m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) 
 	if err != nil && (!errors.Is(err, gp.ErrTooLarge) || d.NoiseCov != nil) {
 		return gp.Model{}, "", err
 	}
-	const bySeries = "exact, by state space: there is one input, and the kernel has that form"
+	const bySeries = "exact, by state space: the kernel has that form along one input"
 	series := m
 	series.Solver = gp.StateSpace{}
 	seriesCost, seriesErr := series.Cost(d)
