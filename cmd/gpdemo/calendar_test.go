@@ -41,6 +41,7 @@ func TestDailyCycleFollowsTheLocalClock(t *testing.T) {
 	assert.Contains(t, succeed(t, office(t, 48, 80, withOffset), "update", updated, "-").stdout, "100.0% of 32 rows")
 	for name, model := range map[string]string{
 		"offsets":         fitDaily(t, office(t, 0, 80, withOffset)),
+		"updated":         updated,
 		"UTC and a zone":  fitDaily(t, office(t, 0, 80, inUTC), "--time-zone", "Europe/Berlin"),
 		"wall and a zone": fitDaily(t, office(t, 0, 80, onTheWall), "--time-zone", "Europe/Berlin"),
 	} {

@@ -119,3 +119,10 @@ func TestModelRemembersItsMissingMarkers(t *testing.T) {
 	assert.Contains(t, succeed(t, threeRows+"4,-999\n5,***\n", "fit", "-", "--missing", "-999", "--missing", "***", "-o", model).stdout, "3 rows")
 	assert.Contains(t, succeed(t, "x,y\n6,-999.0\n7,***\n8,1\n", "update", model, "-").stdout, "now has 4 rows")
 }
+
+func TestUpdateMatchesColumnsAsPredictDoes(t *testing.T) {
+	model := saved(t, threeRows, "rbf")
+	succeed(t, "Y,X\n1,4\n", "update", model, "-")
+	succeed(t, "5,2\n", "update", model, "-")
+	assert.Equal(t, []string{"6"}, parseCSV(t, succeed(t, "", "predict", model, "--ahead", "1").stdout).column(t, "x"))
+}

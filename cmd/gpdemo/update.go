@@ -66,7 +66,9 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	more := d.data()
-	delete(more.Labels.Notes, widthNote) // that of the model's own file stands
+	// The model keeps its own names and width, however this file spells or places its columns.
+	more.Labels.Inputs = m.data.Labels.Inputs
+	delete(more.Labels.Notes, widthNote)
 	warn(cmd, d.warnings...)
 	if n := repeatedRows(m.data, more); n > 0 {
 		warn(cmd, fmt.Sprintf("the model already has %d of the %s; each now counts twice", n, count(len(d.y), "new row")))

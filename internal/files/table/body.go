@@ -155,7 +155,7 @@ func (b *builder) addRow(r record) error {
 	for b.sheet && r.filled() > len(t.Columns) {
 		c := &Column{table: t}
 		for row := range t.Rows {
-			c.add(row, "", cell{})
+			c.add(row, "", &cell{})
 		}
 		t.Columns = append(t.Columns, c)
 	}
@@ -168,9 +168,9 @@ func (b *builder) addRow(r record) error {
 	b.joinClocks(r)
 	for j, c := range t.Columns {
 		if j < len(r.fields) {
-			c.add(t.Rows, r.fields[j], b.cells[j])
+			c.add(t.Rows, r.fields[j], &b.cells[j])
 		} else {
-			c.add(t.Rows, "", cell{})
+			c.add(t.Rows, "", &cell{})
 		}
 	}
 	t.jumps.add(t.Rows, r.line)

@@ -58,9 +58,9 @@ type form struct {
 	epoch dates.Epoch
 }
 
-func (f form) spaced() bool { return f.Delimiter == spaces || f.Delimiter == wideSpaces }
+func (f *form) spaced() bool { return f.Delimiter == spaces || f.Delimiter == wideSpaces }
 
-func (f form) parseUnmarked(field string) cell {
+func (f *form) parseUnmarked(field string) cell {
 	if c, ok := f.plainNumber(field); ok {
 		return c
 	}

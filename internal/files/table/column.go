@@ -38,7 +38,7 @@ type Column struct {
 	measured                example // text that is a number and a unit
 	uncalculated, footnoted example
 	truths, markers         int // the cells that are TRUE or FALSE, and those that equal the first text
-	doubts                  doubts
+	doubts                  dates.Doubts
 	shortYears              bool
 	hundreds                bool // some cell is a whole number of three digits
 
@@ -65,7 +65,7 @@ func (e *example) add(row int, text string) {
 	}
 }
 
-func (c *Column) add(row int, field string, v cell) {
+func (c *Column) add(row int, field string, v *cell) {
 	const sampled = 1000 // rows whose text every column keeps
 	if o := &c.table.form; o.KeepText || c.text.n == row && (row < sampled || o.KeepWords && c.kinds[Text].count > 0) {
 		c.text.add(field)
@@ -88,10 +88,14 @@ func (c *Column) add(row int, field string, v cell) {
 	case strings.TrimRight(field, footnotes) != field:
 		c.footnoted.add(row, field)
 	}
-	if !v.kind.isValue() {
+	if v.kind.isValue() {
+		c.addValue(row, field, v)
+	} else {
 		c.values.add(math.NaN())
-		return
 	}
+}
+
+func (c *Column) addValue(row int, field string, v *cell) {
 	value, second := v.readings[0], v.readings[1]
 	switch {
 	case value == second:
@@ -112,7 +116,7 @@ func (c *Column) add(row int, field string, v cell) {
 		c.needsOrder.add(row, field)
 	}
 	if v.date.Doubt != 0 {
-		c.doubts.add(v.date, value)
+		c.doubts.Add(v.date, value)
 	}
 	for v.date.Offset.Known && c.offsets.n <= row {
 		c.offsets.add(dates.Offset{Seconds: v.date.Offset.Seconds, Known: c.offsets.n == row})
@@ -142,7 +146,12 @@ func (c *Column) Check() error {
 
 // Value returns a row's number, or its date in days since 1970 on its clock, or NaN if
 // the cell is empty. It has a meaning only if Check returns nil.
-func (c *Column) Value(row int) float64 { return c.Calendar.Clock.Local(c.stamp(row)) }
+func (c *Column) Value(row int) float64 {
+	if row < c.offsets.n {
+		return c.Calendar.Clock.Local(c.stamp(row))
+	}
+	return *c.values.at(row)
+}
 
 func (c *Column) stamp(row int) dates.Stamp {
 	if row < c.offsets.n {

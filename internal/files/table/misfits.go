@@ -34,7 +34,8 @@ func (b *builder) mayBeFooter(r record) bool {
 
 // isHeader reports whether the parsed record has several names, and nothing else.
 func (b *builder) isHeader(r record) bool {
-	return r.filled() >= 2 && !hasValue(b.cellKinds) && tallyOf(r.fields, b.cellKinds, b.kinds).mangled == 0
+	t := tallyOf(r.fields, b.cellKinds, b.kinds)
+	return r.filled() >= 2 && !hasValue(b.cellKinds) && t.words > 0 && t.mangled == 0
 }
 
 // checkWidth refuses a row whose fields may have slipped into the wrong columns.

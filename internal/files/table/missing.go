@@ -33,10 +33,10 @@ func isMissing(field string) bool {
 }
 
 // parse returns a field's meaning. A marker that is a number matches however it is written.
-func (f form) parse(field string) cell {
+func (f *form) parse(field string) cell {
 	c := f.parseUnmarked(field)
 	for _, marker := range f.Missing {
-		m, isNumber := form{}.plainNumber(marker)
+		m, isNumber := new(form).plainNumber(marker)
 		if strings.EqualFold(marker, field) || isNumber && c.kind == Number && m.value() == c.value() {
 			return cell{kind: Empty}
 		}
@@ -62,7 +62,7 @@ type extreme struct {
 func (c *Column) extreme(sign float64) extreme {
 	e := extreme{value: math.Inf(1), next: math.Inf(1), far: math.Inf(-1)}
 	for row := range c.values.n {
-		v := sign * c.Value(row)
+		v := sign * *c.values.at(row)
 		switch {
 		case v < e.value:
 			e = extreme{v, e.value, e.far, row, 1, e.repeats}
@@ -89,7 +89,7 @@ func (c *Column) placeholderWarning() string {
 		nines := others > 0 && strings.Count(text, "9") >= 2 && strings.Trim(text, "-0.9") == ""
 		negative := sign > 0 && e.next >= e.value/2 && (e.repeats > 1 || e.value < -9)
 		// Levels such as doses repeat too, but each as often as the next. Zero is an honest value.
-		lone := gap > 0.5 && e.repeats > e.nextRepeats && others >= 8*e.nextRepeats
+		lone := gap > 0.5 && e.repeats > max(2, e.nextRepeats) && others >= 8*e.nextRepeats
 		repeated := e.value != 0 && e.repeats > 1 && (lone || gap > 30 && e.far > e.next && others >= 8)
 		if repeated || nines && (negative || gap > 1 && others >= 8) {
 			return fmt.Sprintf("%s: line %d, %s: %s stands apart from all other values, and is used as one (%d in all); %s",

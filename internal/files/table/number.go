@@ -9,7 +9,7 @@ import (
 )
 
 // plainNumber is the fast path, for numbers as programs write them.
-func (f form) plainNumber(field string) (cell, bool) {
+func (f *form) plainNumber(field string) (cell, bool) {
 	point := -1
 	for i := range len(field) {
 		switch c := field[i]; {
@@ -41,7 +41,7 @@ func (f form) plainNumber(field string) (cell, bool) {
 const footnotes = "*#†‡"
 
 // dressedNumber reads numbers as people write them: -$1,234.50, (12,5 %), 7-.
-func (f form) dressedNumber(field string) cell {
+func (f *form) dressedNumber(field string) cell {
 	c := cell{kind: Number}
 	field, c.unit = cutUnit(strings.TrimRight(field, footnotes))
 	sign := 1.0

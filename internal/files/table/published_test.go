@@ -21,8 +21,8 @@ func TestMarkersOfMissingValues(t *testing.T) {
 func TestValuesThatStandApart(t *testing.T) {
 	const rain = "3.1 0.4 7 2.2 9.5 0 0 0.1 4 6.3 12"
 	for values, suspect := range map[string]string{
-		rain + " -0.99 -0.99": "-0.99", rain + " 9999": "9999", rain + " -32768 -32768": "-32768", rain + " 77 77": "77",
-		rain: "", rain + " 77": "", rain + " -0.99": "", "0 0 0 51 52 53 54 55 56 57 58": "", "1 1 1 1 1 1 1 1 1 2 2 2 2 2 2 2 2 2 2": "",
+		rain + " -0.99 -0.99": "-0.99", rain + " 9999": "9999", rain + " -32768 -32768": "-32768", rain + " 77 77 77": "77",
+		rain: "", rain + " 77 77": "", rain + " -0.99": "", "0 0 0 51 52 53 54 55 56 57 58": "", "1 1 1 1 1 1 1 1 1 2 2 2 2 2 2 2 2 2 2": "",
 		"1 1 2 2 3 3 4 4 5 5 6 6 7 7 8 8 100 100": "", "99 99 98 97 95 94 93 92 91 90": "", "-99 -99": "",
 	} {
 		text := "x,y\n"
@@ -49,6 +49,12 @@ func TestOnlyTheFirstTableIsRead(t *testing.T) {
 		assert.Contains(t, strings.Join(l.values.Warnings, "\n"), fmt.Sprintf("line %d heads another (--skip %d", line, line-1))
 		skip := line - 1
 		assert.Contains(t, mustLoad(t, lined(text), Options{Skip: &skip}).values.Y, 6.0)
+	}
+}
+
+func TestGapsAndPagesEndNoTable(t *testing.T) {
+	for _, text := range []string{"who,x,y / Al,5,1 /  / Bo,NA,NA / Cy,7,2", "Year Jan / 2002 1 /  / Year Jan / 2003 2"} {
+		assert.Equal(t, []float64{1, 2}, mustLoad(t, lined(text), Options{}).values.Y, text)
 	}
 }
 

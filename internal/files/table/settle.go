@@ -70,7 +70,7 @@ func (c *Column) findFault() {
 	if stray == c.kinds[Text] && c.isMarked() {
 		remedy = "correct it or, " + askMissing(stray.text)
 	}
-	switch doubt := c.doubts.problem(c.kinds[Date].count); {
+	switch doubt := c.doubts.Problem(c.kinds[Date].count); {
 	case c.Kind == Empty:
 		c.fault = badData("%s has no values", c.label())
 	case c.uncalculated.count > 0:
@@ -82,7 +82,7 @@ func (c *Column) findFault() {
 	case stray.count > 0:
 		c.failAt(stray, "is not a", c.Kind.String()+":", remedy)
 	case c.needsOrder.count > 0:
-		c.failAt(c.needsOrder, askOrder)
+		c.failAt(c.needsOrder, dates.AskOrder)
 	case doubt != "":
 		c.failAt(c.kinds[Date], doubt)
 	case c.only[0].count > 0 && c.only[1].count > 0:

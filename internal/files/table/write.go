@@ -25,7 +25,7 @@ func (w *Writer) Text(cells ...string) {
 	for _, text := range cells {
 		text = safetext.Block(text)
 		if start := normalize(strings.TrimSpace(text)); len(start) > 1 && strings.ContainsAny(start[:1], "=+-@") &&
-			(form{}).parse(start).kind != Number {
+			new(form).parse(start).kind != Number {
 			text = "'" + text
 		}
 		w.row = append(w.row, text)

@@ -1,23 +1,22 @@
-package table
+package dates
 
 import (
 	"math"
-
-	"example.com/covary/internal/files/dates"
 )
 
-// doubts follows a column's dates from row to row, to see whether they make more
+// Doubts follows a column's dates from row to row, to see whether they make more
 // sense in their rarer meaning.
-type doubts struct {
-	doubt dates.Doubt // of the first
-	count int         // of the dates with that doubt
+type Doubts struct {
+	doubt Doubt // of the first
+	count int   // of the dates with that doubt
 
 	last, lastYearFirst float64
 	path, pathYearFirst float64 // the days travelled from row to row
 	steps, inSameMonth  int     // changes of date, and those that keep the month's name
 }
 
-func (d *doubts) add(v dates.Reading, days float64) {
+// Add takes the next date that has a doubt, and its days.
+func (d *Doubts) Add(v Reading, days float64) {
 	switch {
 	case d.count == 0:
 		d.doubt = v.Doubt
@@ -27,7 +26,7 @@ func (d *doubts) add(v dates.Reading, days float64) {
 		d.steps++
 		d.path += math.Abs(days - d.last)
 		d.pathYearFirst += math.Abs(v.YearFirst - d.lastYearFirst)
-		if dates.Time(days).Month() == dates.Time(d.last).Month() {
+		if Time(days).Month() == Time(d.last).Month() {
 			d.inSameMonth++
 		}
 	}
@@ -35,17 +34,18 @@ func (d *doubts) add(v dates.Reading, days float64) {
 	d.last, d.lastYearFirst = days, v.YearFirst
 }
 
-const askOrder = "may start with the day, the month or the year: say which with --date-order dmy, mdy or ymd"
+// AskOrder is the problem of a date whose year may come first.
+const AskOrder = "may start with the day, the month or the year: say which with --date-order dmy, mdy or ymd"
 
-// problem says what is doubtful about a column with that many dates, or returns "".
-func (d *doubts) problem(total int) string {
+// Problem says what is doubtful about a column with that many dates, or returns "".
+func (d *Doubts) Problem(total int) string {
 	switch {
 	case d.count < total || d.steps == 0:
-	case d.doubt == dates.MayStartWithYear && d.pathYearFirst < d.path:
-		return askOrder
-	case d.doubt == dates.MayLackYear && 3*d.inSameMonth >= d.steps:
+	case d.doubt == MayStartWithYear && d.pathYearFirst < d.path:
+		return AskOrder
+	case d.doubt == MayLackYear && 3*d.inSameMonth >= d.steps:
 		return "may end with a day or a year: write the column with four-digit years, as in 2024-01-29 or Jan 2029"
-	case d.doubt == dates.MaySpanYears:
+	case d.doubt == MaySpanYears:
 		return "may be a month or a span of two years: write the column as single years (2008) or as full dates (2008-09-01)"
 	}
 	return ""
