@@ -20,9 +20,6 @@ type Linear interface {
 	Total(ctx context.Context, x points.Set, weights []float64) (Prediction, error)
 }
 
-// Questioned is a Solution that answers linear questions.
-type Questioned interface{ Linear() Linear }
-
 // Conditioner finishes the answers to linear questions for a solver that sees a
 // question only through its covariance with some points, its anchors.
 type Conditioner struct {

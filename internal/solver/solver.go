@@ -62,6 +62,8 @@ type Evaluation interface {
 type Solution interface {
 	Evaluation
 	Predict(ctx context.Context, q Query) (Prediction, error)
+	// Linear returns what answers for slopes and totals.
+	Linear() Linear
 	// Weights returns k(x, X)·A⁻¹, with one row for each point of x.
 	Weights(ctx context.Context, x points.Set) (linalg.Matrix, error)
 	// Extend solves p, which is this solution's problem with more rows at its end.

@@ -10,6 +10,7 @@ import (
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/solver"
 	"example.com/covary/internal/solver/dense"
+	"example.com/covary/internal/solver/neighbors"
 	"example.com/covary/internal/solver/statespace"
 )
 
@@ -31,7 +32,7 @@ func TestTotalMatchesTheJointCovariance(t *testing.T) {
 		solution := solve(t, s, p)
 		for _, width := range []float64{1, 12} { // before the last checkpoint, and past the data
 			x, weights := uniform(8, rows, c.columns, width), uniform(9, rows, 1, 1).Data
-			got, err := linearOf(t, solution).Total(t.Context(), x, weights)
+			got, err := solution.Linear().Total(t.Context(), x, weights)
 			require.NoError(t, err)
 			means, variance := combine(t, solution, x, weights)
 			assert.InEpsilonSlice(t, means, got.Means.Row(0), 1e-9)
@@ -48,7 +49,7 @@ func TestSlopesMatchDifferencesOfTheJoint(t *testing.T) {
 			return
 		}
 		solution, x := solve(t, s, p), uniform(8, 6, c.columns, 12)
-		got, err := linearOf(t, solution).Slopes(t.Context(), x, l)
+		got, err := solution.Linear().Slopes(t.Context(), x, l)
 		require.NoError(t, err)
 		for i := range x.Len {
 			difference := func(step float64) ([]float64, float64) {
@@ -58,6 +59,9 @@ func TestSlopesMatchDifferencesOfTheJoint(t *testing.T) {
 			}
 			means, _ := difference(1e-5)
 			assert.InDeltaSlice(t, means, got.Means.Row(i), 1e-7)
+			if _, ok := s.(neighbors.Solver); ok {
+				continue // its joint covariance has a nugget, which differences magnify
+			}
 			// Under matern32 the variance's error is linear in the step, so extrapolate it away.
 			_, coarse := difference(2e-4)
 			_, fine := difference(1e-4)
@@ -66,7 +70,7 @@ func TestSlopesMatchDifferencesOfTheJoint(t *testing.T) {
 	})
 }
 
-func TestStateSpaceSlopesMatchTheDenseOnes(t *testing.T) {
+func TestExactSlopesMatchTheDenseOnes(t *testing.T) {
 	p := solver.Problem{X: uniform(1, rows, 1, 10), Y: uniform(2, rows, 2, 1), Noise: 0.1, Memory: 1 << 30}
 	x, l := uniform(8, 40, 1, 12), solver.Slope{OfSlope: 2, OfValue: 3}
 	for _, text := range []string{
@@ -74,19 +78,14 @@ func TestStateSpaceSlopesMatchTheDenseOnes(t *testing.T) {
 		"periodic(2, 3)*cosine(2)*matern32(9) + seasonal(3, 1, 2.5)",
 	} {
 		p.Kernel = parse(t, text)
-		answers := func(s solver.Solver) map[string][]float64 {
-			got, err := linearOf(t, solve(t, s, p)).Slopes(t.Context(), x, l)
+		answers := func(s solver.Solver, n int) map[string][]float64 {
+			p := p
+			p.X, p.Y = p.X.Slice(0, n), p.Y.Slice(0, n)
+			got, err := solve(t, s, p).Linear().Slopes(t.Context(), x, l)
 			require.NoError(t, err)
 			return map[string][]float64{"means": flat(got.Means), "variances": got.Variances}
 		}
-		requireClose(t, answers(dense.Solver{}), answers(statespace.Solver{}), 1e-9)
+		requireClose(t, answers(dense.Solver{}, rows), answers(statespace.Solver{}, rows), 1e-9)
+		requireClose(t, answers(dense.Solver{}, 25), answers(neighbors.Solver{Count: 25}, 25), 1e-9)
 	}
-}
-
-func linearOf(t *testing.T, s solver.Solution) solver.Linear {
-	questioned, ok := s.(solver.Questioned)
-	if !ok {
-		t.Skip("this solver answers no linear questions")
-	}
-	return questioned.Linear()
 }

@@ -8,7 +8,7 @@ import (
 	"example.com/covary/internal/solver"
 )
 
-// Linear implements solver.Questioned.
+// Linear implements solver.Solution.
 func (s *solution) Linear() solver.Linear {
 	return solver.Conditioner{Kernel: s.problem.Kernel, Anchors: s.problem.X, Columns: s.problem.Y.Dim, Condition: s.condition}
 }

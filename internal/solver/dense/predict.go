@@ -7,7 +7,6 @@ import (
 	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/tile"
-	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 )
@@ -51,22 +50,11 @@ func (s *solution) predictBlock(ctx context.Context, out solver.Prediction, from
 	if err := tile.Cross(ctx, cross, k, x, s.problem.X); err != nil {
 		return err
 	}
-	solved := s.solved()
-	for i := range x.Len {
-		for c := range solved.Rows {
-			out.Means.Set(from+i, c, vecmath.Dot(cross.Row(i), solved.Row(c)))
-		}
+	var variances []float64
+	if out.Variances != nil {
+		variances = out.Variances[from:]
 	}
-	if out.Variances == nil {
-		return nil
-	}
-	if err := linalg.SolveRows(ctx, s.factor, cross); err != nil {
-		return err
-	}
-	for i := range x.Len {
-		out.Variances[from+i] -= vecmath.Dot(cross.Row(i), cross.Row(i))
-	}
-	return nil
+	return s.condition(ctx, cross, out.Means.View(from, 0, x.Len, out.Means.Cols), variances)
 }
 
 func (s *solution) Weights(ctx context.Context, x points.Set) (linalg.Matrix, error) {

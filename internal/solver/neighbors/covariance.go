@@ -17,7 +17,8 @@ type covariance struct {
 	problem *solver.Problem
 	whole   tile.Kernel
 	queries points.Set
-	asked   tile.Kernel // the part of the kernel that the queries are about
+	asked   tile.Kernel   // the part of the kernel that the queries are about
+	slope   *solver.Slope // asked for instead of the function, unless nil
 }
 
 func (s *solution) covariance() covariance {
@@ -79,6 +80,10 @@ func (b *batch) fill(lane int) {
 	r := &b.regressions[lane]
 	rows := b.gather(r)
 	b.fillBands(lane, b.whole, 0, rows)
+	if b.slope != nil {
+		b.fillSlope(lane)
+		return
+	}
 	b.fillBands(lane, b.asked, rows, b.gathered.Len)
 }
 

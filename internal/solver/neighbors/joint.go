@@ -97,10 +97,12 @@ func (s *solution) jointCovariance(ctx context.Context, q solver.Query, variance
 // Sampler implements solver.Sampler. A draw takes O(Mm) time.
 func (s *solution) Sampler(ctx context.Context, x points.Set) (func(dst []float64, random *rand.Rand), error) {
 	links, err := s.chain(ctx, solver.Query{X: x, Summand: solver.Whole})
-	return func(dst []float64, random *rand.Rand) {
-		for i := range links {
-			r := &links[i]
-			dst[r.target] = r.combine(dst) + math.Sqrt(r.variance)*random.NormFloat64()
-		}
-	}, err
+	return func(dst []float64, random *rand.Rand) { drawChain(dst, links, random) }, err
+}
+
+func drawChain(dst []float64, links []regression, random *rand.Rand) {
+	for i := range links {
+		r := &links[i]
+		dst[r.target] = r.combine(dst) + math.Sqrt(r.variance)*random.NormFloat64()
+	}
 }

@@ -10,7 +10,7 @@ import (
 	"example.com/covary/internal/solver"
 )
 
-// Linear implements solver.Questioned.
+// Linear implements solver.Solution.
 func (s *solution) Linear() solver.Linear { return s }
 
 // Slopes implements solver.Linear. A slope is a combination of the states, as
