@@ -24,8 +24,13 @@ const (
 func cube(n int) gp.Data { return cubeFrom(1, n) }
 
 // cubeFrom returns n rows, from the given one on, that fill the 8-dimensional unit cube.
-func cubeFrom(first, n int) gp.Data {
-	primes := []float64{2, 3, 5, 7, 11, 13, 17, 19}
+func cubeFrom(first, n int) gp.Data { return lattice(first, n, 2, 3, 5, 7, 11, 13, 17, 19) }
+
+// plane is the cube's first two columns.
+func plane(n int) gp.Data { return lattice(1, n, 2, 3) }
+
+// lattice has a column for each of the primes.
+func lattice(first, n int, primes ...float64) gp.Data {
 	x, y := mat.NewDense(n, len(primes), nil), make([]float64, n)
 	for row := range n {
 		i := float64(first + row)

@@ -40,6 +40,9 @@ var tables = []table{
 			entrants: field("series", 1e6, "celerite2")},
 		{label: "`sparse`, N = 100,000", target: 4, limitMB: 200, check: near(66912.0805),
 			entrants: field("sparse", 1e5, "gpytorch")},
+		// The peer is GpGp, which needs R. It takes 22 times as long as george's evidence, so 5× is 5/22 here.
+		{label: "`field`, N = 100,000, against george's `evidence`", target: 5.0 / 22, limitMB: 200, entrants: []entrant{
+			ours("field", 1e5), {name: "george", peer: "george", workload: "evidence", n: 4000}}},
 		{label: "`cholesky`, N = 4,000", target: 0.8, check: near(0.1104701022245), entrants: field("cholesky", 4000, "lapack")},
 		{label: "`cholesky` on two cores, N = 4,000", target: 1.7, check: near(0.1104701022245), entrants: []entrant{
 			{workload: "cholesky", n: 4000, name: "two cores", env: "GOMAXPROCS=2"},
@@ -65,6 +68,10 @@ var tables = []table{
 			entrants: []entrant{ours("series-gradient", 1e6), baseline("the value alone", "series", 1e6)}},
 		tenfold("series", 1e6),
 		tenfold("sparse", 1e5),
+		{label: "`field`, N = 100,000, on one core", check: near(109089.678579), entrants: []entrant{
+			{workload: "field", n: 1e5, name: "one core", env: "GOMAXPROCS=1"}, baseline("all cores", "field", 1e5)}},
+		tenfold("field", 1e5),
+		tenfold("field-maximin", 1e5),
 		withoutAssembly("gradient", 200),
 		withoutAssembly("gradient", 2000),
 		withoutAssembly("predict", 2000),

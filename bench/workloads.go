@@ -54,6 +54,8 @@ var workloads = map[string]workload{
 	"series":          {evidence, "1*matern32(length=2)", series, gp.StateSpace{}},
 	"series-gradient": {posteriorGradient, "1*matern32(length=2)", series, gp.StateSpace{}},
 	"sparse":          {posteriorGradient, cubeKernel, cube, gp.Inducing{Points: cube(500).X}},
+	"field":           {posteriorGradient, "1*matern32(length=0.2)", plane, gp.Neighbors{Count: 30, KeepOrder: true}},
+	"field-maximin":   {posteriorGradient, "1*matern32(length=0.2)", plane, gp.Neighbors{Count: 30}},
 }
 
 func (w workload) prepare(ctx context.Context, n int) (job, error) {

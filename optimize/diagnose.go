@@ -47,7 +47,7 @@ type diagnosis struct {
 func diagnose(ctx context.Context, space *hyper.Space, p *gp.Posterior) []Warning {
 	variances, _ := kernels.Diag(p.Model().Kernel, space.Stats.Probe) // conditioning has checked both
 	d := diagnosis{space, p, stat.Mean(variances, nil)}
-	return slices.Concat(d.checkRows(), d.checkFit(ctx), d.checkOffsets(), d.checkLevel(), d.checkScale(), d.checkJitter(), d.checkInducingPoints())
+	return slices.Concat(d.checkRows(), d.checkFit(ctx), d.checkOffsets(), d.checkLevel(), d.checkScale(), d.checkJitter(), d.checkInducingPoints(ctx))
 }
 
 func (d diagnosis) checkRows() []Warning {
@@ -129,17 +129,6 @@ func (d diagnosis) checkJitter() []Warning {
 	}
 	return []Warning{warn(Jittered,
 		"the covariance could be factorised only after raising its diagonal by %g of itself; add noise, or use a rougher kernel", jitter)}
-}
-
-func (d diagnosis) checkInducingPoints() []Warning {
-	evidence := d.posterior.Evidence()
-	missed, noise := evidence.Unexplained*d.signal, d.Stats.TypicalNoise(d.posterior.Model())
-	if missed <= 0.1*noise {
-		return nil
-	}
-	return []Warning{warn(TooFewPoints,
-		"the inducing points leave %.2g%% of the prior variance unexplained, %.2g times the noise, so detail is lost and the noise "+
-			"is overstated; use more inducing points", 100*evidence.Unexplained, missed/noise)}
 }
 
 // gainFromLuck is about the most log evidence that fitting wins from pure noise.
