@@ -29,6 +29,27 @@ func cubeFrom(first, n int) gp.Data { return lattice(first, n, 2, 3, 5, 7, 11, 1
 // plane is the cube's first two columns.
 func plane(n int) gp.Data { return lattice(1, n, 2, 3) }
 
+// labels is the cube, with 1 for the higher half or so of its targets and 0 for the rest.
+func labels(n int) gp.Data {
+	d := cube(n)
+	for i, y := range d.Y {
+		d.Y[i] = 0
+		if y > 1.3 {
+			d.Y[i] = 1
+		}
+	}
+	return d
+}
+
+// counts is the cube, with the whole part of exp(y) for its targets.
+func counts(n int) gp.Data {
+	d := cube(n)
+	for i, y := range d.Y {
+		d.Y[i] = math.Floor(math.Exp(y))
+	}
+	return d
+}
+
 // lattice has a column for each of the primes.
 func lattice(first, n int, primes ...float64) gp.Data {
 	x, y := mat.NewDense(n, len(primes), nil), make([]float64, n)

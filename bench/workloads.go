@@ -56,6 +56,10 @@ var workloads = map[string]workload{
 	"sparse":          {posteriorGradient, cubeKernel, cube, gp.Inducing{Points: cube(500).X}},
 	"field":           {posteriorGradient, "1*matern32(length=0.2)", plane, gp.Neighbors{Count: 30, KeepOrder: true}},
 	"field-maximin":   {posteriorGradient, "1*matern32(length=0.2)", plane, gp.Neighbors{Count: 30}},
+
+	"gradient-bernoulli": {under(gp.Bernoulli(), nil), cubeKernel, labels, gp.Dense{}},
+	"gradient-poisson":   {under(gp.Poisson(), nil), cubeKernel, counts, gp.Dense{}},
+	"gradient-student":   {under(gp.StudentT(4), gp.NoiseVariance(noise)), cubeKernel, cube, gp.Dense{}},
 }
 
 func (w workload) prepare(ctx context.Context, n int) (job, error) {
@@ -86,6 +90,14 @@ func gradient(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
 		}
 		return step.run()
 	}}, nil
+}
+
+// under is gradient with another likelihood.
+func under(likelihood gp.Likelihood, noise gp.Noise) func(context.Context, gp.Model, gp.Data) (job, error) {
+	return func(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
+		m.Likelihood, m.Noise = likelihood, noise
+		return gradient(ctx, m, d)
+	}
 }
 
 func posteriorGradient(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
