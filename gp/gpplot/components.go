@@ -40,7 +40,7 @@ func Components(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, err
 	title := sc.target + ": each part along one input, with the others at their medians"
 	if len(sc.inputs) == 1 {
 		title = sc.target + " and its parts"
-		if whole, err = sc.curve(ctx, p); err != nil {
+		if whole, err = sc.curve(ctx, p, 0); err != nil {
 			return nil, err
 		}
 	}
@@ -76,17 +76,25 @@ func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
 		return nil, fmt.Errorf("%w: a picture holds %d summands, not %d; draw the prediction instead", gp.ErrTooLarge, maxComponents, len(summands))
 	}
 	scale := s.target
-	if p.Model().Transform == gp.LogTransform {
+	switch {
+	case s.observed.Discrete():
+		scale = "the latent function"
+	case !s.observed.Linear():
 		scale = "ln " + scale
 	}
+	_, categories := s.kindsOfInput()
 	along := map[int][]gp.Component{}
 	var parts []part
 	for i, k := range summands {
 		j := s.firstInput(k)
 		x := s.probes(p, j)
+		at := x
+		if slices.Contains(categories, j) { // there is nothing between two codes
+			at = nearestOf(x, slices.Compact(slices.Sorted(slices.Values(s.shown(j)))))
+		}
 		if along[j] == nil {
 			var err error
-			if along[j], err = p.Components(ctx, s.transect(j, x)); err != nil {
+			if along[j], err = p.Components(ctx, s.transect(j, at)); err != nil {
 				return nil, err
 			}
 		}
@@ -105,6 +113,14 @@ func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
 	return parts, nil
 }
 
+// nearestOf returns, for each value, the nearest of the sorted codes.
+func nearestOf(values, codes []float64) (nearest []float64) {
+	for _, v := range values {
+		nearest = append(nearest, codes[floats.NearestIdx(codes, v)])
+	}
+	return nearest
+}
+
 // legible swaps a band that would flatten the curve for a remark. Such a band
 // shows only that the part's level trades off against the trend's.
 func (p part) legible() part {
@@ -119,15 +135,7 @@ func (p part) legible() part {
 
 // transect returns points at which input j is x, and the others their medians.
 func (s *scene) transect(j int, x []float64) *mat.Dense {
-	at := mat.NewDense(len(x), len(s.inputs), nil)
-	for other := range s.inputs {
-		values := slices.Clone(columnOf(s.x, other))
-		if len(values) == 0 {
-			values = s.grid(other, 3)
-		}
-		slices.Sort(values)
-		at.SetCol(other, slices.Repeat([]float64{values[len(values)/2]}, len(x)))
-	}
+	at := mat.NewDense(len(x), len(s.inputs), slices.Repeat(s.typicalPoint(), len(x)))
 	at.SetCol(j, x)
 	return at
 }

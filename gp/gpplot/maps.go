@@ -22,29 +22,49 @@ type layer struct {
 	scale  chart.Scale
 }
 
-func (s *scene) maps(ctx context.Context, p gp.Predictor) (*Picture, error) {
-	view := s.project(0, 1, mapPoints(p))
-	m, err := p.Predict(ctx, view.points(make([]float64, 2)))
+// maps draws the prediction over two inputs.
+func (s *scene) maps(ctx context.Context, p gp.Predictor, first, second int) (*Picture, error) {
+	view := s.project(first, second, mapPoints(p))
+	if err := drawable(view.x, view.y); err != nil {
+		return nil, err
+	}
+	m, err := p.Predict(ctx, view.points(s.typicalPoint()))
 	if err != nil {
 		return nil, err
 	}
+	if m.Probabilities(0) != nil {
+		return s.probabilityMaps(m, view), nil
+	}
 	center, spread, strength := s.layers(m)
-	if err := drawable(view.x, view.y, []float64{center.scale.Low, center.scale.High, spread.scale.High}); err != nil {
+	if err := drawable([]float64{center.scale.Low, center.scale.High, spread.scale.High}); err != nil {
 		return nil, err
 	}
-	return &Picture{func() chart.Sheet {
-		left, right := s.shade(view, center, strength), s.shade(view, spread, nil)
-		s.markSamples(left, view, center.scale.Colour)
-		s.markPlaces(right, view)
-		return view.sheet(cmp.Or(s.title, s.target), []*chart.Panel{left, right})
-	}}, nil
+	if noise, varies := s.noiseLayer(m); varies {
+		return s.mapPicture(view, strength, center, spread, noise), nil
+	}
+	return s.mapPicture(view, strength, center, spread), nil
 }
 
-// mapPoints is how many points a map has. They are cheap if the rows are few,
-// and very many rows, which no dense solver takes, hold more detail.
+// mapPicture draws the first layer with the given strengths and the data's values,
+// and the others with the data's places.
+func (s *scene) mapPicture(view projection, strength []float64, first layer, others ...layer) *Picture {
+	return &Picture{func() chart.Sheet {
+		panels := []*chart.Panel{s.shade(view, first, strength)}
+		s.markSamples(panels[0], view, first.scale.Colour)
+		for _, l := range others {
+			panel := s.shade(view, l, nil)
+			s.markPlaces(panel, view)
+			panels = append(panels, panel)
+		}
+		return view.sheet(cmp.Or(s.title, s.target), panels)
+	}}
+}
+
+// mapPoints is how many points a map has. They are cheap for one Gaussian model
+// of few rows, and very many rows, which no dense solver takes, hold more detail.
 func mapPoints(p gp.Predictor) int {
-	if p.Len()*len(p.Members()) <= 600 {
-		return 30_000
+	if members := p.Members(); p.Len() <= 600 && len(members) == 1 && members[0].Posterior.Model().Likelihood == nil {
+		return 20_000
 	}
 	return min(max(6400, p.Len()/2/len(p.Members())), 60_000)
 }
@@ -55,7 +75,7 @@ const oneSigma = 0.6826894921370859
 // layers returns the maps of the typical value and of its uncertainty, and how
 // strongly the first deserves to be drawn at each point.
 func (s *scene) layers(m *gp.Marginals) (center, spread layer, strength []float64) {
-	n, log := len(m.Mean), s.model.Transform == gp.LogTransform
+	n, log := len(m.Mean), !s.observed.Linear() // the scale of y, or of a count's rate
 	center = layer{"mean", m.Mean, chart.Scale{Ramp: chart.Viridis, Log: log}}
 	spread = layer{"standard deviation of the function", make([]float64, n), chart.Scale{Ramp: chart.Oranges}}
 	observed := s.y
@@ -69,10 +89,17 @@ func (s *scene) layers(m *gp.Marginals) (center, spread layer, strength []float6
 		if log {
 			low, high := m.LatentInterval(i, oneSigma)
 			center.values[i], spread.values[i] = m.Quantile(i, 0.5), math.Sqrt(high/low)
+			if s.observed.Discrete() {
+				center.title, center.values[i] = "median rate", math.Sqrt(low)*math.Sqrt(high)
+			}
 			variances[i] = math.Pow(math.Log(spread.values[i]), 2)
 		}
 	}
-	strength = strengths(m.Informed, variances, stat.PopVariance(observed, nil))
+	variation := stat.PopVariance(observed, nil)
+	if s.observed.Discrete() { // small counts say little of how their rate varies
+		variation = 0
+	}
+	strength = strengths(m.Informed, variances, variation)
 	center.scale.Low, center.scale.High = s.colourRange(center)
 	spread.scale.Low, spread.scale.High = widened(extent(spread.values))
 	return center, spread, strength
@@ -112,7 +139,7 @@ func (s *scene) colourRange(l layer) (low, high float64) {
 	low, high = extent(s.y)
 	mapLow, mapHigh := extent(l.values)
 	switch {
-	case !(low < high) || mapHigh < low || mapLow > high:
+	case !(low < high) || (l.scale.Log && low <= 0) || mapHigh < low || mapLow > high:
 		low, high = mapLow, mapHigh
 	case len(s.y) > mostSamples:
 		low, high = max(low, mapLow), min(high, mapHigh)
@@ -132,10 +159,9 @@ func widened(low, high float64) (float64, float64) {
 	return low - margin, high + margin
 }
 
-func logarithms(values []float64) []float64 {
-	logs := make([]float64, len(values))
-	for i, v := range values {
-		logs[i] = math.Log(v)
+func logarithms(values []float64) (logs []float64) {
+	for _, v := range values {
+		logs = append(logs, math.Log(v))
 	}
 	return logs
 }

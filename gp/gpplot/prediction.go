@@ -3,15 +3,10 @@ package gpplot
 import (
 	"cmp"
 	"context"
-	"image/color"
-	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
-	"gonum.org/v1/plot/vg"
+	"slices"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/pictures/chart"
-	"example.com/covary/internal/score"
 )
 
 // Prediction draws p with its data.
@@ -24,6 +19,11 @@ import (
 //     6,400 to 60,000 points.
 //   - More: each row's leave-one-out prediction against its observed value.
 //
+// One category besides, or the column of several outputs, gives such a curve or map
+// for each of up to six levels. Labels get curves or maps of their probabilities,
+// and with more inputs, those against how often they came true. Counts with an
+// exposure are drawn as rates. Noise that varies gets a panel of its own.
+//
 // Where a log scale skews the prediction so far that its mean is not a typical
 // value, the median takes the mean's place.
 func Prediction(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, error) {
@@ -31,97 +31,57 @@ func Prediction(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, err
 	if err != nil {
 		return nil, err
 	}
-	switch len(sc.inputs) {
-	case 1:
-		return sc.curve(ctx, p)
-	case 2:
-		return sc.maps(ctx, p)
+	numbers, categories := sc.kindsOfInput()
+	switch {
+	case len(numbers) == 0 || len(numbers) > 2 || len(categories) > 1:
+		return sc.agreement(ctx, p)
+	case len(categories) == 0:
+		return sc.along(ctx, p, numbers)
 	}
-	return sc.agreement(ctx, p)
+	levels := slices.Compact(slices.Sorted(slices.Values(sc.shown(categories[0]))))
+	if len(levels) > mostLevels {
+		return sc.agreement(ctx, p)
+	}
+	return sc.byLevel(ctx, p, numbers, categories[0], levels)
 }
 
-func (s *scene) curve(ctx context.Context, p gp.Predictor) (*Picture, error) {
-	x := s.probes(p, 0)
-	m, err := p.Predict(ctx, gp.Points(x...))
-	if err != nil {
-		return nil, err
+// mostLevels is how many rows of curves or maps still make a picture.
+const mostLevels = 6
+
+// along draws a curve along one input, or maps over two.
+func (s *scene) along(ctx context.Context, p gp.Predictor, numbers []int) (*Picture, error) {
+	if len(numbers) == 1 {
+		return s.curve(ctx, p, numbers[0])
 	}
-	center, centerName := score.Center(m)
-	t, err := s.trace(x, center, m.Interval, m.LatentInterval)
-	if err = cmp.Or(err, drawable(s.y, s.unseenY)); err != nil {
-		return nil, err
-	}
-	observed, latent := t.bands[0], t.bands[1]
-	data, unseen := thin(columnOf(s.x, 0), s.y), thin(columnOf(s.unseenX, 0), s.unseenY)
-	title, name := cmp.Or(s.title, s.target+" against "+s.inputs[0].Name), s.inputs[0].Name
-	return &Picture{func() chart.Sheet {
-		panel := chart.NewPanel("", name, s.target)
-		crowded := len(data.x) > 3000 // the dots would hide the bands
-		if crowded {
-			panel.Dots("data", data.x, data.y, color.Gray{0xaa})
-		}
-		band := s.percent() + " of observations"
-		if s.noiseVar != nil {
-			band += ", error bars aside"
-		}
-		panel.Area(band, t.x, observed.low, observed.high, color.NRGBA{0x56, 0xb4, 0xe9, 0x48})
-		panel.Area(s.percent()+" for the function", t.x, latent.low, latent.high, color.NRGBA{0x94, 0xc4, 0xe2, 0xff})
-		panel.Line(centerName, t.x, t.mean, chart.Solid(chart.Blue, chart.Thin))
-		if !crowded {
-			s.errorBars(panel)
-			panel.Dots("data", data.x, data.y, chart.Black)
-		}
-		unseen.markUnseen(panel)
-		s.calendar(&panel.X, 0)
-		pad(&panel.Y)
-		return chart.Sheet{Title: title, Rows: [][]*chart.Panel{{panel}}, Cell: vg.Point{X: 820, Y: 400}}
-	}}, nil
+	return s.maps(ctx, p, numbers[0], numbers[1])
 }
 
-// errorBars draws the data's known errors, at the level of the bands.
-func (s *scene) errorBars(panel *chart.Panel) {
-	label, z := s.percent()+" error bars", distuv.UnitNormal.Quantile((1+s.level)/2)
-	for i := 0; i < len(s.noiseVar); i += 1 + len(s.noiseVar)/1000 {
-		x, reach := s.x.At(i, 0), z*math.Sqrt(s.noiseVar[i])
-		panel.Line(label, []float64{x, x}, []float64{s.y[i] - reach, s.y[i] + reach}, chart.Solid(chart.Grey, chart.Thin/2))
-		label = ""
-	}
-}
-
-func (s *scene) agreement(ctx context.Context, p gp.Predictor) (*Picture, error) {
-	m, err := p.LeaveOneOut(ctx)
-	if err != nil {
-		return nil, err
-	}
-	ahead, err := p.Predict(ctx, s.unseenX)
-	if err != nil {
-		return nil, err
-	}
-	center, _ := score.Center(m)
-	predicted, _ := score.Center(ahead)
-	if err := drawable(s.y, center, s.unseenY, predicted); err != nil {
-		return nil, err
-	}
-	var inside, outside cloud
-	for i, y := range s.y {
-		c := &inside
-		if low, high := m.Interval(i, s.level); y < low || y > high {
-			c = &outside
+// byLevel sets the pictures of a category's levels one under another.
+func (s *scene) byLevel(ctx context.Context, p gp.Predictor, numbers []int, category int, levels []float64) (*Picture, error) {
+	pictures := make([]*Picture, len(levels))
+	for i, level := range levels {
+		var err error
+		if pictures[i], err = s.only(category, level).along(ctx, p, numbers); err != nil {
+			return nil, err
 		}
-		c.x, c.y = append(c.x, y), append(c.y, center[i])
 	}
-	inside, outside = thin(inside.x, inside.y), thin(outside.x, outside.y)
-	unseen := thin(s.unseenY, predicted)
-	low, high := extent(s.y, center, s.unseenY, predicted)
-	return &Picture{func() chart.Sheet {
-		panel := chart.NewPanel("", "observed "+s.target, "predicted "+s.target)
-		panel.Line("", []float64{low, high}, []float64{low, high}, chart.Dashed(chart.Grey, chart.Thin))
-		panel.Dots("inside its "+s.percent()+" interval", inside.x, inside.y, chart.Blue)
-		panel.Samples("outside it", outside.x, outside.y, 2.4, func(int) color.Color { return color.White })
-		unseen.markUnseen(panel)
-		pad(&panel.X)
-		pad(&panel.Y)
-		title := cmp.Or(s.title, "Each row predicted from the others")
-		return chart.Sheet{Title: title, Rows: [][]*chart.Panel{{panel}}, Cell: vg.Point{X: 560, Y: 520}}
+	return &Picture{func() (whole chart.Sheet) {
+		var rows [][]*chart.Panel
+		for i, picture := range pictures {
+			whole = picture.sheet()
+			title := &whole.Rows[0][0].Title.Text
+			caption := s.levelName(category, levels[i])
+			if *title != "" {
+				caption += ": " + *title
+			}
+			*title = chart.Fit(caption, 14, whole.Cell.X-100)
+			rows = append(rows, whole.Rows...)
+		}
+		if len(numbers) == 1 {
+			whole.Cell.Y = min(whole.Cell.Y, 260)
+			alignLeft(rows)
+		}
+		whole.Title, whole.Rows, whole.OneLegend = cmp.Or(s.title, s.target+" by "+s.inputs[category].Name), rows, true
+		return whole
 	}}, nil
 }

@@ -31,13 +31,15 @@ func (s *scene) project(first, second, cells int) projection {
 	p := projection{across: first, up: second}
 	names := []string{s.inputs[first].Name, s.inputs[second].Name}
 	lon, lat, geographic := s.geography()
+	geographic = geographic && min(lon, lat) == first && max(lon, lat) == second
 	if geographic {
 		p.across, p.up = lon, lat
 	} else if isNorthing(names[0]) && isEasting(names[1]) {
 		p.across, p.up, names[0], names[1] = second, first, names[1], names[0]
 	}
 	longitudes := s.shown(p.across)
-	if p.onGlobe = len(tree.New(s.model.Kernel, len(s.inputs)).GlobeColumns()) > 0; p.onGlobe {
+	p.onGlobe = geographic && tree.New(s.model.Kernel, len(s.inputs)).GlobeColumns() != nil
+	if p.onGlobe {
 		p.west = westernEdge(longitudes)
 	}
 	left, right := span(p.wrapped(longitudes))
@@ -151,14 +153,14 @@ func (s *scene) panel(p projection, title string) *chart.Panel {
 	return panel
 }
 
-// sheet sets each group of maps side by side or, if they are wide, one under another.
-func (p projection) sheet(title string, groups ...[]*chart.Panel) chart.Sheet {
+// sheet sets maps side by side or, if they are wide, one under another.
+func (p projection) sheet(title string, panels []*chart.Panel) chart.Sheet {
 	const area, labelsAcross, labelsUp = 420 * 380, 165, 80
 	width := min(math.Sqrt(area*p.shape()), 900, 620*p.shape())
-	sheet := chart.Sheet{Title: title, OneLegend: true, Rows: groups}
+	sheet := chart.Sheet{Title: title, OneLegend: true, Rows: [][]*chart.Panel{panels}}
 	sheet.Cell = vg.Point{X: vg.Length(max(width, 200) + labelsAcross), Y: vg.Length(max(width/p.shape(), 110) + labelsUp)}
 	if p.shape() > 1.8 {
-		sheet.Rows = slices.Collect(slices.Chunk(slices.Concat(groups...), 1))
+		sheet.Rows = slices.Collect(slices.Chunk(panels, 1))
 	}
 	return sheet
 }

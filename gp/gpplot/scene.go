@@ -14,7 +14,9 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation"
 	"example.com/covary/internal/pictures/chart"
 )
 
@@ -25,7 +27,10 @@ type scene struct {
 	captions []string
 	inputs   []gp.Column
 	target   string
+	labels   gp.Labels
 	model    gp.Model // of the heaviest member
+	observed observation.Model
+	rates    bool // y and unseenY are counts divided by their exposures
 
 	x, unseenX, reach points.Set
 	y, unseenY        []float64
@@ -42,12 +47,17 @@ func newScene(p gp.Predictor, s *Settings) (*scene, error) {
 		title: s.Title, level: cmp.Or(s.Level, 0.95), captions: slices.Clone(s.Captions),
 		inputs: d.Labels.Inputs, target: cmp.Or(d.Labels.Output.Name, "y"), y: d.Y, noiseVar: d.NoiseVar, unseenY: s.Unseen.Y,
 	}
-	sc.model = p.Members()[0].Posterior.Model()
+	sc.labels, sc.model = d.Labels, p.Members()[0].Posterior.Model()
+	sc.observed = inspect.Observation(sc.model)
 	if !(sc.level > 0 && sc.level < 1) {
 		return nil, fmt.Errorf("%w: the level is %v; give a probability between 0 and 1", gp.ErrModel, sc.level)
 	}
 	if err := s.Unseen.Check(); err != nil {
 		return nil, err
+	}
+	if len(d.Exposure) > 0 {
+		sc.y, sc.unseenY = perExposure(sc.y, d.Exposure), perExposure(sc.unseenY, s.Unseen.Exposure)
+		sc.rates, sc.target = true, sc.target+" per unit of exposure"
 	}
 	columns := 0
 	sets := []*points.Set{&sc.x, &sc.unseenX, &sc.reach}
@@ -76,6 +86,14 @@ func newScene(p gp.Predictor, s *Settings) (*scene, error) {
 	}
 	sc.zoom()
 	return sc, nil
+}
+
+// perExposure returns counts as rates. Without an exposure they stay as they are.
+func perExposure(counts, exposure []float64) []float64 {
+	if len(exposure) == 0 {
+		return counts
+	}
+	return floats.DivTo(make([]float64, len(counts)), counts, exposure)
 }
 
 func columnOf(set points.Set, j int) []float64 {

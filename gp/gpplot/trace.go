@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/numeric/points"
 )
 
 // curvePoints is how many places a curve has: about one a pixel.
@@ -103,9 +102,6 @@ func (s *scene) zoom() {
 		}
 	}
 	if len(near) >= 10 {
-		s.x, s.y = s.x.Pick(near), points.Values(s.y).Pick(near).Data
-		if s.noiseVar != nil {
-			s.noiseVar = points.Values(s.noiseVar).Pick(near).Data
-		}
+		s.keep(near)
 	}
 }

@@ -42,3 +42,14 @@ func Dashed(c color.Color, width vg.Length) draw.LineStyle {
 func Sans(size vg.Length) font.Font {
 	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
 }
+
+// Distinct returns the colour of category i. After the palette's seven, they repeat in darker shades.
+func Distinct(i int) color.NRGBA {
+	palette := []color.NRGBA{
+		Blue, {0xe6, 0x9f, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff},
+		{0x56, 0xb4, 0xe9, 0xff}, Vermilion, {0xf0, 0xe4, 0x42, 0xff},
+	}
+	c := palette[i%len(palette)]
+	darken := func(v uint8) uint8 { return uint8(2 * int(v) / (2 + i/len(palette))) }
+	return color.NRGBA{darken(c.R), darken(c.G), darken(c.B), 0xff}
+}
