@@ -6,6 +6,8 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/hyper"
+	"example.com/covary/internal/fitting/levels"
+	"example.com/covary/internal/kernel/inputs"
 	"example.com/covary/kernels"
 )
 
@@ -17,8 +19,15 @@ import (
 //     sum, the terms of that sum do;
 //   - a length becomes one per column, where the kernel allows that;
 //   - a center is the mean of the inputs, and a basis spans their range;
-//   - a period starts at a peak of the periodogram, and any other value at a
-//     size that suits the data.
+//   - a period starts at a peak of the periodogram, a change point where a scan
+//     of the data finds one, and any other value at a size that suits the data.
+//
+// The labels of d count too. A select may name its columns. With a
+// [gp.CategoryColumn], a kernel k of the numbers becomes k + k*same, or
+// k + k*hamming for several categories: a function that all levels share, and a
+// departure from it for each. With a [gp.OutputColumn], each summand is multiplied
+// by a category, and each output gets its own trend and noise. Where expr has a
+// kernel for such a column, that stands instead.
 //
 // It takes O(N log N) time.
 func Complete(expr string, d gp.Data) (gp.Model, error) {
@@ -30,11 +39,19 @@ func Complete(expr string, d gp.Data) (gp.Model, error) {
 // give gp.FixedNoise(0). What gp.VaryingNoise(0) and gp.Classes(0) leave open
 // comes from the data too.
 func CompleteWith(expr string, base gp.Model, d gp.Data) (gp.Model, error) {
+	if err := d.Check(); err != nil {
+		return gp.Model{}, err
+	}
+	expr, err := inputs.Arrange(expr, levels.Columns(d))
+	if err != nil {
+		return gp.Model{}, err
+	}
 	written, err := kernels.Parse(expr)
 	if err != nil {
 		return gp.Model{}, err
 	}
 	base = withClassCount(base, d)
+	base.Trend = levels.Trend(base.Trend, d)
 	stats, err := datastats.New(context.Background(), base, d)
 	if err != nil {
 		return gp.Model{}, err
@@ -46,7 +63,7 @@ func CompleteWith(expr string, base gp.Model, d gp.Data) (gp.Model, error) {
 	var models [2]gp.Model
 	for i := range models {
 		c := completer{stats: stats, standIn: float64(i + 1)}
-		models[i], err = c.model(expr, withNoise(base, c.standIn))
+		models[i], err = c.model(expr, withNoises(base, c.standIn, d))
 		if err != nil {
 			return gp.Model{}, err
 		}

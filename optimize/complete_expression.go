@@ -130,6 +130,9 @@ func (c completer) fillArguments(call expr.Node, args map[string]expr.Node, colu
 		return err
 	}
 	node := kernels.Describe(plain)
+	if node.Settings["levels"] != nil {
+		return c.fillCategory(call, args, columns[0])
+	}
 	omitted := map[string][]float64{}
 	for _, p := range node.Params {
 		omitted[p.Name] = []float64{c.standIn}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/levels"
 	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/observation"
 )
@@ -20,6 +21,14 @@ func withNoise(m gp.Model, variance float64) gp.Model {
 		m.Noise = gp.VaryingNoise(variance)
 	}
 	return m
+}
+
+// withNoises is withNoise with a variance for each of several outputs.
+func withNoises(m gp.Model, variance float64, d gp.Data) gp.Model {
+	if m.Noise == nil && !inspect.Observation(m).Discrete() {
+		m.Noise = levels.Noise(variance, d)
+	}
+	return withNoise(m, variance)
 }
 
 // withClassCount counts the classes in d, if m has left their number open.

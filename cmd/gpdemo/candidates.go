@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"example.com/covary/kernels"
+	"example.com/covary/internal/kernel/inputs"
 	"example.com/covary/kernels/basis"
 )
 
@@ -47,7 +47,7 @@ func (f candidateFlag) Set(text string) (err error) {
 	if f.isBasis {
 		_, err = basis.Parse(text)
 	} else {
-		_, err = kernels.Parse(text)
+		err = inputs.Check(text)
 	}
 	*f.list = append(*f.list, candidate{text, f.isBasis})
 	return err

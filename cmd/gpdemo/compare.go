@@ -47,7 +47,7 @@ With a --basis, the trend defaults to none.`,
 	plotFlag(cmd, &c.plot, "the ranking")
 	flags.BoolVar(&c.json, "json", false, "print the report as JSON")
 	c.model.register(cmd, &c.data)
-	c.data.register(cmd)
+	c.data.registerLevels(cmd)
 	return cmd
 }
 

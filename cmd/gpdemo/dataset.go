@@ -17,7 +17,10 @@ import (
 // dataFlags pick the inputs and the target from a data file.
 type dataFlags struct {
 	fileFlags
-	roles table.Roles
+	roles        table.Roles
+	categorical  []string
+	takesLevels  bool // the command can use categories
+	takesClasses bool // a target of text is read as classes
 }
 
 func (f *dataFlags) register(cmd *cobra.Command) {
@@ -46,27 +49,42 @@ type dataset struct {
 	warnings []string
 }
 
-// column is a column's name, and whether it holds dates.
+// column is a column's name, and what it holds.
 type column struct {
 	name     string
 	isDate   bool
 	calendar dates.Calendar
+
+	isCategory bool
+	isOutput   bool     // its levels are the names of several outputs
+	levels     []string // by code
 }
 
 func columnOf(c *table.Column) column {
-	return column{name: c.Name, isDate: c.Kind == table.Date, calendar: c.Calendar}
+	return column{name: c.Name, isDate: c.Kind == table.Date, calendar: c.Calendar, isCategory: c.Kind == table.Category, levels: c.Levels}
 }
 
 func (f *dataFlags) load(cmd *cobra.Command, path string) (*dataset, error) {
-	t, err := f.read(cmd, path, false)
+	f.keepWords = len(f.roles.X) > 0 || f.roles.Y != ""
+	t, err := f.read(cmd, path, len(f.categorical) > 0)
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := t.Choose(f.roles)
+	chosen, err := f.choose(t)
 	if err != nil {
 		return nil, err
 	}
-	return newDataset(t, chosen)
+	var d *dataset
+	if len(chosen.MoreY) > 0 {
+		outputs := append([]*table.Column{chosen.Y}, chosen.MoreY...)
+		d, err = newStacked(t, chosen, table.Names(outputs), outputs)
+	} else {
+		d, err = newDataset(t, chosen)
+	}
+	if err == nil && f.takesLevels {
+		d.noteText(t)
+	}
+	return d, err
 }
 
 func newDataset(t *table.Table, chosen *table.Choice) (*dataset, error) {
@@ -74,11 +92,17 @@ func newDataset(t *table.Table, chosen *table.Choice) (*dataset, error) {
 	if err != nil {
 		return nil, err
 	}
+	d := datasetOf(t, chosen, values)
+	d.target = columnOf(chosen.Y)
+	return d, nil
+}
+
+// datasetOf returns all of a dataset but its target's name.
+func datasetOf(t *table.Table, chosen *table.Choice, values *table.Values) *dataset {
 	d := &dataset{
 		source:   t.Source,
 		missing:  t.Missing,
-		target:   columnOf(chosen.Y),
-		x:        mat.NewDense(len(values.Y), len(chosen.X), values.X),
+		x:        mat.NewDense(len(values.Rows), len(chosen.X), values.X),
 		y:        values.Y,
 		noiseSD:  values.NoiseSD,
 		line:     values.Line,
@@ -95,21 +119,22 @@ func newDataset(t *table.Table, chosen *table.Choice) (*dataset, error) {
 	if chosen.NoiseSD != nil {
 		d.sdColumn = chosen.NoiseSD.Name
 	}
-	return d, nil
+	return d
 }
 
 // describe starts a report with what was read and what was not.
 func (d *dataset) describe(r *report) {
-	r.field("Data", "%s, %s", d.source, count(len(d.y), "row"))
+	r.field("Data", "%s, %s", d.source, d.size())
 	var inputs []string
-	for _, c := range d.inputs {
+	for _, c := range d.columns() {
 		if c.isDate {
 			c.name += " (dates, in days)"
 		}
 		inputs = append(inputs, c.name)
 	}
 	r.field("Inputs", "%s", strings.Join(inputs, ", "))
-	r.field("Target", "%s", d.target.name)
+	d.describeLevels(r)
+	d.describeTarget(r)
 	if d.sdColumn != "" {
 		r.field("Error bars", "%s", d.sdColumn)
 	}
@@ -134,12 +159,9 @@ func (d *dataset) data() gp.Data {
 	labels := gp.Labels{Output: gp.Column{Name: d.target.name}, Notes: map[string]string{}}
 	for j, c := range d.inputs {
 		c.calendar.Record(labels.Notes, j)
-		input := gp.Column{Name: c.name}
-		if c.isDate {
-			input.Kind = gp.DateColumn
-		}
-		labels.Inputs = append(labels.Inputs, input)
+		labels.Inputs = append(labels.Inputs, c.label())
 	}
+	labels.Levels, labels.Classes = levelsOf(d.inputs), d.target.levels
 	if d.sdColumn != "" {
 		labels.Notes[sdColumnNote] = d.sdColumn
 	}

@@ -13,8 +13,8 @@ import (
 	"example.com/covary/gp/gpplot"
 	"example.com/covary/internal/files/outfile"
 	"example.com/covary/internal/files/table"
+	"example.com/covary/internal/kernel/inputs"
 	"example.com/covary/internal/score"
-	"example.com/covary/kernels"
 )
 
 type fitCommand struct {
@@ -52,7 +52,7 @@ its evidence. Start values come from the data, so nothing needs rescaling.`,
 	flags.BoolVar(&c.noOptimize, "no-optimize", false, "take the kernel and the noise as written")
 	flags.BoolVar(&c.marginalize, "marginalize", false, "average over the parameters, and give an interval for each")
 	c.model.register(cmd, &c.data)
-	c.data.register(cmd)
+	c.data.registerLevels(cmd)
 	return cmd
 }
 
@@ -65,7 +65,7 @@ func (c *fitCommand) check() error {
 	if c.noOptimize && (c.marginalize || c.searches()) {
 		return usagef("--no-optimize does not go with --marginalize or --kernel auto")
 	}
-	if _, err := kernels.Parse(c.kernel); err != nil && !c.searches() {
+	if err := inputs.Check(c.kernel); err != nil && !c.searches() {
 		return usagef("--kernel: %w", err)
 	}
 	_, err := c.model.base()
@@ -137,7 +137,7 @@ func (c *fitCommand) writeResiduals(cmd *cobra.Command, f *fitted) error {
 	out := predictions{
 		Marginals: f.residuals, points: &points{x: mat.DenseCopyOf(f.seen.X), y: f.seen.Y}, inputs: f.inputs, level: score.Level,
 		extra: []givenColumn{
-			{f.target.name, func(w *table.Writer, row, _ int) { w.Number(f.y[row]) }},
+			f.targetColumn(),
 			{"line", func(w *table.Writer, row, _ int) { w.Number(float64(f.line(row))) }},
 		},
 	}

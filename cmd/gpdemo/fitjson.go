@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"example.com/covary/internal/files/table"
 )
 
@@ -14,12 +16,22 @@ type dataSummary struct {
 	Target  string          `json:"target"`
 	LeftOut []table.LeftOut `json:"left_out"`
 	Notes   []string        `json:"notes"`
+
+	Categories []category `json:"categories,omitempty"`
+}
+
+type category struct {
+	Name   string   `json:"name"`
+	Levels []string `json:"levels"`
 }
 
 func (d *dataset) summarise(rows int) dataSummary {
 	s := dataSummary{Rows: rows, Target: d.target.name, LeftOut: orEmpty(d.leftOut), Notes: orEmpty(d.notes)}
-	for _, c := range d.inputs {
+	for _, c := range d.columns() {
 		s.Inputs = append(s.Inputs, c.name)
+		if c.isCategory {
+			s.Categories = append(s.Categories, category{c.name, c.levels})
+		}
 	}
 	return s
 }
@@ -69,7 +81,7 @@ func (f *fitted) summary() fitSummary {
 	s := fitSummary{
 		dataSummary:   f.summarise(f.best.Len()),
 		Kernel:        fmt.Sprint(m.Kernel),
-		NoiseVariance: number(m.Noise.At(nil)),
+		NoiseVariance: number(m.Noise.At(mat.Row(nil, 0, f.seen.X))),
 		Trend:         f.trend,
 		Transform:     m.Transform.String(),
 		Solver:        f.best.Solver().String(),

@@ -5,8 +5,11 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/levels"
+	"example.com/covary/internal/kernel/inputs"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
 )
@@ -34,6 +37,9 @@ type fitted struct {
 func (c *fitCommand) fit(cmd *cobra.Command, d *dataset) (f *fitted, err error) {
 	f = &fitted{dataset: d, trend: c.model.trend}
 	if f.seen, f.unseen, err = d.split(c.holdout); err != nil {
+		return nil, err
+	}
+	if err := checkOutputRows(f.seen, d.outputs()); err != nil {
 		return nil, err
 	}
 	if c.holdout > 0 && descends(f.seen) {
@@ -120,11 +126,16 @@ func (f *fitted) condition(ctx context.Context, kernel string, m gp.Model) (err 
 		if m, err = optimize.CompleteWith(kernel, m, f.seen); err != nil {
 			return err
 		}
-		f.warnings = append(f.warnings, fmt.Sprintf("no --noise was given, so its variance is a guess from the data: %s", short(m.Noise.At(nil))))
+		guess := m.Noise.At(mat.Row(nil, 0, f.seen.X))
+		f.warnings = append(f.warnings, fmt.Sprintf("no --noise was given, so its variance is a guess from the data: %s", short(guess)))
+	}
+	if kernel, err = inputs.Arrange(kernel, levels.Columns(f.seen)); err != nil {
+		return err
 	}
 	if m.Kernel, err = kernels.Parse(kernel); err != nil {
 		return err
 	}
+	m.Trend = levels.Trend(m.Trend, f.seen)
 	if m, f.whySolver, err = withSolver(m, f.seen); err != nil {
 		return err
 	}

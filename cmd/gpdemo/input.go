@@ -18,6 +18,7 @@ type fileFlags struct {
 	skip                                         int
 	missing                                      []string
 	weeks                                        bool
+	keepWords                                    bool // set by a command that may take text for categories
 	timeZone                                     zoneFlag
 }
 
@@ -69,7 +70,7 @@ func (f *fileFlags) read(cmd *cobra.Command, path string, keepText bool) (*table
 	if err != nil {
 		return nil, err
 	}
-	o.KeepText = keepText
+	o.KeepText, o.KeepWords = keepText, f.keepWords
 	if path == "-" {
 		return table.Read(cmd.Context(), cmd.InOrStdin(), "standard input", o)
 	}

@@ -28,6 +28,7 @@ func (m *savedModel) match(t *table.Table) (*table.Choice, error) {
 			*optional = nil
 		}
 	}
+	m.encodeLike(t, c)
 	for j, found := range c.Used() {
 		if err := found.Check(); err != nil {
 			return nil, err
@@ -36,14 +37,15 @@ func (m *savedModel) match(t *table.Table) (*table.Choice, error) {
 		if j < len(m.inputs) && m.inputs[j].isDate {
 			want = table.Date
 		}
-		if found.Kind != want {
+		if found.Kind != want && found.Kind != table.Category {
 			return nil, fmt.Errorf("%s: column %s holds %ss, but the model was fitted to %ss: write it as in the data (dates as 2024-01-31)",
 				t.Source, safetext.Quote(found.Name), found.Kind, want)
 		}
 	}
 	m.adoptCalendars(c)
 	for _, column := range t.Columns {
-		if !slices.Contains(c.Used(), column) {
+		isOutput := slices.ContainsFunc(m.outputs.levels, func(name string) bool { return table.SameName(name, column.Name) })
+		if !slices.Contains(c.Used(), column) && !isOutput {
 			c.LeftOut = append(c.LeftOut, table.LeftOut{Name: column.Name, Reason: "not in the model"})
 		}
 	}

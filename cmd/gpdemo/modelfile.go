@@ -56,6 +56,7 @@ type savedModel struct {
 	data     gp.Data
 	inputs   []column
 	target   column
+	outputs  column // has levels only if there are several; it follows the inputs in the data
 	sdColumn string
 	named    bool // the names came from a header
 }
@@ -90,6 +91,7 @@ func loadModel(cmd *cobra.Command, path string, limit byteSize) (*savedModel, er
 	if len(m.inputs) == 0 { // a program saved it without labels
 		m.inputs = unlabelled(d)
 	}
+	m.restoreLevels()
 	return m, nil
 }
 

@@ -16,8 +16,10 @@ func (f *fitted) parameterTable() [][]string {
 	if f.integral != nil {
 		rows[0] = append(rows[0], "95% interval")
 	}
-	noise := f.params[len(f.params)-1]
-	measures := append(units(f.best.Model().Kernel, f.inputs, f.varianceUnit()), f.varianceUnit()(noise.Value))
+	measures := units(f.best.Model().Kernel, f.inputs, f.varianceUnit())
+	for _, noise := range f.params[len(measures):] {
+		measures = append(measures, f.varianceUnit()(noise.Value))
+	}
 	for i, p := range f.params {
 		row := []string{p.Name, short(p.Value)}
 		if in := f.interval(p.Name); in != nil {

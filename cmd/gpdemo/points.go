@@ -18,9 +18,10 @@ import (
 // pointFlags say where to predict.
 type pointFlags struct {
 	fileFlags
-	grid  []string
-	ahead int
-	step  string
+	grid   []string
+	ahead  int
+	step   string
+	output string
 }
 
 func (f *pointFlags) register(cmd *cobra.Command) {
@@ -29,6 +30,7 @@ func (f *pointFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.grid, "grid", nil, "predict on a `GRID`: N over the data's range, or [NAME=]FROM:TO:N once per input")
 	flags.IntVar(&f.ahead, "ahead", 0, "forecast `N` steps past the last input")
 	flags.StringVar(&f.step, "step", "", "the `STEP` of --ahead: a number, or for dates 6h, 1d, 2w, 1mo, 1y (default: the data's)")
+	flags.StringVar(&f.output, "output", "", "predict only the output with this `NAME`, of a model that has several")
 }
 
 func (f *pointFlags) check(cmd *cobra.Command, hasFile bool) error {
@@ -64,11 +66,10 @@ func (f *pointFlags) points(cmd *cobra.Command, path string, m *savedModel) (*po
 	if path != "" {
 		return f.fromFile(cmd, path, m)
 	}
-	if f.ahead > 0 {
-		return f.fromSteps(m)
+	if levelsOf(m.inputs) != nil {
+		return f.overLevels(cmd, m)
 	}
-	x, err := f.fromGrid(m)
-	return &points{x: x}, err
+	return f.overNumbers(m)
 }
 
 func (f *pointFlags) fromFile(cmd *cobra.Command, path string, m *savedModel) (*points, error) {
@@ -88,11 +89,11 @@ func (f *pointFlags) fromFile(cmd *cobra.Command, path string, m *savedModel) (*
 		warn(cmd, t.Source+": "+note)
 	}
 	warn(cmd, slices.Concat(chosen.Warnings, values.Warnings)...)
-	optional := func(c *table.Column) (v []float64) {
-		for i := 0; c != nil && i < len(values.Rows); i++ {
-			v = append(v, c.Value(int(values.Rows[i])))
+	optional := func(c *table.Column) []float64 {
+		if c == nil {
+			return nil
 		}
-		return v
+		return valuesAt(c, values.Rows)
 	}
 	p := &points{
 		x: mat.NewDense(len(values.Rows), len(chosen.X), values.X), y: optional(chosen.Y), noiseSD: optional(chosen.NoiseSD),

@@ -84,8 +84,12 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	inputs, err := at.forOutputs(m, c.output)
+	if err != nil {
+		return err
+	}
 	// The joint results go first, as it is they that may be refused as too large.
-	out := predictions{points: at, inputs: m.inputs, level: c.level}
+	out := predictions{points: at, inputs: inputs, level: c.level}
 	if c.samples > 0 {
 		if out.samples, err = m.Sample(ctx, at.x, c.samples, c.seed); err != nil {
 			return err

@@ -40,8 +40,12 @@ func (p predictions) given() []givenColumn {
 		}
 		columns = append(columns, givenColumn{input.name, func(w *table.Writer, row, point int) {
 			switch {
-			case point < 0:
+			case point < 0 && input.isOutput:
+				w.Text("")
+			case point < 0, p.file != nil && input.isCategory && !input.isOutput:
 				w.Text(p.chosen.X[j].Text(row))
+			case input.isCategory:
+				w.Text(input.level(p.x.At(point, j)))
 			case input.isDate:
 				w.Text(date(point))
 			default:
@@ -55,7 +59,7 @@ func (p predictions) given() []givenColumn {
 	for _, c := range p.file.Columns {
 		if !slices.Contains(p.chosen.X, c) {
 			columns = append(columns, givenColumn{c.Name, func(w *table.Writer, row, _ int) {
-				if (c == p.chosen.Y || c == p.chosen.NoiseSD) && !math.IsNaN(c.Value(row)) {
+				if (c == p.chosen.Y || c == p.chosen.NoiseSD) && c.Kind == table.Number && !math.IsNaN(c.Value(row)) {
 					w.Number(c.Value(row))
 				} else {
 					w.Text(c.Text(row))
@@ -133,6 +137,9 @@ func (p predictions) write(cmd *cobra.Command, out io.Writer) error {
 			p.writeResults(w, point)
 		} else {
 			w.Text(make([]string, len(results))...)
+		}
+		if point >= 0 && next < len(p.rows) && int(p.rows[next]) == row { // the same row, for its next output
+			row--
 		}
 		if err = w.EndRow(); err == nil {
 			err = cmd.Context().Err()

@@ -119,7 +119,7 @@ func (c *updateCommand) newRows(cmd *cobra.Command, path string, m *savedModel) 
 	if err := c.follow(m); err != nil {
 		return nil, err
 	}
-	t, err := c.read(cmd, path, false)
+	t, err := c.read(cmd, path, m.hasLevels())
 	if err != nil {
 		return nil, err
 	}
@@ -127,6 +127,8 @@ func (c *updateCommand) newRows(cmd *cobra.Command, path string, m *savedModel) 
 	switch {
 	case err != nil:
 		return nil, err
+	case m.outputs.isOutput:
+		return m.stackedRows(t, chosen)
 	case chosen.Y == nil:
 		return nil, fmt.Errorf("%s has no values of the target, %s: add that column", t.Source, m.target.name)
 	case chosen.NoiseSD == nil && m.sdColumn != "":

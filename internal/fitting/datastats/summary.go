@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/changepoint"
 	"example.com/covary/internal/fitting/periodogram"
 	"example.com/covary/internal/numeric/points"
 )
@@ -22,7 +23,8 @@ type Summary struct {
 	Probe points.Set
 	Targets
 
-	peaks []func() []periodogram.Peak // for each column, computed when first needed
+	peaks   []func() []periodogram.Peak    // for each column, computed when first needed
+	changes []func() changepoint.Proposals // likewise
 }
 
 // New summarises d. The targets are seen as m sees them; its kernel plays no part.
@@ -57,12 +59,18 @@ func (s *Summary) For(ctx context.Context, m gp.Model) (*Summary, error) {
 		other.peaks = append(other.peaks, sync.OnceValue(func() []periodogram.Peak {
 			return periodogram.Peaks(s.X.Column(c), targets.Residual, column.Resolution, 8)
 		}))
+		other.changes = append(other.changes, sync.OnceValue(func() changepoint.Proposals {
+			return changepoint.Scan(s.X.Column(c), targets.Residual)
+		}))
 	}
 	return other, nil
 }
 
 // Peaks returns the likeliest periods of the targets along a column.
 func (s *Summary) Peaks(column int) []periodogram.Peak { return s.peaks[column]() }
+
+// Changes returns the likeliest change points of the targets along a column.
+func (s *Summary) Changes(column int) changepoint.Proposals { return s.changes[column]() }
 
 // Spread returns up to count indices, evenly spaced from 0 to n−1.
 func Spread(n, count int) []int {

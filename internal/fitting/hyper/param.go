@@ -94,11 +94,11 @@ func (p *Param) place(leaf *tree.Node, index int, stats *datastats.Summary) {
 	}
 }
 
-// placeObservation sets the ranges of a parameter that follows the kernel's.
-func (p *Param) placeObservation(stats *datastats.Summary) {
+// placeObservation sets the ranges of a parameter that follows the kernel's, for targets of that variance.
+func (p *Param) placeObservation(variance float64) {
 	p.Noise = p.Kind == kernels.Variance
 	if p.Noise {
-		p.Typical, p.Allowed = around(stats.Variance, 1e4, 1), around(stats.Variance, 1e10, 1e2)
+		p.Typical, p.Allowed = around(variance, 1e4, 1), around(variance, 1e10, 1e2)
 		return
 	}
 	// A likelihood's shape has no units, so its given value is the only clue.

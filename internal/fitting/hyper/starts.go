@@ -33,10 +33,11 @@ func (s *Space) Suggest(open func(i int) bool) []float64 {
 			}
 		}
 	}
+	s.placeLocations(values, open, nil)
 	s.normalize(values, open, s.Stats.Variance, func() float64 { return 0.5 })
 	for _, i := range s.FreeNoises() {
 		if open(i) {
-			values[i] = s.Stats.Variance / 20
+			values[i] = s.Params[i].Typical.High / 20
 		}
 	}
 	return values
@@ -73,6 +74,7 @@ func (s *Space) Draw(rng *rand.Rand, open func(i int) bool, variance float64) []
 			}
 		}
 	}
+	s.placeLocations(values, open, rng)
 	share := func() float64 { return Positive.Interpolate(Range{1e-3, 1}, math.Sqrt(rng.Float64())) }
 	s.normalize(s.Clamp(values), open, variance, share)
 	for _, summand := range s.Tree.Summands() {

@@ -25,12 +25,15 @@ func Arrange(text string, columns []Column) (string, error) {
 		return "", err
 	}
 	syntax, _ := expr.Parse(text) // Check has read it
-	all := indices(len(columns))
+	all, written := indices(len(columns)), syntax.String()
 	if err := resolveNames(&syntax, all, columns); err != nil {
 		return "", err
 	}
 	a := arranger{columns: columns, covered: map[int]bool{}}
-	if len(a.categories(all)) == 0 {
+	switch plain := len(a.categories(all)) == 0; {
+	case plain && syntax.String() == written:
+		return text, nil // so that errors point into what the user wrote
+	case plain:
 		return syntax.String(), nil
 	}
 	a.arrangeCodes(&syntax, all)

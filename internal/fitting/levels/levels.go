@@ -1,0 +1,85 @@
+// Package levels suits the parts of a model to data with categories or several
+// outputs, going by the data's labels.
+package levels
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/kernel/inputs"
+	"example.com/covary/kernels/basis"
+)
+
+// Columns returns the inputs of d, or nil if it has no labels.
+func Columns(d gp.Data) (columns []inputs.Column) {
+	for j, label := range d.Labels.Inputs {
+		c := inputs.Column{Name: label.Name, Output: label.Kind == gp.OutputColumn}
+		c.Category = c.Output || label.Kind == gp.CategoryColumn
+		if j < len(d.Labels.Levels) {
+			c.Levels = len(d.Labels.Levels[j])
+		}
+		if c.Category && c.Levels == 0 && len(d.Y) > 0 {
+			c.Levels = Count(mat.Col(nil, j, d.X))
+		}
+		columns = append(columns, c)
+	}
+	return columns
+}
+
+// Count returns the number of levels that some codes imply.
+func Count(codes []float64) int { return int(min(max(slices.Max(codes), 0), 1e9)) + 1 }
+
+// OutputColumn returns the input that tells several outputs apart, or −1.
+func OutputColumn(labels gp.Labels) int {
+	return slices.IndexFunc(labels.Inputs, func(c gp.Column) bool { return c.Kind == gp.OutputColumn })
+}
+
+// Numbers returns the columns that hold no codes, of data with that many.
+func Numbers(labels gp.Labels, count int) (numbers []int) {
+	for j := range count {
+		if len(labels.Inputs) == 0 || (labels.Inputs[j].Kind != gp.CategoryColumn && labels.Inputs[j].Kind != gp.OutputColumn) {
+			numbers = append(numbers, j)
+		}
+	}
+	return numbers
+}
+
+// Trend returns a constant or linear trend once for each output, and without
+// slopes along codes. It returns any other trend as it is.
+func Trend(trend gp.Trend, d gp.Data) gp.Trend {
+	numbers := Numbers(d.Labels, len(d.Labels.Inputs))
+	if trend == nil || len(numbers) == len(d.Labels.Inputs) {
+		return trend
+	}
+	var slopes []int
+	switch {
+	case sameBasis(trend, gp.LinearTrend()):
+		slopes = numbers
+	case !sameBasis(trend, gp.ConstantTrend()):
+		return trend
+	}
+	if output := OutputColumn(d.Labels); output >= 0 {
+		return basis.OneHot(output, Columns(d)[output].Levels, slopes...)
+	}
+	if len(slopes) == 0 {
+		return gp.ConstantTrend()
+	}
+	return basis.Linear(slopes...)
+}
+
+func sameBasis(a, b basis.Basis) bool {
+	first, err := basis.Format(a)
+	second, _ := basis.Format(b) // one without a text form is like no other
+	return err == nil && first == second
+}
+
+// Noise returns fitted noise of that variance: one for each output, if there are several.
+func Noise(variance float64, d gp.Data) gp.Noise {
+	output := OutputColumn(d.Labels)
+	if output < 0 {
+		return gp.NoiseVariance(variance)
+	}
+	return gp.NoiseByLevel(output, slices.Repeat([]float64{variance}, Columns(d)[output].Levels)...)
+}
