@@ -32,6 +32,9 @@ func (s *solution) summarize(ctx context.Context) error {
 			part.LogDet += math.Log(r.variance)
 			part.Jitter = max(part.Jitter, jitters[r.attempt])
 		}
+		if kept, first := s.kept, b.regressions[0].index; kept.rows != nil {
+			b.keep(kept.rows[first:], kept.numbers.View(first, 0, len(b.regressions), kept.numbers.Cols), s.layout.earlier)
+		}
 	})
 	s.summary = parts[0]
 	for _, part := range parts[1:] {

@@ -3,21 +3,18 @@ package neighbors
 import (
 	"context"
 
-	"example.com/covary/internal/numeric/lanes"
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 )
 
-// Gradient differentiates each row's term, −½ ln d − ½ Σᵣ eᵣ²/d, where eᵣ is the
+// Gradient differentiates each row's −½ ln d − ½ Σᵣ eᵣ²/d, where eᵣ is the
 // residual in yᵣ = Y·mixᵣ. With C the covariance of the set and its target, that
 // is vᵀ·∂C·u for
 //
 //	u = (−coefficients, 1)
 //	v = (Σᵣ eᵣ²/d − 1)/(2d)·u + (C_set⁻¹·Σᵣ yᵣ·eᵣ/d, 0).
-//
-// It solves the regressions again, as their factors are too large to keep.
 func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix, byRow []float64) ([]float64, error) {
 	p, sets := &s.problem, s.layout.earlier
 	mixed := solver.Mixed(mix, linalg.Matrix{Rows: p.Y.Dim, Cols: p.Y.Len, Stride: p.Y.Stride, Data: p.Y.Data})
@@ -28,17 +25,15 @@ func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix, byRow []floa
 	if byRow != nil {
 		diagonals = linalg.New(p.X.Len, sets.width+1)
 	}
-	err := s.covariance().regress(ctx, p.X.Len, sets.choose, func(b *batch) {
-		grad, along := sums.Row(b.task), b.solveResiduals(mixed)
-		for lane := range b.regressions {
-			u, v := b.directions(lane, along[lane])
-			b.addKernelGradient(grad[:noise], &b.regressions[lane], u, v)
-			vecmath.Mul(u, u, v)
-			vecmath.Scale(u, u, 1+jitters[b.regressions[lane].attempt])
-			grad[noise] += vecmath.Sum(u)
-			if byRow != nil {
-				copy(diagonals.Row(b.regressions[lane].index), u)
-			}
+	err := s.eachTerm(ctx, func(b *batch, t *term) {
+		grad := sums.Row(b.task)
+		u, v := b.directions(t, mix, mixed)
+		b.addKernelGradient(grad[:noise], &t.regression, u, v)
+		vecmath.Mul(u, u, v)
+		vecmath.Scale(u, u, 1+jitters[t.attempt])
+		grad[noise] += vecmath.Sum(u)
+		if byRow != nil {
+			copy(diagonals.Row(t.index), u)
 		}
 	})
 	grad := make([]float64, noise+1)
@@ -55,34 +50,22 @@ func (s *solution) Gradient(ctx context.Context, mix linalg.Matrix, byRow []floa
 	return grad, err
 }
 
-// solveResiduals leaves the second term of v in the vector, and returns the factor of u in the first.
-func (b *batch) solveResiduals(mixed linalg.Matrix) (along lanes.Number) {
-	clear(b.vector)
-	for lane := range b.regressions {
-		r, misfit := &b.regressions[lane], 0.0
-		for row := range mixed.Rows {
-			y := mixed.Row(row)
-			e := r.residual(y)
-			weight := e / r.variance
-			misfit += e * weight
-			for j, member := range r.members {
-				b.vector[j][lane] += weight * y[member]
-			}
+// directions returns u and v, in buffers of the batch. The rows of mixed are the yᵣ.
+func (b *batch) directions(t *term, mix, mixed linalg.Matrix) (u, v []float64) {
+	size := len(t.members)
+	b.u, b.v = resized(b.u, size+1), resized(b.v, size+1)
+	vecmath.Scale(b.u[:size], t.coefficients, -1)
+	b.u[size] = 1
+	clear(b.v)
+	var misfit float64
+	for r := range mix.Rows {
+		e := t.residual(mixed.Row(r))
+		misfit += e * e / t.variance
+		for c, share := range mix.Row(r) {
+			vecmath.Axpy(b.v[:size], t.solved.Row(c), share*e/t.variance)
 		}
-		along[lane] = (misfit - 1) / (2 * r.variance)
 	}
-	b.factor.Forward(b.vector)
-	b.factor.Backward(b.vector)
-	return along
-}
-
-// directions returns u and v for a lane, in buffers of the batch.
-func (b *batch) directions(lane int, along float64) (u, v []float64) {
-	coefficients := b.regressions[lane].coefficients
-	b.u = resized(b.u, len(coefficients))
-	vecmath.Scale(b.u, coefficients, -1)
-	b.u, b.v = append(b.u, 1), append(b.extract(b.v, lane), 0)
-	vecmath.Axpy(b.v, b.u, along)
+	vecmath.Axpy(b.v, b.u, (misfit-1)/(2*t.variance))
 	return b.u, b.v
 }
 

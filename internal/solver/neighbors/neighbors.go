@@ -30,7 +30,7 @@ type Solver struct {
 
 // Solve implements solver.Solver.
 func (s Solver) Solve(ctx context.Context, p solver.Problem) (solver.Solution, error) {
-	return (&workspace{solver: s}).solve(ctx, p)
+	return (&workspace{solver: s}).solve(ctx, p, solver.Need{})
 }
 
 // NewWorkspace implements solver.Solver.
@@ -59,13 +59,14 @@ func (s Solver) allow(p solver.Problem) error {
 type workspace struct {
 	solver Solver
 	layout *layout
+	terms  terms
 }
 
-func (w *workspace) Solve(ctx context.Context, p solver.Problem, _ solver.Need) (solver.Evaluation, error) {
-	return w.solve(ctx, p)
+func (w *workspace) Solve(ctx context.Context, p solver.Problem, need solver.Need) (solver.Evaluation, error) {
+	return w.solve(ctx, p, need)
 }
 
-func (w *workspace) solve(ctx context.Context, p solver.Problem) (solver.Solution, error) {
+func (w *workspace) solve(ctx context.Context, p solver.Problem, need solver.Need) (solver.Solution, error) {
 	if err := w.solver.allow(p); err != nil {
 		return nil, err
 	}
@@ -78,6 +79,9 @@ func (w *workspace) solve(ctx context.Context, p solver.Problem) (solver.Solutio
 		w.layout = fresh
 	}
 	s := &solution{solver: w.solver, problem: p, layout: w.layout}
+	if need.Gradient {
+		s.kept = w.roomForTerms(p)
+	}
 	if err := s.summarize(ctx); err != nil {
 		return nil, err
 	}
@@ -89,6 +93,7 @@ type solution struct {
 	problem solver.Problem
 	layout  *layout
 	summary solver.Summary
+	kept    terms // empty unless the gradient was announced
 	heldOut lazy[heldOut]
 }
 
