@@ -30,6 +30,9 @@ func newBatch(noise gp.Noise, d gp.Data) (*batch, error) {
 	if err := d.Check(); err != nil {
 		return nil, err
 	}
+	if len(d.Exposure) > 0 {
+		return nil, fmt.Errorf("%w: an exposure multiplies the rate of a count; leave it out, or use Propagate", fault.ErrModel)
+	}
 	x, err := points.FromMatrix(d.X)
 	if err != nil {
 		return nil, err

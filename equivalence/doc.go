@@ -28,5 +28,8 @@
 // here, by QR factorisation; function space costs O(N³) in package gp, by Cholesky
 // factorisation. They share no solver code.
 //
+// [Posterior.Slope] and [Regression.Propagate] are the weight-space sides of gp.Slope and
+// of labels and counts. [Twins] measures those, and the kernels of categories and change points.
+//
 // Errors match the sentinel errors of package gp.
 package equivalence

@@ -42,8 +42,10 @@ func newEquivalenceCommand() *cobra.Command {
 		Short: "Show that regression on a basis and its Gaussian process agree",
 		Long: `Fits Bayesian linear regression on a basis twice: over its weights, and as the
 Gaussian process whose kernel the basis implies. Prints the gap between the two in
-each property, and whether the equivalent kernel sums to one. Without DATA it uses
-a noisy sinusoid. Exits 1 if they differ, or if rounding leaves too few digits to tell.
+each property, and whether the equivalent kernel sums to one. It then checks the
+twins in weight space of categories, change points, slopes, labels and counts.
+Without DATA it uses a noisy sinusoid. Exits 1 if the two sides differ, or if
+rounding leaves too few digits to tell.
 
 Bases: polynomial(degree), gaussian(count, min, max, width), sigmoid(count, min, max,
 width), fourier(harmonics, period) and radial(centers, width), joined by +. Each starts
@@ -83,6 +85,10 @@ func (c *equivalenceCommand) run(cmd *cobra.Command, args []string) error {
 	result, err := c.compare(cmd.Context(), d)
 	if err != nil {
 		return d.locate(err)
+	}
+	result.twins, err = equivalence.Twins(cmd.Context(), d.data())
+	if err != nil {
+		return err
 	}
 	warn(cmd, result.warnings...)
 	if err := result.print(cmd, c.asJSON); err != nil {

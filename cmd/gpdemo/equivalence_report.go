@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,12 +24,13 @@ type bothSpaces struct {
 	sums                  []float64 // at every input
 	compared              gp.Data
 	verdict               *equivalence.Report
+	twins                 []equivalence.Twin
 	warnings              []string
 }
 
 func (b *bothSpaces) failure() error {
 	switch {
-	case b.verdict.Passed:
+	case b.verdict.Passed && !slices.ContainsFunc(b.twins, func(twin equivalence.Twin) bool { return !twin.Passed }):
 		return nil
 	case b.verdict.IllConditioned:
 		return errors.New("too ill-conditioned to compare: try --flat-bias, a larger --alpha or a smaller --beta; " +
@@ -61,7 +64,22 @@ func (b *bothSpaces) print(cmd *cobra.Command, asJSON bool) error {
 	for line := range strings.SplitSeq(b.verdict.String(), "\n") {
 		r.line("%s", line)
 	}
+	r.gap()
+	r.line("Other kernels, questions and likelihoods have twins in weight space too. On the ranks of these rows:")
+	r.table(b.twinTable())
 	return r.print(cmd)
+}
+
+func (b *bothSpaces) twinTable() [][]string {
+	rows := [][]string{{"twin", "gap", "tolerance"}}
+	for _, twin := range b.twins {
+		status := "DIFFERS"
+		if twin.Passed {
+			status = "ok"
+		}
+		rows = append(rows, []string{twin.Statement, fmt.Sprintf("%.1e", twin.Gap.Measured), fmt.Sprintf("%.1e", twin.Gap.Tolerance), status})
+	}
+	return rows
 }
 
 // weightTable lists the posterior of each weight, in the order of the basis functions.
@@ -108,12 +126,16 @@ func (b *bothSpaces) object() map[string]any {
 	} {
 		gaps[name], tolerances[name] = number(gap.Measured), number(gap.Tolerance)
 	}
+	twins := map[string]any{}
+	for _, twin := range b.twins {
+		twins[twin.Name] = map[string]any{"gap": number(twin.Gap.Measured), "tolerance": twin.Gap.Tolerance, "passed": twin.Passed}
+	}
 	return map[string]any{
 		"passed": v.Passed, "ill_conditioned": v.IllConditioned, "condition_number": number(v.Condition),
 		"gaps": gaps, "tolerances": tolerances, "rows": len(b.source.y), "rows_compared": len(b.compared.Y),
 		"basis": b.basis, "alpha": b.Alpha, "beta": b.Beta, "alpha_diverged": b.AlphaDiverged, "beta_diverged": b.BetaDiverged,
 		"log_evidence": b.Posterior.Evidence().Log, "effective_parameters": b.Posterior.EffectiveParameters(),
 		"weight_mean": b.Posterior.WeightMean(), "weight_sd": b.Posterior.WeightSD(), "weight_sums": b.sums, "sums_to_one": v.SumsToOne,
-		"warnings": append([]string{}, b.warnings...),
+		"twins": twins, "warnings": append([]string{}, b.warnings...),
 	}
 }

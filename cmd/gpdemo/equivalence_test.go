@@ -19,7 +19,7 @@ func TestEquivalenceOnTheSinusoid(t *testing.T) {
 	picture := tempPath(t, "both.SVG")
 	o := succeed(t, "", "equivalence", "--plot", picture)
 	assert.Empty(t, o.stderr)
-	for _, want := range []string{"(re-estimated)", "joint covariance", "function space agree", "would be exactly one"} {
+	for _, want := range []string{"(re-estimated)", "joint covariance", "function space agree", "would be exactly one", "one-hot basis", "counts: the same"} {
 		assert.Contains(t, o.stdout, want)
 	}
 	assert.Contains(t, contentOf(t, picture), "Their difference")
@@ -34,6 +34,7 @@ func TestEquivalenceJSON(t *testing.T) {
 	assert.InDeltaSlice(t, []float64{1.6}, got["weight_mean"], 1e-14)
 	assert.InDeltaSlice(t, []float64{math.Sqrt(0.1)}, got["weight_sd"], 1e-14)
 	assert.InDeltaSlice(t, []float64{0.8, 0.8}, got["weight_sums"], 1e-14)
+	assert.Equal(t, true, got["twins"].(map[string]any)["bernoulli"].(map[string]any)["passed"])
 	assert.InDelta(t, -14.4/2-math.Log(5.0/16)/2-math.Log(2*math.Pi), got["log_evidence"], 1e-13)
 	for _, name := range []string{"mean", "covariance", "log_evidence", "equivalent_kernel"} {
 		assert.Less(t, got["gaps"].(map[string]any)[name], 1e-14, name)
