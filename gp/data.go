@@ -75,6 +75,9 @@ const (
 	DateColumn     ColumnKind = "date"     // days since 1970-01-01 UTC
 	CategoryColumn ColumnKind = "category" // the codes of levels, from 0
 	OutputColumn   ColumnKind = "output"   // which of several outputs a row holds: see [Stack]
+
+	LongitudeColumn ColumnKind = "longitude" // degrees east, on the globe
+	LatitudeColumn  ColumnKind = "latitude"  // degrees north
 )
 
 func (l Labels) clone() Labels {

@@ -27,7 +27,9 @@ import (
 // k + k*hamming for several categories: a function that all levels share, and a
 // departure from it for each. With a [gp.OutputColumn], each summand is multiplied
 // by a category, and each output gets its own trend and noise. Where expr has a
-// kernel for such a column, that stands instead.
+// kernel for such a column, that stands instead. With a [gp.LongitudeColumn] and
+// a [gp.LatitudeColumn], a kernel of distance k becomes earth(k), times k of any
+// other inputs.
 //
 // It takes O(N log N) time.
 func Complete(expr string, d gp.Data) (gp.Model, error) {

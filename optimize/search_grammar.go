@@ -27,6 +27,7 @@ func newGrammar(base gp.Model, stats *datastats.Summary) grammar {
 	g := grammar{smooth: rbf, columns: []int{allColumns}}
 	if stats.X.Dim > 1 {
 		g.columns = append(g.columns, datastats.Indices(stats.X.Dim)...)
+		g.columns = slices.DeleteFunc(g.columns, func(column int) bool { return isLongitude(stats, column) })
 		return g
 	}
 	base.Kernel = kernels.RBF()

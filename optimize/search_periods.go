@@ -19,6 +19,9 @@ func proposeCycles(ctx context.Context, current *candidate) (cycles []factor) {
 	stats := current.Stats
 	residual := heldOutResiduals(ctx, current.fitted(), stats.Data)
 	for index, c := range stats.Columns {
+		if isLongitude(stats, index) {
+			continue
+		}
 		lists := [][]periodogram.Peak{stats.Peaks(index)}
 		if residual != nil {
 			lists = append(lists, periodogram.Peaks(stats.X.Column(index), residual, c.Resolution, 2))

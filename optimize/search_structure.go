@@ -97,6 +97,9 @@ func (s structure) kernel(stats *datastats.Summary) (k kernels.Kernel, open []bo
 }
 
 func (f factor) kernel(stats *datastats.Summary) (k kernels.Kernel) {
+	if place := placeIn(stats); place != nil && f.column == allColumns {
+		return f.onGlobe(stats, place)
+	}
 	columns := stats.Columns
 	if f.column != allColumns {
 		columns = columns[f.column:][:1]

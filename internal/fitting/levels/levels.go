@@ -17,6 +17,7 @@ func Columns(d gp.Data) (columns []inputs.Column) {
 	for j, label := range d.Labels.Inputs {
 		c := inputs.Column{Name: label.Name, Output: label.Kind == gp.OutputColumn}
 		c.Category = c.Output || label.Kind == gp.CategoryColumn
+		c.Longitude, c.Latitude = label.Kind == gp.LongitudeColumn, label.Kind == gp.LatitudeColumn
 		if j < len(d.Labels.Levels) {
 			c.Levels = len(d.Labels.Levels[j])
 		}

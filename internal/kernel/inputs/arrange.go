@@ -19,7 +19,8 @@ import (
 //     levels share and a departure from it for each, unless the expression has a
 //     kernel for those categories;
 //   - select([number, category], k) becomes k*hamming;
-//   - with several outputs, each summand is multiplied by a category of them.
+//   - with several outputs, each summand is multiplied by a category of them;
+//   - a kernel of distance k that sees a longitude and a latitude becomes earth(k).
 func Arrange(text string, columns []Column) (string, error) {
 	if err := Check(text); err != nil {
 		return "", err
@@ -30,22 +31,33 @@ func Arrange(text string, columns []Column) (string, error) {
 		return "", err
 	}
 	a := arranger{columns: columns, covered: map[int]bool{}}
-	switch plain := len(a.categories(all)) == 0; {
-	case plain && syntax.String() == written:
-		return text, nil // so that errors point into what the user wrote
-	case plain:
-		return syntax.String(), nil
+	if len(a.categories(all)) > 0 {
+		var err error
+		if syntax, err = a.arrange(syntax); err != nil {
+			return "", err
+		}
 	}
-	a.arrangeCodes(&syntax, all)
+	if err := moveToGlobe(&syntax, columns); err != nil {
+		return "", err
+	}
+	if syntax.String() == written {
+		return text, nil // so that errors point into what the user wrote
+	}
+	return syntax.String(), nil
+}
+
+// arrange returns the expression with its categories seen to.
+func (a arranger) arrange(syntax expr.Node) (expr.Node, error) {
+	a.arrangeCodes(&syntax, indices(len(a.columns)))
 	var summands []expr.Node
 	for _, summand := range operands(syntax, expr.Sum) {
 		terms, err := a.arrangeSummand(summand)
 		if err != nil {
-			return "", err
+			return syntax, err
 		}
 		summands = append(summands, terms...)
 	}
-	return expr.Node{Kind: expr.Sum, Items: a.byOutput(summands)}.String(), nil
+	return expr.Node{Kind: expr.Sum, Items: a.byOutput(summands)}, nil
 }
 
 type arranger struct {
