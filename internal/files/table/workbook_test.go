@@ -73,6 +73,7 @@ func TestWorkbookDays(t *testing.T) {
 		{handmade{id: 14}, inStyle("61"), "1900-03-01"},
 		{handmade{id: 14}, inStyle("-18260"), "1850-01-01"},
 		{handmade{id: 14, book: calc}, inStyle("2"), "1900-01-01"},
+		{handmade{id: 34}, inStyle("61"), "1900-03-01"},
 		{handmade{book: mac}, "43830", "2024-01-01"},
 		{handmade{id: 2, code: "yyyy-mm-dd"}, inStyle("100"), "1900-04-09"},
 		{handmade{id: 164, code: "[$-F800]dddd"}, inStyle("100"), "1900-04-09"},
@@ -89,7 +90,7 @@ func TestWorkbookDays(t *testing.T) {
 
 func TestWorkbookTimesInAnyLocale(t *testing.T) {
 	for _, h := range []handmade{
-		{id: 164, code: `[$-409]h:mm\ AM/PM;@`}, {id: 164, code: `[$-F400]h\.mm\.ss`}, {id: 164, code: `[$-x-systime]h AM/PM`}, {id: 32},
+		{id: 164, code: `[$-409]h:mm\ AM/PM;@`}, {id: 164, code: `[$-F400]h\.mm\.ss`}, {id: 164, code: `[$-x-systime]h AM/PM`}, {id: 32}, {id: 55},
 	} {
 		h.rows = [][]string{{"date", "time", "y"}, {`t="d"><v>1970-01-02</v>`, inStyle("0.25"), "1"}}
 		assert.Equal(t, []float64{1.25}, mustLoad(t, h.packed(t), Options{}).values.X, h.code)

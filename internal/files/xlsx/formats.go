@@ -20,6 +20,7 @@ const (
 	plain format = iota
 	date
 	clock
+	dateOrClock // by the language in which the workbook is opened
 	percent
 	truth
 )
@@ -52,10 +53,12 @@ func formatOf(id int, code string) format {
 		id, code = 0, notCodes.ReplaceAllString(strings.ToLower(code), "")
 	}
 	switch {
+	case id == 34, id == 35, id == 52, id == 53, id == 55, id == 56:
+		return dateOrClock
 	case id >= 14 && id <= 17, id == 22, id >= 27 && id <= 31, id == 36, id >= 50 && id <= 58, id >= 71 && id <= 74, id == 77, id == 81,
 		strings.ContainsAny(code, "yd"), strings.Contains(code, "mmm"):
 		return date
-	case id >= 18 && id <= 21, id >= 32 && id <= 35, id >= 45 && id <= 47, id >= 75 && id <= 80, strings.ContainsAny(code, ":h"):
+	case id >= 18 && id <= 21, id == 32, id == 33, id >= 45 && id <= 47, id >= 75 && id <= 80, strings.ContainsAny(code, ":h"):
 		return clock
 	case id == 9, id == 10, id == 67, id == 68, strings.Contains(code, "%"):
 		return percent
@@ -74,13 +77,13 @@ func (r *Rows) spell(m mark, cells []string) string {
 	case err != nil || math.IsNaN(v) || math.IsInf(v, 0):
 	case m.format == truth:
 		return strings.ToUpper(strconv.FormatBool(v != 0))
-	case m.format == date:
+	case m.format == date, m.format == dateOrClock && v >= 1:
 		return dates.Format(dates.FromSerial(v, r.epoch))
 	case m.format == percent:
 		// Moving the point is exact, where 0.07 × 100 is not 7.
 		hundredths, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'f', -1, 64)+"e2", 64)
 		return strconv.FormatFloat(hundredths, 'f', -1, 64) + "%"
-	case m.format == clock && m.column > 0 && v >= 0 && v <= 366:
+	case (m.format == clock || m.format == dateOrClock) && m.column > 0 && v >= 0 && v <= 366:
 		if _, ok := dates.Parse(cells[m.column-1], dates.Unknown); ok {
 			ms := int64(math.Round(v * 86_400_000))
 			return strings.TrimSuffix(fmt.Sprintf("%02d:%02d:%02d.%03d", ms/3_600_000, ms/60_000%60, ms/1000%60, ms%1000), ".000")
