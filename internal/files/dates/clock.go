@@ -67,9 +67,6 @@ func LoadZone(name string) (*time.Location, error) {
 // IsUTC reports whether c is the zero value.
 func (c Clock) IsUTC() bool { return c.zone == nil && c.spans == nil }
 
-// Zone returns the zone whose rules c follows, or nil.
-func (c Clock) Zone() *time.Location { return c.zone }
-
 // OffsetAt returns the clock's offset at a moment given in UTC. Outside the times
 // that showed their offsets, the one before holds, or else the first.
 func (c Clock) OffsetAt(utc float64) Offset {
