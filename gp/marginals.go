@@ -30,6 +30,8 @@ type Marginals struct {
 	// LinkMean and LinkVar are the moments of f itself, with the mean and trend: of
 	// the probit of a probability, or the logarithm of a rate. They are nil under [Classes].
 	LinkMean, LinkVar []float64
+	// Discrete says that an observation is a count or a label.
+	Discrete bool
 
 	members []weighted // nil for one Gaussian, which the fields describe
 }
@@ -48,7 +50,7 @@ func (w weighted) weight(i int) float64 {
 }
 
 func newMarginals(members []weighted, informed []float64) *Marginals {
-	m := &Marginals{Informed: informed}
+	m := &Marginals{Informed: informed, Discrete: members[0].Discrete()}
 	m.LinkMean, m.LinkVar = linkMoments(members)
 	if mean, latentVar, observedVar, ok := observation.AsNormals(members[0].Predictions); ok && len(members) == 1 {
 		m.Mean, m.LatentVar, m.ObservedVar = mean, latentVar, observedVar

@@ -39,6 +39,11 @@ const (
 	Interrupted     WarningKind = "interrupted"      // a search stopped early
 	CopiedRows      WarningKind = "copied_rows"      // some rows look pasted twice
 	FarFromZero     WarningKind = "far_from_zero"    // a polynomial is fitted far from its origin
+	Outliers        WarningKind = "outliers"         // one row or a few dominate the fit
+	SetAside        WarningKind = "set_aside"        // Student's t gave some rows next to no weight
+	WrongLikelihood WarningKind = "wrong_likelihood" // counts or labels were taken for measurements
+	FarFromData     WarningKind = "far_from_data"    // some predictions have fallen back to the trend
+	Skewed          WarningKind = "skewed"           // the mean of some predictions is all far tail
 )
 
 func warn(kind WarningKind, format string, args ...any) Warning {

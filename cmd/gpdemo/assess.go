@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"math"
 
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
@@ -31,14 +30,17 @@ func (c *fitCommand) assess(ctx context.Context, f *fitted) (err error) {
 
 // score predicts each row from the others, and any rows that were held out.
 func (f *fitted) score(ctx context.Context) (err error) {
-	switch f.residuals, err = f.predictor.LeaveOneOut(ctx); {
+	f.residuals, err = f.predictor.LeaveOneOut(ctx)
+	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
 		f.warnings = append(f.warnings, "there is no leave-one-out score: "+f.locate(err).Error())
 	default:
 		f.leaveOneOut = scoresOf(f.residuals, f.seen.Y)
-		f.warnOfOutlier()
+		if err := f.checkResiduals(); err != nil {
+			return err
+		}
 	}
 	if len(f.unseen.Y) == 0 {
 		return nil
@@ -47,16 +49,15 @@ func (f *fitted) score(ctx context.Context) (err error) {
 	return err
 }
 
-// warnOfOutlier names the row that the others predict worst, if chance cannot explain it.
-func (f *fitted) warnOfOutlier() {
-	worst, surprise := 0, 0.0
-	for row, y := range f.seen.Y {
-		if z := math.Abs(f.residuals.Z(row, y)); z > surprise {
-			worst, surprise = row, z
+// checkResiduals keeps the rows that were set aside for the report, as they are a result and no doubt.
+func (f *fitted) checkResiduals() error {
+	warnings, err := optimize.DiagnoseResiduals(f.predictor, f.residuals)
+	for _, w := range warnings {
+		if w.Kind == optimize.SetAside {
+			f.setAside = w
+		} else {
+			f.warnings = append(f.warnings, w.Naming(f.lineName))
 		}
 	}
-	if byChance := math.Sqrt(2 * math.Log(float64(len(f.seen.Y)))); surprise > byChance+2 {
-		f.warnings = append(f.warnings, fmt.Sprintf("line %d is %.0f standard deviations from what the other rows predict; "+
-			"one such value can distort a fit, so check it (--residuals scores every row)", f.line(worst), surprise))
-	}
+	return err
 }

@@ -243,11 +243,7 @@ func (d *dataset) describeLevels(r *report) {
 		if !c.isCategory || c.isOutput {
 			continue
 		}
-		var names []string
-		for _, level := range c.levels {
-			names = append(names, safetext.Shorten(level, 30))
-		}
-		r.field("Category", "%s has %s: %s", c.name, count(len(names), "level"), someOf(names))
+		r.field("Category", "%s has %s: %s", c.name, count(len(c.levels), "level"), c.someLevels())
 	}
 }
 

@@ -124,7 +124,7 @@ func (p *points) repeatFor(j int, codes []float64) error {
 		row[j] = codes[i%len(codes)]
 	}
 	n := len(codes)
-	p.x, p.y, p.noiseSD, p.offsets, p.rows = x, repeatEach(p.y, n), repeatEach(p.noiseSD, n), repeatEach(p.offsets, n), repeatEach(p.rows, n)
+	p.x, p.y, p.companions, p.offsets, p.rows = x, repeatEach(p.y, n), repeatEach(p.companions, n), repeatEach(p.offsets, n), repeatEach(p.rows, n)
 	return nil
 }
 

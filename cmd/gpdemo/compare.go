@@ -29,7 +29,8 @@ func newCompareCommand() *cobra.Command {
 		Long: `Rank models by their evidence, integrated over their parameters, so that one with
 more parameters has to earn them. A range such as degree=0..9 stands for ten
 candidates. With none named, it compares rbf, the Matérns, linear and noise alone.
-With a --basis, the trend defaults to none.`,
+With a --basis, the trend defaults to none. With --likelihood more than once, each
+candidate is tried under each.`,
 		Example: `  gpdemo compare data.csv --kernel rbf --kernel matern12 --kernel 'periodic + linear'
   gpdemo compare data.csv --basis 'polynomial(degree=0..9)' --alpha 0.005 --beta 11.1 --plot ranks.png`,
 		Args: arguments("DATA"),
@@ -69,6 +70,9 @@ func (c *compareCommand) base(cmd *cobra.Command) (gp.Model, error) {
 		return gp.Model{}, usagef("--prior needs a positive weight for each of the %d candidates", len(c.candidates))
 	case hasBasis && !cmd.Flags().Changed("trend"):
 		c.model.trend = "none"
+	}
+	if err := c.model.expect(&c.data); err != nil {
+		return gp.Model{}, err
 	}
 	return c.model.base()
 }
@@ -110,17 +114,30 @@ func (c *compareCommand) compare(cmd *cobra.Command, base gp.Model, d *dataset) 
 	data := d.data()
 	var candidates []optimize.Candidate
 	var failures []optimize.Failure
-	for i, typed := range c.candidates {
-		m, err := c.complete(typed, base, data)
+	likelihoods := c.model.likelihoods
+	if len(likelihoods) == 0 {
+		likelihoods = likelihoodList{nil}
+	}
+	for _, base.Likelihood = range likelihoods {
+		base, err := forTarget(base, d, data)
 		if err != nil {
-			failures = append(failures, optimize.Failure{Name: typed.text, Err: err})
-			continue
+			return nil, err
 		}
-		next := optimize.Candidate{Name: typed.text, Model: m}
-		if c.prior != nil {
-			next.Weight = c.prior[i]
+		for i, typed := range c.candidates {
+			next := optimize.Candidate{Name: typed.text}
+			if len(likelihoods) > 1 {
+				next.Name += ", " + likelihoodName(base)
+			}
+			if c.prior != nil {
+				next.Weight = c.prior[i]
+			}
+			next.Model, err = c.complete(typed, base, data)
+			if err != nil {
+				failures = append(failures, optimize.Failure{Name: next.Name, Err: err})
+				continue
+			}
+			candidates = append(candidates, next)
 		}
-		candidates = append(candidates, next)
 	}
 	if len(candidates) == 0 {
 		return nil, fmt.Errorf("no candidate suits the data; %s: %w", failures[0].Name, failures[0].Err)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,8 +20,10 @@ type dataFlags struct {
 	fileFlags
 	roles        table.Roles
 	categorical  []string
-	takesLevels  bool // the command can use categories
-	takesClasses bool // a target of text is read as classes
+	takesLevels  bool      // the command can use categories
+	takesClasses bool      // a target of text is read as classes
+	labels       labelKind // what --likelihood says that the target is
+	exposure     string    // the column of --exposure-column
 }
 
 func (f *dataFlags) register(cmd *cobra.Command) {
@@ -33,15 +36,15 @@ func (f *dataFlags) register(cmd *cobra.Command) {
 
 // dataset is the usable rows of a data file.
 type dataset struct {
-	source   string
-	inputs   []column
-	target   column
-	x        *mat.Dense
-	y        []float64
-	noiseSD  []float64 // nil without error bars
-	sdColumn string
-	unnamed  int      // how many columns the file has, if it has no header
-	missing  []string // the markers of --missing
+	source     string
+	inputs     []column
+	target     column
+	x          *mat.Dense
+	y          []float64
+	companion  companion
+	companions []float64 // its values
+	unnamed    int       // how many columns the file has, if it has no header
+	missing    []string  // the markers of --missing
 
 	line     func(row int) int // in the file
 	leftOut  []table.LeftOut
@@ -66,8 +69,12 @@ func columnOf(c *table.Column) column {
 
 func (f *dataFlags) load(cmd *cobra.Command, path string) (*dataset, error) {
 	f.keepWords = len(f.roles.X) > 0 || f.roles.Y != ""
-	t, err := f.read(cmd, path, len(f.categorical) > 0)
+	f.roles.Companion = cmp.Or(f.exposure, f.roles.Companion)
+	t, err := f.read(cmd, path, len(f.categorical) > 0 || f.labels != noLabels)
 	if err != nil {
+		return nil, err
+	}
+	if err := f.encodeLabels(t); err != nil {
 		return nil, err
 	}
 	chosen, err := f.choose(t)
@@ -81,10 +88,14 @@ func (f *dataFlags) load(cmd *cobra.Command, path string) (*dataset, error) {
 	} else {
 		d, err = newDataset(t, chosen)
 	}
-	if err == nil && f.takesLevels {
+	if err != nil {
+		return nil, err
+	}
+	d.companion.isExposure = f.exposure != ""
+	if f.takesLevels {
 		d.noteText(t)
 	}
-	return d, err
+	return d, nil
 }
 
 func newDataset(t *table.Table, chosen *table.Choice) (*dataset, error) {
@@ -100,15 +111,15 @@ func newDataset(t *table.Table, chosen *table.Choice) (*dataset, error) {
 // datasetOf returns all of a dataset but its target's name.
 func datasetOf(t *table.Table, chosen *table.Choice, values *table.Values) *dataset {
 	d := &dataset{
-		source:   t.Source,
-		missing:  t.Missing,
-		x:        mat.NewDense(len(values.Rows), len(chosen.X), values.X),
-		y:        values.Y,
-		noiseSD:  values.NoiseSD,
-		line:     values.Line,
-		leftOut:  chosen.LeftOut,
-		notes:    t.NotesOn(chosen),
-		warnings: slices.Concat(chosen.Warnings, values.Warnings),
+		source:     t.Source,
+		missing:    t.Missing,
+		x:          mat.NewDense(len(values.Rows), len(chosen.X), values.X),
+		y:          values.Y,
+		companions: values.Companion,
+		line:       values.Line,
+		leftOut:    chosen.LeftOut,
+		notes:      t.NotesOn(chosen),
+		warnings:   slices.Concat(chosen.Warnings, values.Warnings),
 	}
 	for _, c := range chosen.X {
 		d.inputs = append(d.inputs, columnOf(c))
@@ -116,8 +127,8 @@ func datasetOf(t *table.Table, chosen *table.Choice, values *table.Values) *data
 	if !t.Named {
 		d.unnamed = len(t.Columns)
 	}
-	if chosen.NoiseSD != nil {
-		d.sdColumn = chosen.NoiseSD.Name
+	if chosen.Companion != nil {
+		d.companion.name = chosen.Companion.Name
 	}
 	return d
 }
@@ -135,8 +146,8 @@ func (d *dataset) describe(r *report) {
 	r.field("Inputs", "%s", strings.Join(inputs, ", "))
 	d.describeLevels(r)
 	d.describeTarget(r)
-	if d.sdColumn != "" {
-		r.field("Error bars", "%s", d.sdColumn)
+	if noun := d.companion.noun(); d.companion.name != "" {
+		r.field(strings.ToUpper(noun[:1])+noun[1:], "%s", d.companion.name)
 	}
 	var leftOut []string
 	for i, c := range d.leftOut {
@@ -162,14 +173,12 @@ func (d *dataset) data() gp.Data {
 		labels.Inputs = append(labels.Inputs, c.label())
 	}
 	labels.Levels, labels.Classes = levelsOf(d.inputs), d.target.levels
-	if d.sdColumn != "" {
-		labels.Notes[sdColumnNote] = d.sdColumn
-	}
+	d.companion.record(labels.Notes)
 	if len(d.missing) > 0 {
 		labels.Notes[missingNote] = strings.Join(d.missing, "\n")
 	}
 	if d.unnamed > 0 {
 		labels.Notes[widthNote] = strconv.Itoa(d.unnamed)
 	}
-	return gp.Data{X: d.x, Y: d.y, NoiseVar: variances(d.noiseSD), Labels: labels}
+	return d.companion.attach(gp.Data{X: d.x, Y: d.y, Labels: labels}, d.companions)
 }

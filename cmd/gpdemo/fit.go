@@ -36,6 +36,7 @@ its evidence. Start values come from the data, so nothing needs rescaling.`,
 		Example: `  gpdemo fit sales.csv -o model.json --plot fit.png
   gpdemo fit sales.csv --kernel auto --holdout 0.1
   gpdemo fit soil.xlsx --x east,north --y zinc --transform log
+  gpdemo fit claims.csv --y claims --likelihood poisson --exposure-column years
   gpdemo fit daily.csv --kernel 'matern32 + periodic(period=fixed(365.25))'`,
 		Args: arguments("DATA"),
 		RunE: c.run,
@@ -68,8 +69,10 @@ func (c *fitCommand) check() error {
 	if err := inputs.Check(c.kernel); err != nil && !c.searches() {
 		return usagef("--kernel: %w", err)
 	}
-	_, err := c.model.base()
-	return err
+	if _, err := c.model.base(); err != nil {
+		return err
+	}
+	return c.model.expect(&c.data)
 }
 
 func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
@@ -135,7 +138,7 @@ func (c *fitCommand) writeResiduals(cmd *cobra.Command, f *fitted) error {
 		return fmt.Errorf("cannot write %s without leave-one-out predictions", c.residuals)
 	}
 	out := predictions{
-		Marginals: f.residuals, points: &points{x: mat.DenseCopyOf(f.seen.X), y: f.seen.Y}, inputs: f.inputs, level: score.Level,
+		Marginals: f.residuals, points: &points{x: mat.DenseCopyOf(f.seen.X), y: f.seen.Y}, inputs: f.inputs, target: f.target, level: score.Level,
 		extra: []givenColumn{
 			f.targetColumn(),
 			{"line", func(w *table.Writer, row, _ int) { w.Number(float64(f.line(row))) }},

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"example.com/covary/internal/files/table"
 )
 
@@ -56,6 +54,10 @@ type fitSummary struct {
 	Integrated    *number     `json:"log_integrated_evidence,omitempty"`
 	Summands      []summand   `json:"summands,omitempty"`
 	Interrupted   bool        `json:"interrupted,omitempty"`
+	Likelihood    string      `json:"likelihood,omitempty"`
+	Classes       []string    `json:"classes,omitempty"`
+	Approximate   bool        `json:"approximate,omitempty"`
+	SetAside      []int       `json:"set_aside_lines,omitempty"`
 	Suggestions   []string    `json:"suggestions"`
 	Warnings      []string    `json:"warnings"`
 }
@@ -81,7 +83,7 @@ func (f *fitted) summary() fitSummary {
 	s := fitSummary{
 		dataSummary:   f.summarise(f.best.Len()),
 		Kernel:        fmt.Sprint(m.Kernel),
-		NoiseVariance: number(m.Noise.At(mat.Row(nil, 0, f.seen.X))),
+		NoiseVariance: number(f.noiseVariance(m)),
 		Trend:         f.trend,
 		Transform:     m.Transform.String(),
 		Solver:        f.best.Solver().String(),
@@ -94,6 +96,13 @@ func (f *fitted) summary() fitSummary {
 		Interrupted:   f.search != nil && f.search.Interrupted,
 		Suggestions:   orEmpty(f.suggestions),
 		Warnings:      orEmpty(slices.Concat(f.dataset.warnings, f.warnings)),
+	}
+	s.Classes, s.Approximate = f.target.levels, evidence.Approximate
+	if m.Likelihood != nil {
+		s.Likelihood = likelihoodName(m)
+	}
+	for _, row := range f.setAside.Rows() {
+		s.SetAside = append(s.SetAside, f.line(row))
 	}
 	for _, p := range f.params {
 		entry := parameter{Name: p.Name, Value: number(p.Value), Fixed: p.Fixed, AtBound: p.AtBound}

@@ -6,7 +6,11 @@ import (
 	"math"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/covary/gp"
+	"example.com/covary/internal/inspect"
+	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
 )
@@ -18,9 +22,7 @@ func (f *fitted) report() *report {
 	m := f.best.Model()
 	r.unbroken("Kernel", rounded(m.Kernel))
 	r.field("Trend", "%s", f.trend)
-	if m.Transform == gp.LogTransform {
-		r.field("Scale", "log")
-	}
+	f.describeObservation(r, m)
 	r.field("Solver", "%s", f.solver())
 	if f.search != nil {
 		r.field("Search", "tried %s", count(f.search.Tried, "model"))
@@ -35,12 +37,18 @@ func (f *fitted) report() *report {
 		r.field("Integrated", "%.3f ± %.2g over the parameters; predictions average %s", in.LogEvidence, in.StandardError,
 			count(len(f.predictor.Members()), "model"))
 	}
+	if spread := f.noiseSpread(); spread != "" {
+		r.field("Noise", "%s", spread)
+	}
+	if f.setAside.Kind != "" {
+		r.field("Set aside", "%s", f.setAside.Naming(f.lineName))
+	}
 	if f.leaveOneOut != nil {
 		r.field("Leave-one-out", "%s", f.leaveOneOut)
 	}
 	if f.heldOut != nil {
 		r.field("Held out", "%s", f.heldOut)
-		r.field("", "against RMSE %s for %s; the model has not seen these rows", short(float64(f.heldOut.NaiveRMSE)), f.heldOut.Naive)
+		r.field("", "against %s; the model has not seen these rows", f.heldOut.baseline())
 	}
 	for _, suggestion := range f.suggestions {
 		r.field("Suggestion", "%s", suggestion)
@@ -67,9 +75,27 @@ func (f *fitted) interval(name string) *optimize.Interval {
 	return nil
 }
 
+// noiseSpread says how far varying noise ranges over the rows, or returns "".
+func (f *fitted) noiseSpread() string {
+	if f.residuals == nil || !observation.IsVarying(inspect.Observation(f.best.Model()).Noise) {
+		return ""
+	}
+	sds := make([]float64, len(f.residuals.Mean))
+	for i := range sds {
+		sds[i] = math.Sqrt(max(0, f.residuals.ObservedVar[i]-f.residuals.LatentVar[i]))
+	}
+	least, most := floats.MinIdx(sds), floats.MaxIdx(sds)
+	return fmt.Sprintf("its sd ranges from %s (%s) to %s (%s)", short(sds[least]), f.lineName(least), short(sds[most]), f.lineName(most))
+}
+
 func qualify(e gp.Evidence) string {
-	if e.LowerBound {
-		return fmt.Sprintf(" (a lower bound; the inducing points miss %.2g%% of the prior variance)", 100*e.Unexplained)
+	switch {
+	case e.LowerBound && e.Unexplained > 0:
+		return fmt.Sprintf(" (a lower bound; the inducing points miss %s%% of the prior variance)", rough(100*e.Unexplained))
+	case e.LowerBound:
+		return " (a lower bound)"
+	case e.Approximate:
+		return " (an approximation)"
 	}
 	return ""
 }

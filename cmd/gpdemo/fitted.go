@@ -5,11 +5,12 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/levels"
+	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/kernel/inputs"
+	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
 )
@@ -32,6 +33,7 @@ type fitted struct {
 	leaveOneOut, heldOut *scores
 	parts                []optimize.Explanation
 	suggestions          []string
+	setAside             optimize.Warning // of no kind unless Student's t has set rows aside
 }
 
 func (c *fitCommand) fit(cmd *cobra.Command, d *dataset) (f *fitted, err error) {
@@ -46,6 +48,10 @@ func (c *fitCommand) fit(cmd *cobra.Command, d *dataset) (f *fitted, err error) 
 		f.warnings = append(f.warnings, "the rows run from latest to earliest, so --holdout scores the earliest, which is no forecast")
 	}
 	base, err := c.model.base()
+	if err != nil {
+		return nil, err
+	}
+	base, err = forTarget(base, d, f.seen)
 	if err != nil {
 		return nil, err
 	}
@@ -119,15 +125,16 @@ func (f *fitted) take(r *optimize.Result) {
 // condition takes the kernel as written.
 func (f *fitted) condition(ctx context.Context, kernel string, m gp.Model) (err error) {
 	switch {
-	case m.Noise != nil:
-	case f.sdColumn != "":
+	case observation.IsVarying(inspect.Observation(m).Noise):
+		return usagef("--noise varying is learned from the data, so it does not go with --no-optimize")
+	case m.Noise != nil || inspect.Observation(m).Discrete():
+	case f.companion.name != "":
 		m.Noise = gp.FixedNoise(0)
 	default:
 		if m, err = optimize.CompleteWith(kernel, m, f.seen); err != nil {
 			return err
 		}
-		guess := m.Noise.At(mat.Row(nil, 0, f.seen.X))
-		f.warnings = append(f.warnings, fmt.Sprintf("no --noise was given, so its variance is a guess from the data: %s", short(guess)))
+		f.warnings = append(f.warnings, fmt.Sprintf("no --noise was given, so its variance is a guess from the data: %s", short(f.noiseVariance(m))))
 	}
 	if kernel, err = inputs.Arrange(kernel, levels.Columns(f.seen)); err != nil {
 		return err

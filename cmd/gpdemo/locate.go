@@ -1,34 +1,37 @@
 package main
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
-)
 
-var rowMention = regexp.MustCompile(`rows? (\d+)(?: and (\d+))? \(counted from 0\)`)
+	"example.com/covary/gp"
+	"example.com/covary/internal/fault"
+)
 
 // locate rewords an error about these rows in terms of the file's lines.
 func (d *dataset) locate(err error) error { return d.locateAfter(0, err) }
 
 // locateAfter is locate for an error that counts a model's own rows first.
 func (d *dataset) locateAfter(old int, err error) error {
-	if err == nil {
-		return nil
-	}
-	found := rowMention.FindStringSubmatch(err.Error())
-	if found == nil {
+	var about *gp.RowError
+	if !errors.As(err, &about) || slices.Max(about.Rows) >= old+len(d.y) {
 		return err
 	}
-	var lines []string
-	for _, digits := range found[1:] {
-		if row, err := strconv.Atoi(digits); err == nil && row < old {
-			lines = append(lines, fmt.Sprintf("the model's row %d", row+1))
-		} else if err == nil && row-old < len(d.y) {
-			lines = append(lines, "line "+strconv.Itoa(d.line(row-old)))
+	return fmt.Errorf("%s: %w", d.source, fault.Rename(err, func(e *gp.RowError) string {
+		var places []string
+		for _, row := range e.Rows {
+			if row < old {
+				places = append(places, fmt.Sprintf("the model's row %d", row+1))
+			} else {
+				places = append(places, d.lineName(row-old))
+			}
 		}
-	}
-	return fmt.Errorf("%s: %s", d.source, strings.Replace(err.Error(), found[0], cmp.Or(strings.Join(lines, " and "), found[0]), 1))
+		place := strings.Join(places, " and ")
+		if e.Column >= 0 && e.Column < len(d.inputs) {
+			place += ", column " + d.inputs[e.Column].name
+		}
+		return place
+	}))
 }

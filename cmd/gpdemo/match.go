@@ -11,7 +11,7 @@ import (
 	"example.com/covary/internal/files/table"
 )
 
-// match finds the model's columns in a table. The target and the error bars are
+// match finds the model's columns in a table. The target and its companion are
 // nil where the table lacks them or leaves them empty.
 func (m *savedModel) match(t *table.Table) (*table.Choice, error) {
 	c, err := m.matchNames(t)
@@ -23,7 +23,7 @@ func (m *savedModel) match(t *table.Table) (*table.Choice, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, optional := range []**table.Column{&c.Y, &c.NoiseSD} {
+	for _, optional := range []**table.Column{&c.Y, &c.Companion} {
 		if *optional != nil && (*optional).Kind == table.Empty {
 			*optional = nil
 		}
@@ -67,18 +67,18 @@ func (m *savedModel) matchNames(t *table.Table) (c *table.Choice, err error) {
 	if c.Y, err = t.Lookup(m.target.name); slices.Contains(c.X, c.Y) { // as with t and T
 		c.Y = nil
 	}
-	if err == nil && m.sdColumn != "" {
-		c.NoiseSD, err = t.Lookup(m.sdColumn)
+	if err == nil && m.companion.name != "" {
+		c.Companion, err = t.Lookup(m.companion.name)
 	}
 	return c, err
 }
 
-// matchPositions takes the columns as the inputs, the target and the error bars,
+// matchPositions takes the columns as the inputs, the target and its companion,
 // as far as they go. If their number rules that out, it fails with why names did.
 func (m *savedModel) matchPositions(t *table.Table, byNames error) (*table.Choice, error) {
 	roles := []string{m.inputNames(), m.target.name}
-	if m.sdColumn != "" {
-		roles = append(roles, m.sdColumn)
+	if m.companion.name != "" {
+		roles = append(roles, m.companion.name)
 	}
 	spare := len(t.Columns) - len(m.inputs)
 	if spare < 0 || spare >= len(roles) {
@@ -86,7 +86,7 @@ func (m *savedModel) matchPositions(t *table.Table, byNames error) (*table.Choic
 			t.Source, count(len(t.Columns), "column"), strings.Join(roles, ", ")))
 	}
 	c := &table.Choice{X: t.Columns[:len(m.inputs)]}
-	for j, role := range []**table.Column{&c.Y, &c.NoiseSD}[:spare] {
+	for j, role := range []**table.Column{&c.Y, &c.Companion}[:spare] {
 		*role = t.Columns[len(m.inputs)+j]
 	}
 	if len(t.Columns) > 1 {

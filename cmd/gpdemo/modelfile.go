@@ -17,12 +17,11 @@ import (
 	"example.com/covary/internal/files/outfile"
 )
 
-// The keys under which a model remembers its column of error bars, how many columns
+// The keys under which a model remembers how many columns
 // its data had if they had no header, and the markers of --missing, one to a line.
 const (
-	sdColumnNote = "noise_sd_column"
-	widthNote    = "unnamed_columns"
-	missingNote  = "missing"
+	widthNote   = "unnamed_columns"
+	missingNote = "missing"
 )
 
 // byteSize is a flag such as 512MB or 8GiB.
@@ -53,12 +52,12 @@ func (b *byteSize) Set(text string) error {
 // savedModel is a model from a file, with the columns that it knows.
 type savedModel struct {
 	gp.Predictor
-	data     gp.Data
-	inputs   []column
-	target   column
-	outputs  column // has levels only if there are several; it follows the inputs in the data
-	sdColumn string
-	named    bool // the names came from a header
+	data      gp.Data
+	inputs    []column
+	target    column
+	outputs   column // has levels only if there are several; it follows the inputs in the data
+	companion companion
+	named     bool // the names came from a header
 }
 
 func loadModel(cmd *cobra.Command, path string, limit byteSize) (*savedModel, error) {
@@ -79,7 +78,7 @@ func loadModel(cmd *cobra.Command, path string, limit byteSize) (*savedModel, er
 		return nil, explainOpen(fmt.Errorf("%s: %w", path, err))
 	}
 	d := p.Data()
-	m := &savedModel{Predictor: p, data: d, target: column{name: cmp.Or(d.Labels.Output.Name, "y")}, sdColumn: d.Labels.Notes[sdColumnNote]}
+	m := &savedModel{Predictor: p, data: d, target: column{name: cmp.Or(d.Labels.Output.Name, "y")}, companion: recordedCompanion(d.Labels.Notes)}
 	for j, c := range d.Labels.Inputs {
 		calendar, err := dates.Recorded(d.Labels.Notes, j)
 		if err != nil {

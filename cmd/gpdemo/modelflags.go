@@ -3,11 +3,13 @@ package main
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
 )
@@ -15,6 +17,7 @@ import (
 // modelFlags are the parts of a model besides its kernel, and how to fit it.
 type modelFlags struct {
 	noise, trend, transform string
+	likelihoods             likelihoodList
 	solver                  string
 	inducing, starts        int
 	seed                    uint64
@@ -24,8 +27,10 @@ type modelFlags struct {
 func (f *modelFlags) register(cmd *cobra.Command, data *dataFlags) {
 	flags := cmd.Flags()
 	f.trend, f.solver = "constant", "auto"
-	flags.StringVar(&f.noise, "noise", "", "the noise `VARIANCE` to start from, or fixed(v), or bounded(v, min, max)")
-	flags.StringVar(&data.roles.NoiseSD, "noise-sd-column", "", "the `COLUMN` of known error bars, which add to the noise")
+	f.likelihoods.register(cmd)
+	flags.StringVar(&data.exposure, "exposure-column", "", "for counts, the `COLUMN` of the time or population that each was counted over")
+	flags.StringVar(&f.noise, "noise", "", "the noise `VARIANCE` to start from, or fixed(v), or bounded(v, min, max), or varying")
+	flags.StringVar(&data.roles.Companion, "noise-sd-column", "", "the `COLUMN` of known error bars, which add to the noise")
 	choiceFlag(cmd, &f.trend, "trend", "what the model falls back to, away from the data", "none", "constant", "linear")
 	choiceFlag(cmd, &f.transform, "transform", "model the target on this scale", "none", "log")
 	choiceFlag(cmd, &f.solver, "solver", "the solver's `NAME`: dense, statespace, inducing, or auto for an exact one where affordable", "auto", "dense", "statespace", "inducing")
@@ -37,7 +42,7 @@ func (f *modelFlags) register(cmd *cobra.Command, data *dataFlags) {
 
 // base returns the model without its kernel.
 func (f *modelFlags) base() (m gp.Model, err error) {
-	m.MaxMemory = int64(f.maxMemory)
+	m.MaxMemory, m.Likelihood = int64(f.maxMemory), f.likelihoods.last()
 	m.Trend = map[string]gp.Trend{"constant": gp.ConstantTrend(), "linear": gp.LinearTrend()}[f.trend]
 	if f.transform == "log" {
 		m.Transform = gp.LogTransform
@@ -62,9 +67,12 @@ func (f *modelFlags) base() (m gp.Model, err error) {
 
 // parseNoise reads a variance, which is written like a kernel's.
 func parseNoise(text string) (gp.Noise, error) {
+	if strings.EqualFold(strings.TrimSpace(text), "varying") {
+		return gp.VaryingNoise(0), nil
+	}
 	k, err := kernels.Parse(text)
-	if err != nil || kernels.Describe(k).Name != "constant" || kernels.Check(k, nil) != nil {
-		return nil, usagef("--noise %s: write a variance that is not negative, fixed(v) or bounded(v, min, max)", safetext.Quote(text))
+	if err != nil || !tree.TraitsOf(k).Constant || kernels.Check(k, nil) != nil {
+		return nil, usagef("--noise %s: write a variance that is not negative, fixed(v), bounded(v, min, max) or varying", safetext.Quote(text))
 	}
 	switch p := kernels.Params(k)[0]; {
 	case p.Fixed || p.Value == 0:

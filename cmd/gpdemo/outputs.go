@@ -31,8 +31,8 @@ func (d *dataset) targetColumn() givenColumn {
 // newStacked is newDataset for several outputs, which the table has in the given
 // columns, or nil for those that it lacks. A row may lack some.
 func newStacked(t *table.Table, chosen *table.Choice, names []string, outputs []*table.Column) (*dataset, error) {
-	if chosen.NoiseSD != nil {
-		return nil, usagef("--noise-sd-column holds the error bars of one output: fit the outputs one at a time, or leave it out")
+	if chosen.Companion != nil {
+		return nil, usagef("a column of error bars or exposure belongs to one output: fit the outputs one at a time, or leave it out")
 	}
 	values, err := t.Gather(&table.Choice{X: chosen.X})
 	if err != nil {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/covary/gp"
+	"example.com/covary/internal/inspect"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
 )
@@ -17,8 +17,12 @@ func (f *fitted) parameterTable() [][]string {
 		rows[0] = append(rows[0], "95% interval")
 	}
 	measures := units(f.best.Model().Kernel, f.inputs, f.varianceUnit())
-	for _, noise := range f.params[len(measures):] {
-		measures = append(measures, f.varianceUnit()(noise.Value))
+	for _, p := range f.params[len(measures):] {
+		measure := ""
+		if p.Kind == kernels.Variance {
+			measure = f.varianceUnit()(p.Value)
+		}
+		measures = append(measures, measure)
 	}
 	for i, p := range f.params {
 		row := []string{p.Name, short(p.Value)}
@@ -43,10 +47,7 @@ func status(p optimize.Estimate) string {
 }
 
 func (f *fitted) varianceUnit() func(float64) string {
-	target := f.target.name
-	if f.best.Model().Transform == gp.LogTransform {
-		target = "ln " + target
-	}
+	target := inspect.Observation(f.best.Model()).LatentName(f.target.name)
 	return func(variance float64) string { return fmt.Sprintf("sd %s in %s", short(math.Sqrt(variance)), target) }
 }
 

@@ -49,9 +49,9 @@ func (f *pointFlags) check(cmd *cobra.Command, hasFile bool) error {
 
 // points are where to predict, with whatever else is known there.
 type points struct {
-	x          *mat.Dense
-	y, noiseSD []float64      // nil, or NaN where a row has none
-	offsets    []dates.Offset // of the steps ahead
+	x             *mat.Dense
+	y, companions []float64      // nil, or NaN where a row has none
+	offsets       []dates.Offset // of the steps ahead
 
 	// Only for points from a file:
 	file   *table.Table
@@ -89,6 +89,9 @@ func (f *pointFlags) fromFile(cmd *cobra.Command, path string, m *savedModel) (*
 		warn(cmd, t.Source+": "+note)
 	}
 	warn(cmd, slices.Concat(chosen.Warnings, values.Warnings)...)
+	if unknown := m.unknownLabels(chosen.Y); unknown != "" {
+		warn(cmd, t.Source+": "+unknown+", so gives it no chance")
+	}
 	optional := func(c *table.Column) []float64 {
 		if c == nil {
 			return nil
@@ -96,14 +99,14 @@ func (f *pointFlags) fromFile(cmd *cobra.Command, path string, m *savedModel) (*
 		return valuesAt(c, values.Rows)
 	}
 	p := &points{
-		x: mat.NewDense(len(values.Rows), len(chosen.X), values.X), y: optional(chosen.Y), noiseSD: optional(chosen.NoiseSD),
+		x: mat.NewDense(len(values.Rows), len(chosen.X), values.X), y: optional(chosen.Y), companions: optional(chosen.Companion),
 		file: t, chosen: chosen, rows: values.Rows,
 	}
-	if i := slices.IndexFunc(p.noiseSD, func(sd float64) bool { return sd < 0 }); i >= 0 {
-		return nil, fmt.Errorf("%s: line %d: a standard deviation cannot be %v: correct it, or empty the cell", t.Source, values.Line(i), p.noiseSD[i])
+	if i := slices.IndexFunc(p.companions, func(sd float64) bool { return sd < 0 }); i >= 0 {
+		return nil, fmt.Errorf("%s: line %d: a standard deviation or an exposure cannot be %v: correct it, or empty the cell", t.Source, values.Line(i), p.companions[i])
 	}
-	if i := slices.IndexFunc(p.noiseSD, math.IsNaN); i >= 0 {
-		warn(cmd, fmt.Sprintf("%s: rows without an error bar, first line %d, are predicted as if they had none", t.Source, values.Line(i)))
+	if i := slices.IndexFunc(p.companions, math.IsNaN); i >= 0 {
+		warn(cmd, fmt.Sprintf("%s: rows without %s, first line %d, are %s", t.Source, m.companion.noun(), values.Line(i), m.companion.fallback()))
 	}
 	return p, nil
 }
@@ -183,15 +186,4 @@ func (f *pointFlags) fromSteps(m *savedModel) (*points, error) {
 		return nil, err
 	}
 	return &points{x: mat.NewDense(len(x), 1, x), offsets: offsets}, nil
-}
-
-// variances squares standard deviations, with 0 where there is none.
-func variances(sd []float64) (squares []float64) {
-	for _, v := range sd {
-		if math.IsNaN(v) {
-			v = 0
-		}
-		squares = append(squares, v*v)
-	}
-	return squares
 }

@@ -13,7 +13,7 @@ import (
 	"example.com/covary/gp/gpplot"
 	"example.com/covary/internal/files/outfile"
 	"example.com/covary/internal/files/table"
-	"example.com/covary/internal/score"
+	"example.com/covary/optimize"
 )
 
 type predictCommand struct {
@@ -36,7 +36,9 @@ func newPredictCommand() *cobra.Command {
 The output has the inputs, the file's other columns, and then mean, latent_sd (of
 the function), observed_sd (of a new observation), and lower and upper (which
 hold --level of new observations). If the file has the target, z and log_density
-say how surprising each value is.`,
+say how surprising each value is. For counts and yes-or-no labels, mean is the
+expected count or the probability, and link_mean and link_sd follow. For classes,
+the output has the predicted class and the probability of each instead.`,
 		Example: `  gpdemo predict model.json --ahead 12 --plot forecast.png
   gpdemo predict model.json --grid x=0:10:101 --grid depth=5:5:1
   gpdemo predict model.json new.csv > scored.csv`,
@@ -89,67 +91,52 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	// The joint results go first, as it is they that may be refused as too large.
-	out := predictions{points: at, inputs: inputs, level: c.level}
+	out := predictions{points: at, inputs: inputs, target: m.target, level: c.level}
 	if c.samples > 0 {
 		if out.samples, err = m.Sample(ctx, at.x, c.samples, c.seed); err != nil {
 			return err
 		}
+		timesExposure(out.samples, m.companion.attach(gp.Data{}, at.companions).Exposure)
 	}
-	if err := c.writeCovariance(ctx, m, at.x); err != nil {
+	if err := c.writeCovariance(ctx, m, m.companion.attach(gp.Data{X: at.x}, at.companions)); err != nil {
 		return err
 	}
-	if out.Marginals, err = predictAt(ctx, m, at.x, variances(at.noiseSD)); err != nil {
+	out.Marginals, err = predictAt(ctx, m, m.companion.attach(gp.Data{X: at.x}, at.companions))
+	if err != nil {
 		return err
 	}
-	if at.noiseSD == nil && m.sdColumn != "" {
-		warn(cmd, fmt.Sprintf("the data had error bars, but these points have no column %s, so observed_sd, lower and upper leave them out", m.sdColumn))
+	if at.companions == nil && m.companion.name != "" {
+		warn(cmd, fmt.Sprintf("the data had %s, but these points have no column %s, so they are %s",
+			m.companion.noun(), m.companion.name, m.companion.fallback()))
 	}
 	out.answers = c.questions.columns(out.Marginals)
-	warnIfDoubtful(cmd, out.Marginals)
+	doubts, err := optimize.DiagnosePredictions(ctx, m.Predictor, at.x, out.Marginals)
+	if err != nil {
+		return err
+	}
+	warn(cmd, messages(doubts)...)
 	if err := savePlot(ctx, c.plot, gpplot.Prediction, m.Predictor, &gpplot.Settings{Level: c.level, Reach: at.x, Unseen: at.observed()}); err != nil {
 		return err
 	}
 	return out.write(cmd, cmd.OutOrStdout())
 }
 
-// predictAt predicts observations that may have known error bars.
-func predictAt(ctx context.Context, p gp.Predictor, x mat.Matrix, noiseVar []float64) (*gp.Marginals, error) {
-	m, err := p.Predict(ctx, x)
-	if err != nil || noiseVar == nil {
-		return m, err
-	}
-	return m.WithNoise(noiseVar)
-}
-
-func warnIfDoubtful(cmd *cobra.Command, m *gp.Marginals) {
-	far := 0
-	for _, informed := range m.Informed {
-		if informed < 0.05 {
-			far++
-		}
-	}
-	if far > 0 {
-		warn(cmd, fmt.Sprintf("at %d of %s the data are so far away that the model has fallen back to its trend; "+
-			"to extrapolate, fit a kernel with periodic or linear parts, or --kernel auto", far, count(len(m.Informed), "point")))
-	}
-	if skewed := score.Skewed(m); skewed > 0 {
-		warn(cmd, fmt.Sprintf("at %d of %s the prediction is so skewed that its mean and sd come from the far tail; go by lower and upper",
-			skewed, count(len(m.Mean), "point")))
-	}
-}
-
-func (c *predictCommand) writeCovariance(ctx context.Context, p gp.Predictor, x mat.Matrix) error {
+func (c *predictCommand) writeCovariance(ctx context.Context, p gp.Predictor, at gp.Data) error {
 	if c.covariance == "" {
 		return nil
 	}
-	joint, err := p.Joint(ctx, x)
+	joint, err := p.Joint(ctx, at.X)
 	if err != nil {
 		return err
 	}
 	return outfile.Write(ctx, c.covariance, func(file io.Writer) error {
 		w, row := table.NewWriter(file), make([]float64, len(joint.Mean))
 		for i := range row {
-			w.Number(mat.Row(row, i, joint.LatentCov)...)
+			mat.Row(row, i, joint.LatentCov)
+			for j, exposure := range at.Exposure {
+				row[j] *= at.Exposure[i] * exposure
+			}
+			w.Number(row...)
 			if err := w.EndRow(); err != nil {
 				return err
 			}

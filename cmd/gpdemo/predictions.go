@@ -18,6 +18,7 @@ type predictions struct {
 	*gp.Marginals
 	*points
 	inputs  []column
+	target  column
 	level   float64
 	samples *mat.Dense // nil if there are none
 	extra   []givenColumn
@@ -59,7 +60,7 @@ func (p predictions) given() []givenColumn {
 	for _, c := range p.file.Columns {
 		if !slices.Contains(p.chosen.X, c) {
 			columns = append(columns, givenColumn{c.Name, func(w *table.Writer, row, _ int) {
-				if (c == p.chosen.Y || c == p.chosen.NoiseSD) && c.Kind == table.Number && !math.IsNaN(c.Value(row)) {
+				if (c == p.chosen.Y || c == p.chosen.Companion) && c.Kind == table.Number && !math.IsNaN(c.Value(row)) {
 					w.Number(c.Value(row))
 				} else {
 					w.Text(c.Text(row))
@@ -70,42 +71,12 @@ func (p predictions) given() []givenColumn {
 	return columns
 }
 
-func (p predictions) resultNames() []string {
-	names := []string{"mean", "latent_sd", "observed_sd", "lower", "upper"}
-	if p.y != nil {
-		names = append(names, "z", "log_density")
-	}
-	for _, c := range p.answers {
-		names = append(names, c.name)
-	}
-	if p.samples != nil {
-		for k := range p.samples.RawMatrix().Cols {
-			names = append(names, fmt.Sprintf("sample_%d", k+1))
-		}
-	}
-	return names
-}
-
-func (p predictions) writeResults(w *table.Writer, i int) {
-	lower, upper := p.Interval(i, p.level)
-	w.Number(p.Mean[i], math.Sqrt(p.LatentVar[i]), math.Sqrt(p.ObservedVar[i]), lower, upper)
-	switch {
-	case p.y == nil:
-	case math.IsNaN(p.y[i]):
-		w.Text("", "")
-	default:
-		w.Number(p.Z(i, p.y[i]), p.LogDensity(i, p.y[i]))
-	}
-	for _, c := range p.answers {
-		w.Number(c.at(i))
-	}
-	if p.samples != nil {
-		w.Number(p.samples.RawRowView(i)...)
-	}
-}
-
 func (p predictions) write(cmd *cobra.Command, out io.Writer) error {
-	w, given, results := table.NewWriter(out), p.given(), p.resultNames()
+	w, given, groups := table.NewWriter(out), p.given(), p.results()
+	var results []string
+	for _, group := range groups {
+		results = append(results, group.names...)
+	}
 	for _, c := range given {
 		if slices.Contains(results, c.name) {
 			name := "given_" + c.name
@@ -134,7 +105,9 @@ func (p predictions) write(cmd *cobra.Command, out io.Writer) error {
 			c.write(w, row, point)
 		}
 		if point >= 0 {
-			p.writeResults(w, point)
+			for _, group := range groups {
+				group.write(w, point)
+			}
 		} else {
 			w.Text(make([]string, len(results))...)
 		}

@@ -40,7 +40,12 @@ func (k ranking) report(saved string) *report {
 	r.gap()
 	best := k.Ranking[0].Integral.Fit.Posterior.Model()
 	r.unbroken("Best kernel", rounded(best.Kernel))
-	r.field("Its noise", "%s", short(best.Noise.At(nil)))
+	if best.Noise != nil {
+		r.field("Its noise", "%s", short(k.noiseVariance(best)))
+	}
+	if best.Likelihood != nil {
+		r.field("Its likelihood", "%s", likelihoodName(best))
+	}
 	if saved != "" {
 		r.field("Saved", "%s, the average of the models by their probabilities", saved)
 	}
@@ -105,7 +110,7 @@ func (k ranking) summary() compareSummary {
 	for _, m := range k.Ranking {
 		p := m.Integral.Fit.Posterior
 		s.Models = append(s.Models, rankedModel{
-			Name: m.Name, Kernel: fmt.Sprint(p.Model().Kernel), NoiseVariance: number(p.Model().Noise.At(nil)), Solver: p.Solver().String(),
+			Name: m.Name, Kernel: fmt.Sprint(p.Model().Kernel), NoiseVariance: number(k.noiseVariance(p.Model())), Solver: p.Solver().String(),
 			LogEvidence: number(p.Evidence().Log), Integrated: number(m.Integral.LogEvidence), LowerBound: p.Evidence().LowerBound,
 			LogOccam: number(m.Integral.LogOccam), Probability: number(m.Probability), LogBayesFactor: number(m.LogBayesFactor),
 			Reading: m.Reading, Warnings: orEmpty(k.messages(slices.Concat(m.Integral.Fit.Warnings, m.Integral.Warnings))),

@@ -76,6 +76,14 @@ func short(v float64) string {
 	return strconv.FormatFloat(v, 'g', 4, 64)
 }
 
+// rough prints v to two significant digits, without an exponent where it is large.
+func rough(v float64) string {
+	if math.Abs(v) >= 10 {
+		return short(math.Round(v))
+	}
+	return strconv.FormatFloat(v, 'g', 2, 64)
+}
+
 // count prints "1 row" or "2 rows".
 func count(n int, noun string) string {
 	if n != 1 {

@@ -78,7 +78,7 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 			"sort them with the earliest first", d.source)
 	}
 	ctx := cmd.Context()
-	before, err := predictAt(ctx, m, more.X, more.NoiseVar)
+	before, err := predictAt(ctx, m, more)
 	if err != nil {
 		return d.locate(err)
 	}
@@ -131,10 +131,17 @@ func (c *updateCommand) newRows(cmd *cobra.Command, path string, m *savedModel) 
 		return m.stackedRows(t, chosen)
 	case chosen.Y == nil:
 		return nil, fmt.Errorf("%s has no values of the target, %s: add that column", t.Source, m.target.name)
-	case chosen.NoiseSD == nil && m.sdColumn != "":
-		return nil, fmt.Errorf("%s has no error bars, which the model takes from %s: add that column", t.Source, m.sdColumn)
+	case chosen.Companion == nil && m.companion.name != "":
+		return nil, fmt.Errorf("%s has no %s, which the model takes from %s: add that column", t.Source, m.companion.noun(), m.companion.name)
 	}
-	return newDataset(t, chosen)
+	if unknown := m.unknownLabels(chosen.Y); unknown != "" {
+		return nil, fmt.Errorf("%s: %s; correct it, or fit the model again with all the rows", t.Source, unknown)
+	}
+	d, err := newDataset(t, chosen)
+	if err == nil {
+		d.companion.isExposure = m.companion.isExposure
+	}
+	return d, err
 }
 
 // repeatedRows counts the rows of more that equal a row of old, as they do when

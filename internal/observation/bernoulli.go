@@ -39,12 +39,12 @@ func (bernoulli) checkLevel(y []float64) error {
 func (bernoulli) guess(o outcome) normal { return normal{1.8 * (2*o.y - 1), 2.1} }
 
 // match is in closed form (Rasmussen and Williams, equation 3.58).
-func (bernoulli) match(o outcome, cavities []normal, sites []site) float64 {
-	c, sign := cavities[0], 2*o.y-1
+func (bernoulli) match(o outcome, r *row) float64 {
+	c, sign := r.cavities[0], 2*o.y-1
 	width := math.Sqrt(1 + c.variance)
 	z := sign * c.mean / width
 	logMass, hazard := logNormalCDF(z)
-	sites[0] = siteFromDerivatives(c, sign*hazard/width, hazard*(z+hazard)/(1+c.variance))
+	r.sites[0] = siteFromDerivatives(c, sign*hazard/width, hazard*(z+hazard)/(1+c.variance))
 	return logMass
 }
 

@@ -62,7 +62,8 @@ func (c classes) checkLevel(y []float64) error {
 	return nil
 }
 
-func (classes) match(o outcome, cavities []normal, sites []site) float64 {
+func (classes) match(o outcome, r *row) float64 {
+	cavities := r.cavities
 	c := newContest(int(o.y), cavities)
 	slopes, bends := make([]float64, len(cavities)), make([]float64, len(cavities))
 	logMass := c.integrate(func(weight float64) {
@@ -73,7 +74,7 @@ func (classes) match(o outcome, cavities []normal, sites []site) float64 {
 	})
 	for k, cavity := range cavities {
 		slope := slopes[k] / c.mass
-		sites[k] = siteFromDerivatives(cavity, slope, bends[k]/c.mass+slope*slope)
+		r.sites[k] = siteFromDerivatives(cavity, slope, bends[k]/c.mass+slope*slope)
 	}
 	return logMass
 }

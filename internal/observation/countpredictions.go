@@ -1,6 +1,10 @@
 package observation
 
-import "math"
+import (
+	"math"
+
+	"example.com/covary/internal/numeric/vecmath"
+)
 
 // countPredictions are the predictions of a likelihood of counts.
 type countPredictions struct {
@@ -60,7 +64,8 @@ func (c count) LogDensity(y float64) float64 {
 	if !isCount(y) || math.IsInf(y, 1) {
 		return math.Inf(-1)
 	}
-	return matchCount(c.counting, outcome{y, 1}, c.logRate, &site{}, nil)
+	_, logMass := matchCount(c.counting, outcome{y, 1}, c.logRate, &nodes{}, nil)
+	return logMass
 }
 
 func (c count) Z(y float64) float64 { return zFromTails(c, y) }
@@ -82,25 +87,29 @@ func (c count) Tails(y float64) (atMost, above float64) {
 		return 1, 0
 	}
 	sd := math.Sqrt(c.logRate.variance)
-	thresholdSD := 1 / math.Sqrt(c.counting.bend(y+1, y+1))
-	if sd < min(thresholdSD, 1) {
-		return c.tailsOverRate(y, sd)
+	_, bend := c.counting.derivatives(y+1, y+1)
+	thresholdSD := min(1/math.Sqrt(bend), 1)
+	if sd < thresholdSD {
+		return c.tailsOverRate(y, sd, thresholdSD)
 	}
-	step := 0.45 * min(thresholdSD, 0.8)
-	outward(func(node int) bool {
-		offset := float64(node) * step
-		logRatio, _ := c.counting.change(y+1, y+1, offset, math.Expm1(min(offset, 460)))
-		weight, z := math.Exp(logRatio), (math.Log(y+1)+offset-c.logRate.mean)/sd
-		atMost += weight * normalCDF(z)
-		above += weight * normalCDF(-z)
-		return weight > negligible
-	})
+	g, at, centre := newGrid(0.45*min(thresholdSD, 0.8)), &nodes{}, math.Log(y+1)-c.logRate.mean
+	for edge := 1.0; edge > negligible; {
+		g.next(at)
+		c.counting.changes(y+1, y+1, at)
+		weights := at.logRatio[:]
+		vecmath.Exp(weights, weights, 1)
+		for j, weight := range weights {
+			lower, upper := normalTails((centre + at.offset[j]) / sd)
+			atMost, above = atMost+weight*lower, above+weight*upper
+		}
+		edge = weights[len(weights)-1] + weights[len(weights)-2]
+	}
 	return atMost / (atMost + above), above / (atMost + above)
 }
 
-func (c count) tailsOverRate(y, sd float64) (atMost, above float64) {
+func (c count) tailsOverRate(y, sd, thresholdSD float64) (atMost, above float64) {
 	step := 0.45
-	if narrow := 0.1 / math.Sqrt(c.counting.bend(y+1, y+1)); sd < min(narrow, 0.1) {
+	if sd < 0.1*thresholdSD {
 		step = 1
 	}
 	outward(func(node int) bool {

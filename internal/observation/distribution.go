@@ -48,10 +48,7 @@ func (n Normal) Value(z float64) float64 {
 }
 
 // Tails implements Distribution.
-func (n Normal) Tails(y float64) (atMost, above float64) {
-	z := n.Z(y)
-	return normalCDF(z), normalCDF(-z)
-}
+func (n Normal) Tails(y float64) (atMost, above float64) { return normalTails(n.Z(y)) }
 
 // LogDensity implements Distribution.
 func (n Normal) LogDensity(y float64) float64 {

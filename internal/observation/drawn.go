@@ -30,6 +30,7 @@ type drawnTotal struct{ Drawn }
 func (drawnTotal) Len() int                         { return 1 }
 func (drawnTotal) Link() (mean, variance []float64) { return nil, nil }
 func (drawnTotal) Classes() int                     { return 0 }
+func (d drawnTotal) Discrete() bool                 { return d.whole }
 func (d drawnTotal) Observed(int) Distribution      { return empirical{d.observed, d.whole} }
 func (d drawnTotal) Latent(int) Distribution        { return empirical{d.latent, false} }
 

@@ -83,3 +83,17 @@ func AtBound(p kernels.Param, low bool) (reading string, own bool) {
 	}
 	return "", false
 }
+
+// LatentName names the latent function, given the name of y.
+func (m Model) LatentName(y string) string {
+	_, counts := m.Likelihood.(counting)
+	switch {
+	case counts:
+		return "ln rate of " + y
+	case m.Discrete():
+		return "probit of " + y
+	case m.Scale == Log:
+		return "ln " + y
+	}
+	return y
+}

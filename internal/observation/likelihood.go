@@ -24,6 +24,17 @@ var likelihoods = []Likelihood{Bernoulli(), Classes(0), NegativeBinomial(5), Poi
 // outcome is what was seen in one row.
 type outcome struct{ y, exposure float64 }
 
+// row is the cavity and the site of each latent function in one row, with room to work in.
+type row struct {
+	cavities []normal
+	sites    []site
+	nodes    nodes
+}
+
+func newRow(functions int) *row {
+	return &row{cavities: make([]normal, functions), sites: make([]site, functions)}
+}
+
 // discrete is a log-concave likelihood of counts or labels, which expectation
 // propagation can take.
 type discrete interface {
@@ -37,13 +48,13 @@ type discrete interface {
 	guess(o outcome) normal
 	// match stores the sites that give cavity × site the mean and variance of
 	// cavity × likelihood. It returns the logarithm of the latter's mass.
-	match(o outcome, cavities []normal, sites []site) float64
+	match(o outcome, r *row) float64
 }
 
 // shaped is a discrete likelihood with one parameter.
 type shaped interface {
 	// byShape returns the derivative of what match returns.
-	byShape(o outcome, cavity normal) float64
+	byShape(o outcome, r *row) float64
 }
 
 // plain supplies the methods of a likelihood that has one function and no parameters.

@@ -16,7 +16,7 @@ import (
 // error is of the order of the square. A sequence of warm starts is a search,
 // which needs fewer digits than a result.
 const (
-	resultTolerance = 1e-8
+	resultTolerance = 5e-8
 	searchTolerance = 2e-5
 )
 
@@ -27,6 +27,7 @@ type loop interface {
 	// step returns the map. Each use solves the problems that a state stands for.
 	step(ctx context.Context) anderson.Map
 	// These answer for the state that the map was last applied to.
+	checkBounded(state []float64) error
 	evidence() latent.Evidence
 	gradient(ctx context.Context, state []float64) ([]float64, error)
 	// finish conditions post on the problems that the state stands for.
@@ -46,6 +47,9 @@ func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64,
 		state = l.start()
 	}
 	err := l.step(ctx).Solve(state, tolerance)
+	if err == nil {
+		err = l.checkBounded(state)
+	}
 	if errors.Is(err, anderson.ErrUnsettled) {
 		err = p.unsettled()
 	}

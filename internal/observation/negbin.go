@@ -34,41 +34,46 @@ func (n negbin) guess(o outcome) normal {
 	return guess
 }
 
-func (n negbin) match(o outcome, cavities []normal, sites []site) float64 {
-	return matchCount(n, o, cavities[0], &sites[0], nil)
+func (n negbin) match(o outcome, r *row) (logMass float64) {
+	r.sites[0], logMass = matchCount(n, o, r.cavities[0], &r.nodes, nil)
+	return logMass
 }
 
-func (n negbin) byShape(o outcome, cavity normal) float64 {
+func (n negbin) byShape(o outcome, at *row) float64 {
 	if o.exposure == 0 {
 		return 0
 	}
 	r := n.shape.Value
 	var sum, mass float64
-	matchCount(n, o, cavity, &site{}, func(rate, weight float64) {
+	matchCount(n, o, at.cavities[0], &at.nodes, func(rate, weight float64) {
 		sum += weight * ((rate-o.y)/(rate+r) - math.Log1p(rate/r))
 		mass += weight
 	})
 	return sum/mass + digamma(o.y+r) - digamma(r)
 }
 
-func (n negbin) logMass(y, rate float64) float64 {
+func (n negbin) logMass(y, rate, _ float64) float64 {
 	r := n.shape.Value
 	if y == 0 {
 		return -r * math.Log1p(rate/r)
 	}
-	return logGamma(y+r) - logGamma(r) - logGamma(y+1) - y*math.Log1p(r/rate) - r*math.Log1p(rate/r)
+	return logGamma(y+r) - logGamma(r) - logFactorial(y) - y*math.Log1p(r/rate) - r*math.Log1p(rate/r)
 }
 
-func (n negbin) change(y, rate, offset, growth float64) (logRatio, slope float64) {
+func (n negbin) derivatives(y, rate float64) (slope, bend float64) {
 	r := n.shape.Value
-	moved := rate * (1 + growth)
-	logGrowth := math.Log1p(rate * growth / (rate + r)) // of rate + r
-	return y*offset - (y+r)*logGrowth, r * (y - moved) / (moved + r)
+	share := r / (rate + r)
+	return (y - rate) * share, (y + r) * share * rate / (rate + r)
 }
 
-func (n negbin) bend(y, rate float64) float64 {
+func (n negbin) changes(y, rate float64, at *nodes) {
 	r := n.shape.Value
-	return (y + r) * r * rate / ((rate + r) * (rate + r))
+	share := rate / (rate + r)
+	for j, growth := range &at.growth {
+		growth = max(share*growth, -1+0x1p-53) // of rate + r
+		at.logRatio[j] = y*at.offset[j] - (y+r)*math.Log1p(growth)
+		at.slope[j] = -(y + r) * r / (rate + r) * growth / (1 + growth)
+	}
 }
 
 func (n negbin) excess() float64 { return 1 / n.shape.Value }

@@ -1,8 +1,6 @@
 package observation
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/mathext"
 
 	"example.com/covary/kernels"
@@ -21,23 +19,22 @@ func (poisson) Name() string                        { return "poisson" }
 func (p poisson) with([]kernels.Param) Likelihood   { return p }
 func (p poisson) predictions(b beliefs) Predictions { return countPredictions{b, p} }
 
-func (p poisson) match(o outcome, cavities []normal, sites []site) float64 {
-	return matchCount(p, o, cavities[0], &sites[0], nil)
+func (p poisson) match(o outcome, r *row) (logMass float64) {
+	r.sites[0], logMass = matchCount(p, o, r.cavities[0], &r.nodes, nil)
+	return logMass
 }
 
-func (poisson) logMass(y, rate float64) float64 {
-	if y == 0 {
-		return -rate
+func (poisson) logMass(y, rate, logRate float64) float64 { return y*logRate - rate - logFactorial(y) }
+
+func (poisson) derivatives(y, rate float64) (slope, bend float64) { return y - rate, rate }
+
+func (poisson) changes(y, rate float64, at *nodes) {
+	for j, growth := range &at.growth {
+		at.logRatio[j], at.slope[j] = y*at.offset[j]-rate*growth, -rate*growth
 	}
-	return y*math.Log(rate) - rate - logGamma(y+1)
 }
 
-func (poisson) change(y, rate, offset, growth float64) (logRatio, slope float64) {
-	return y*offset - rate*growth, y - rate - rate*growth
-}
-
-func (poisson) bend(_, rate float64) float64 { return rate }
-func (poisson) excess() float64              { return 0 }
+func (poisson) excess() float64 { return 0 }
 
 func (poisson) tails(y, rate float64) (atMost, above float64) {
 	if rate > y {

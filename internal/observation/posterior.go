@@ -152,6 +152,7 @@ func (p *Posterior) target(k, i int) float64 {
 	if !p.Discrete() {
 		return p.Scale.Apply(p.rows.Y[i])
 	}
-	change, _ := sitesOf(p.state, k, p.guess).at(i)
+	own := sitesOf(p.state, k, p.guess)
+	change, _ := own.at(i)
 	return p.guess.Y[i] + change
 }

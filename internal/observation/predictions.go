@@ -12,6 +12,8 @@ import (
 // The "function" is the expected y, given the latent values.
 type Predictions interface {
 	Len() int
+	// Discrete reports whether y is a count or a label.
+	Discrete() bool
 	// Link returns the mean and variance of f at each point, or nil if there are several f.
 	Link() (mean, variance []float64)
 	// Classes returns the number of latent functions if there are several, and else 0.
@@ -37,9 +39,11 @@ type beliefs struct {
 	observed       []float64   // the variance with that of the noise
 	exposure       []float64   // empty: ones
 	scale          Scale
+	discrete       bool
 }
 
 func (m Model) predictions(b beliefs) Predictions {
+	b.discrete = m.Discrete()
 	if m.Likelihood == nil {
 		return normals{b}
 	}
@@ -47,6 +51,8 @@ func (m Model) predictions(b beliefs) Predictions {
 }
 
 func (b beliefs) Len() int { return len(b.mean[0]) }
+
+func (b beliefs) Discrete() bool { return b.discrete }
 
 func (b beliefs) Link() (mean, variance []float64) {
 	if len(b.mean) > 1 {

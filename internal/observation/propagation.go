@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"example.com/covary/internal/fault"
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/anderson"
 	"example.com/covary/internal/numeric/parallel"
@@ -13,58 +12,6 @@ import (
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 )
-
-// normal is a Gaussian belief about one latent value.
-type normal struct{ mean, variance float64 }
-
-// site is a Gaussian stand-in for one row's likelihood. Its logarithm has the
-// given slope at f = center, and the curvature −precision. Unlike a mean and a
-// variance, that form keeps its digits whether the row says much or nothing.
-type site struct{ center, slope, precision float64 }
-
-// sites is the part of a state that belongs to one latent function: the natural
-// parameters of each row's site, in the units of its first guess. The guess itself is (1, 0).
-type sites struct {
-	precision, shift []float64
-	guess            latent.Targets
-}
-
-func sitesOf(state []float64, function int, guess latent.Targets) sites {
-	n := len(guess.Y)
-	own := state[2*n*function:]
-	return sites{own[:n], own[n : 2*n], guess}
-}
-
-// at returns row i's pseudo-target, less its first guess, and its noise variance.
-func (s sites) at(i int) (change, variance float64) {
-	unit := s.guess.NoiseVar[i]
-	return s.shift[i] * math.Sqrt(unit) / s.precision[i], unit / s.precision[i]
-}
-
-// set stores the site for row i. Under an approximate solver, the site is on the
-// part of f that the solver holds, so the missing variance counts as noise.
-func (s sites) set(i int, to site, cavity normal, missing float64) {
-	// The cavity's variance is found by subtracting the site's, which must not swamp it.
-	const weakest = 1e-7
-	precision := max(to.precision, weakest/max(1, cavity.variance))
-	shift := precision*(to.center-s.guess.Y[i]) + to.slope
-	unit, kept := s.guess.NoiseVar[i], 1/(1+precision*missing)
-	s.precision[i], s.shift[i] = kept*precision*unit, kept*shift*math.Sqrt(unit)
-}
-
-// guessTargets checks each row, and returns its first guess.
-func guessTargets(likelihood discrete, rows Rows) (latent.Targets, error) {
-	t := latent.Targets{X: rows.X, Y: make([]float64, rows.X.Len), NoiseVar: make([]float64, rows.X.Len)}
-	for i, y := range rows.Y {
-		o := outcome{y, exposureAt(rows.Exposure, i)}
-		if err := likelihood.checkRow(o, fault.Row(i)); err != nil {
-			return t, err
-		}
-		guess := likelihood.guess(o)
-		t.Y[i], t.NoiseVar[i] = guess.mean, guess.variance
-	}
-	return t, nil
-}
 
 // propagation is expectation propagation (Rasmussen and Williams, §3.6), with all
 // rows updated at once. The sites make an ordinary regression, whose leave-one-out
@@ -88,6 +35,14 @@ func newPropagation(p Problem, likelihood discrete, w solver.Workspace) *propaga
 	return e
 }
 
+// sites returns those of each latent function in a state.
+func (e *propagation) sites(state []float64) (all []sites) {
+	for k := range e.functions() {
+		all = append(all, sitesOf(state, k, e.guess))
+	}
+	return all
+}
+
 func (e *propagation) start() []float64 {
 	state := make([]float64, 2*e.rows.X.Len*e.functions())
 	for k := range e.functions() {
@@ -103,7 +58,7 @@ func (e *propagation) step(ctx context.Context) anderson.Map {
 		}
 		return 0, e.match(ctx, state, next)
 	}
-	return anderson.Map{Apply: apply, Confine: e.confine, Damping: 0.9}
+	return anderson.Map{Apply: apply, Confine: e.confine, Damping: 1}
 }
 
 // confine keeps each site's precision positive.
@@ -149,29 +104,52 @@ func (e *propagation) regress(ctx context.Context, state []float64) error {
 }
 
 // cavities stores those of row i, and returns the variance that the solver leaves out there.
-func (e *propagation) cavities(dst []normal, state []float64, i int) (missing float64) {
-	for k, held := range e.heldOut {
+func (e *propagation) cavities(dst []normal, all []sites, i int) (missing float64) {
+	for k := range all {
+		held := &e.heldOut[k]
 		if held.Missing != nil {
 			missing = held.Missing[i]
 		}
-		change, variance := sitesOf(state, k, e.guess).at(i)
+		change, variance := all[k].at(i)
 		dst[k].mean = e.guess.Y[i] + (change - held.Residual[i])
 		dst[k].variance = max(1/held.Precision[i]-variance, 0) + missing
 	}
 	return missing
 }
 
+// checkBounded refuses a state in which the trend has run off. If the trend alone
+// separates the rows, its flat prior leaves no posterior: the sites then fade, and
+// seem to stand still, while the variance grows far beyond the kernel's.
+func (e *propagation) checkBounded(state []float64) error {
+	const suspect = 1e5
+	for k, own := range e.sites(state) {
+		for i, precision := range e.heldOut[k].Precision {
+			_, noise := own.at(i)
+			variance := noise * (1 - noise*precision)
+			if variance < suspect {
+				continue
+			}
+			point := e.rows.X.Point(make([]float64, e.rows.X.Dim), i)
+			if variance > suspect+100*e.Kernel.Eval(point, point) && noise*precision < 1-1e-6 {
+				return anderson.ErrUnsettled
+			}
+		}
+	}
+	return nil
+}
+
 // match stores the new sites, and completes the evidence: each row adds
 // ln Zᵢ − ln N(site's mean; cavity's mean, sum of their variances).
 func (e *propagation) match(ctx context.Context, state, next []float64) error {
-	correction, err := e.sumOverRows(ctx, func(i int, o outcome, cavities []normal, matched []site) float64 {
-		missing := e.cavities(cavities, state, i)
-		term := e.likelihood.match(o, cavities, matched)
-		drift := e.commonDrift(cavities, i)
-		for k, held := range e.heldOut {
-			matched[k].center -= drift
-			sitesOf(next, k, e.guess).set(i, matched[k], cavities[k], missing)
-			residual, precision := held.Residual[i], held.Precision[i]
+	now, after := e.sites(state), e.sites(next)
+	correction, err := e.sumOverRows(ctx, func(i int, o outcome, r *row) float64 {
+		missing := e.cavities(r.cavities, now, i)
+		term := e.likelihood.match(o, r)
+		drift := e.commonDrift(r.cavities, i)
+		for k := range after {
+			r.sites[k].center -= drift
+			after[k].set(i, r.sites[k], r.cavities[k], missing)
+			residual, precision := e.heldOut[k].Residual[i], e.heldOut[k].Precision[i]
 			term += (residual*residual*precision - math.Log(precision/(2*math.Pi))) / 2
 		}
 		return term
@@ -197,16 +175,16 @@ func (e *propagation) commonDrift(cavities []normal, i int) (mean float64) {
 	return mean / float64(len(cavities))
 }
 
-// sumOverRows adds up term, which is lent room for a row's cavities and sites.
-func (e *propagation) sumOverRows(ctx context.Context, term func(i int, o outcome, cavities []normal, matched []site) float64) (float64, error) {
+// sumOverRows adds up term on all cores.
+func (e *propagation) sumOverRows(ctx context.Context, term func(i int, o outcome, r *row) float64) (float64, error) {
 	const block = 512
 	n := e.rows.X.Len
 	sums := make([]float64, (n+block-1)/block)
 	err := parallel.For(ctx, len(sums), func(_ context.Context, b int) error {
-		cavities, matched := make([]normal, len(e.heldOut)), make([]site, len(e.heldOut))
+		r := newRow(len(e.heldOut))
 		var sum float64
 		for i := b * block; i < min(n, (b+1)*block); i++ {
-			sum += term(i, outcome{e.rows.Y[i], exposureAt(e.rows.Exposure, i)}, cavities, matched)
+			sum += term(i, outcome{e.rows.Y[i], exposureAt(e.rows.Exposure, i)}, r)
 		}
 		sums[b] = sum
 		return nil
@@ -238,9 +216,10 @@ func (e *propagation) gradient(ctx context.Context, state []float64) ([]float64,
 	if !ok {
 		return gradient, nil
 	}
-	byShape, err := e.sumOverRows(ctx, func(i int, o outcome, cavities []normal, _ []site) float64 {
-		e.cavities(cavities, state, i)
-		return shaped.byShape(o, cavities[0])
+	all := e.sites(state)
+	byShape, err := e.sumOverRows(ctx, func(i int, o outcome, r *row) float64 {
+		e.cavities(r.cavities, all, i)
+		return shaped.byShape(o, r)
 	})
 	return append(gradient, byShape), err
 }

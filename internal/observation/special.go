@@ -9,6 +9,16 @@ import (
 // normalCDF is Φ.
 func normalCDF(z float64) float64 { return math.Erfc(-z/math.Sqrt2) / 2 }
 
+// normalTails returns Φ(z) and 1 − Φ(z), the smaller with all its digits.
+func normalTails(z float64) (lower, upper float64) {
+	if z < 0 {
+		lower = normalCDF(z)
+		return lower, 1 - lower
+	}
+	upper = normalCDF(-z)
+	return 1 - upper, upper
+}
+
 // logNormalCDF returns ln Φ(z) and its derivative φ(z)/Φ(z), however far out z is.
 func logNormalCDF(z float64) (logCDF, hazard float64) {
 	logDensity := -z*z/2 - math.Log(2*math.Pi)/2
@@ -58,3 +68,18 @@ func digamma(x float64) (value float64) {
 	}
 	return value + mathext.Digamma(x)
 }
+
+// logFactorial returns ln y! for a count. It is needed for every row in every round of a loop.
+func logFactorial(y float64) float64 {
+	if y < float64(len(smallLogFactorials)) {
+		return smallLogFactorials[int(y)]
+	}
+	return logGamma(y + 1)
+}
+
+var smallLogFactorials = func() (table [256]float64) {
+	for y := range table {
+		table[y] = logGamma(float64(y) + 1)
+	}
+	return table
+}()

@@ -6,6 +6,9 @@ import "example.com/covary/gp"
 // lies beyond the central 68% interval. That happens on a log scale: where the
 // variance is large or itself uncertain, the mean is all far tail.
 func Skewed(m *gp.Marginals) (points int) {
+	if m.Discrete { // a probability, or an expected count, is what is wanted however skewed
+		return 0
+	}
 	for i, mean := range m.Mean {
 		if m.ObservedVar[i] > 0 && !(m.Z(i, mean) < 1) {
 			points++

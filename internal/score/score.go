@@ -2,90 +2,73 @@
 package score
 
 import (
+	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
-	"example.com/covary/kernels"
+	"example.com/covary/internal/numeric/parallel"
 )
 
 // Level is the probability of the intervals whose coverage is measured.
 const Level = 0.95
 
-// Score sums up how well some rows were predicted.
+// Score has the fields of optimize.Score, which documents them.
 type Score struct {
-	Rows       int
-	RMSE       float64
-	Coverage   float64 // the share of rows inside their interval
-	LogDensity float64 // the mean over the rows
+	Rows                                           int
+	RMSE, Coverage, LogDensity                     float64
+	Labels                                         bool
+	ErrorRate, ExpectedErrorRate, CalibrationError float64
 }
 
 // Of scores the predictions m of the observations y.
 func Of(m *gp.Marginals, y []float64) Score {
+	if len(y) > 0 && m.Probabilities(0) != nil {
+		return ofLabels(m, y)
+	}
 	center, _ := Center(m)
 	s := Score{Rows: len(y), RMSE: rmse(center, y)}
-	limit := math.Sqrt2 * math.Erfinv(Level) // far cheaper than a mixture's quantiles
-	for i, v := range y {
-		if math.Abs(m.Z(i, v)) <= limit {
-			s.Coverage++
+	covered := Each(len(y), func(i int) float64 {
+		if isCovered(m, i, y[i]) {
+			return 1
 		}
-		s.LogDensity += m.LogDensity(i, v)
+		return 0
+	})
+	densities := Each(len(y), func(i int) float64 { return m.LogDensity(i, y[i]) })
+	for i := range y {
+		s.Coverage += covered[i]
+		s.LogDensity += densities[i]
 	}
 	s.Coverage /= float64(len(y))
 	s.LogDensity /= float64(len(y))
 	return s
 }
 
+// isCovered goes by the tails, which cost far less than the interval's ends.
+func isCovered(m *gp.Marginals, i int, y float64) bool {
+	const tail = (1 - Level) / 2
+	above := m.Above(i, y)
+	if above > 1-tail {
+		return false
+	}
+	// The interval of a count includes its ends.
+	return above >= tail || (m.Discrete && m.Above(i, y-1) > tail)
+}
+
+// Each returns f of 0 to n − 1, computed on all cores: outside the Gaussian case, each takes a quadrature.
+func Each(n int, f func(i int) float64) []float64 {
+	const block = 4096
+	values := make([]float64, n)
+	_ = parallel.For(context.Background(), (n+block-1)/block, func(_ context.Context, b int) error { // nothing can fail
+		for i := b * block; i < min(n, (b+1)*block); i++ {
+			values[i] = f(i)
+		}
+		return nil
+	})
+	return values
+}
+
 func rmse(predicted, y []float64) float64 {
 	return floats.Distance(predicted, y, 2) / math.Sqrt(float64(len(y)))
-}
-
-// Naive is a forecast that needs no model, with its error.
-type Naive struct {
-	Method string
-	RMSE   float64
-}
-
-// BestNaive returns the best on the unseen rows of these: the mean of the seen
-// rows and, with one input, the nearest seen value and the nearest a whole number
-// of cycles away, for each period in k.
-func BestNaive(seen, unseen gp.Data, k kernels.Kernel) Naive {
-	best := Naive{"the mean", rmse(slices.Repeat([]float64{stat.Mean(seen.Y, nil)}, len(unseen.Y)), unseen.Y)}
-	if _, columns := seen.X.Dims(); columns != 1 {
-		return best
-	}
-	x, order := mat.Col(nil, 0, seen.X), make([]int, len(seen.Y))
-	floats.ArgsortStable(x, order)
-	try := func(method string, shift func(at float64) float64) {
-		predicted := make([]float64, len(unseen.Y))
-		for i := range predicted {
-			predicted[i] = seen.Y[order[nearest(x, shift(unseen.X.At(i, 0)))]]
-		}
-		if e := rmse(predicted, unseen.Y); e < best.RMSE {
-			best = Naive{method, e}
-		}
-	}
-	try("repeating the nearest value", func(at float64) float64 { return at })
-	for _, p := range kernels.Params(k) {
-		if p.Kind != kernels.Period || len(x) < 2 {
-			continue
-		}
-		end := x[len(x)-1] + (x[len(x)-1]-x[len(x)-2])/2
-		try("repeating the last cycle", func(at float64) float64 {
-			return at - p.Value*max(0, math.Ceil((at-end)/p.Value))
-		})
-	}
-	return best
-}
-
-func nearest(sorted []float64, v float64) int {
-	i, _ := slices.BinarySearch(sorted, v)
-	if i == len(sorted) || i > 0 && v-sorted[i-1] <= sorted[i]-v {
-		return i - 1
-	}
-	return i
 }

@@ -12,19 +12,19 @@ import (
 // Roles names columns by name or position. What is left empty gets its default:
 // Y is the last column of numbers, and X the other numbers and dates.
 type Roles struct {
-	X       []string // each a column, or several with commas between
-	Y       string
-	NoiseSD string // optional
-	ManyY   bool   // Y may be a list too
+	X         []string // each a column, or several with commas between
+	Y         string
+	Companion string // optional: numbers that go with Y and are not negative, such as its error bars
+	ManyY     bool   // Y may be a list too
 }
 
 // Choice is the columns in their roles.
 type Choice struct {
-	X          []*Column
-	Y, NoiseSD *Column   // nil if there is none
-	MoreY      []*Column // the targets after the first
-	LeftOut    []LeftOut
-	Warnings   []string
+	X            []*Column
+	Y, Companion *Column   // nil if there is none
+	MoreY        []*Column // the targets after the first
+	LeftOut      []LeftOut
+	Warnings     []string
 }
 
 // LeftOut is a column that is not used, and why.
@@ -35,7 +35,7 @@ type LeftOut struct {
 
 // Used returns the inputs, then the target and the error bars if there are any.
 func (c *Choice) Used() []*Column {
-	used := slices.Concat(c.X, []*Column{c.Y, c.NoiseSD}, c.MoreY)
+	used := slices.Concat(c.X, []*Column{c.Y, c.Companion}, c.MoreY)
 	return slices.DeleteFunc(used, func(c *Column) bool { return c == nil })
 }
 
@@ -106,8 +106,8 @@ func (t *Table) findRoles(r Roles) (c *Choice, err error) {
 	if len(c.MoreY) > 0 && !r.ManyY {
 		return nil, badData("--y takes one column here: run the command for each")
 	}
-	if r.NoiseSD != "" {
-		if c.NoiseSD, err = t.Find(r.NoiseSD); err != nil {
+	if r.Companion != "" {
+		if c.Companion, err = t.Find(r.Companion); err != nil {
 			return nil, err
 		}
 	}

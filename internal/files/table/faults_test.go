@@ -106,10 +106,10 @@ func TestRoles(t *testing.T) {
 	assert.Equal(t, []LeftOut{{"n", "row index"}, {"k", "constant"}, {"site", "text"}, {"remark", "text"}}, l.LeftOut)
 	assert.Contains(t, l.Warnings[0], `"C" is predicted instead`)
 
-	l, err := load(t, text, Options{}, Roles{X: []string{"A, B", "k,1"}, Y: "c", NoiseSD: "C"})
+	l, err := load(t, text, Options{}, Roles{X: []string{"A, B", "k,1"}, Y: "c", Companion: "C"})
 	require.NoError(t, err)
 	assert.Equal(t, []float64{5, 2, 1, 3, 2, 2}, l.values.X)
-	assert.Equal(t, []float64{3, 9}, l.values.NoiseSD)
+	assert.Equal(t, []float64{3, 9}, l.values.Companion)
 
 	assert.Equal(t, []string{"n", "y"}, Names(mustLoad(t, "n,y\n1,5\n2,7\n", Options{}).Used()), "the only input")
 	assert.Equal(t, []string{"x", "y"}, Names(mustLoad(t, "n,x,y\n-,-,-\n1,4,5\n2,9,7\n", Options{}).Used()), "an index with a gap")

@@ -10,10 +10,10 @@ import (
 
 // Values holds the rows that have a value in every column asked for.
 type Values struct {
-	X          []float64 // row by row
-	Y, NoiseSD []float64 // nil where the choice has no such column
-	Rows       []int32   // the table's row for each of these
-	Warnings   []string
+	X            []float64 // row by row
+	Y, Companion []float64 // nil where the choice has no such column
+	Rows         []int32   // the table's row for each of these
+	Warnings     []string
 
 	jumps jumps
 }
@@ -43,11 +43,11 @@ func (t *Table) Gather(c *Choice) (*Values, error) {
 	if c.Y != nil {
 		v.Y = interleave(v.Rows, c.Y)
 	}
-	if c.NoiseSD != nil {
-		v.NoiseSD = interleave(v.Rows, c.NoiseSD)
-		if i := slices.IndexFunc(v.NoiseSD, func(sd float64) bool { return sd < 0 }); i >= 0 {
-			return nil, badData("%s: line %d, %s: a standard deviation cannot be %v: correct it, or empty the cell to skip the row",
-				t.Source, v.Line(i), c.NoiseSD.label(), v.NoiseSD[i])
+	if c.Companion != nil {
+		v.Companion = interleave(v.Rows, c.Companion)
+		if i := slices.IndexFunc(v.Companion, func(sd float64) bool { return sd < 0 }); i >= 0 {
+			return nil, badData("%s: line %d, %s: a standard deviation or an exposure cannot be %v: correct it, or empty the cell to skip the row",
+				t.Source, v.Line(i), c.Companion.label(), v.Companion[i])
 		}
 	}
 	for j, column := range used {

@@ -1,0 +1,135 @@
+package optimize
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/inspect"
+	"example.com/covary/internal/score"
+)
+
+// DiagnoseResiduals returns the warnings about how p's rows predict each other:
+// outliers, a few rows that dominate the fit, the rows that Student's t has set
+// aside, counts that vary more than the model allows, and a y that looks like
+// counts or labels. heldOut is what p.LeaveOneOut returned.
+func DiagnoseResiduals(p gp.Predictor, heldOut *gp.Marginals) ([]Warning, error) {
+	best, err := heaviest(p)
+	if err != nil {
+		return nil, err
+	}
+	if heldOut == nil || len(heldOut.Mean) != p.Len() {
+		return nil, fmt.Errorf("%w: the residuals are not of this predictor's rows; give what its LeaveOneOut returned", gp.ErrData)
+	}
+	if weights := best.RowWeights(); weights != nil {
+		return setAside(weights), nil
+	}
+	if p.Len() == 0 || heldOut.Probabilities(0) != nil { // a label is never far off
+		return nil, nil
+	}
+	y := p.Data().Y
+	r := residuals{y: y, counts: heldOut.Discrete}
+	r.squares = score.Each(len(y), func(i int) float64 {
+		z := heldOut.Z(i, y[i])
+		return z * z
+	})
+	r.shaped = len(inspect.Observation(best.Model()).Params()) > 0
+	return slices.Concat(r.checkOutliers(), r.checkKind(heldOut)), nil
+}
+
+// heaviest returns p's most probable posterior.
+func heaviest(p gp.Predictor) (*gp.Posterior, error) {
+	if p == nil || p == (*gp.Posterior)(nil) || p == (*gp.Mixture)(nil) || len(p.Members()) == 0 {
+		return nil, fmt.Errorf("%w: the predictor is nil", gp.ErrModel)
+	}
+	return p.Members()[0].Posterior, nil
+}
+
+// residuals are each row's squared z under the other rows.
+type residuals struct {
+	y, squares     []float64
+	counts, shaped bool
+}
+
+func (r residuals) checkOutliers() []Warning {
+	n := float64(len(r.y))
+	remedy := "the student likelihood (--likelihood student) sets such rows aside"
+	if r.counts {
+		remedy = "the negbin likelihood (--likelihood negbin) allows for more"
+	}
+	if r.counts && !r.shaped && floats.Sum(r.squares) > 1.5*n+4*math.Sqrt(2*n) {
+		return []Warning{warn(Misfit, "the counts vary %.1f times as much as Poisson counts would, so the intervals are too narrow; %s",
+			floats.Sum(r.squares)/n, remedy)}
+	}
+	if r.counts && r.shaped {
+		remedy = "correct or remove it if it is wrong"
+	}
+	worst := floats.MaxIdx(r.squares)
+	surprise, byChance := math.Sqrt(r.squares[worst]), math.Sqrt(2*math.Log(n))
+	if surprise > byChance+2 {
+		return []Warning{warnOfRows(Outliers, fmt.Sprintf("%%s is %.0f standard deviations from what the other rows predict; "+
+			"one such value can distort a fit, so check it (--residuals scores every row); %s", surprise, remedy), worst)}
+	}
+	// Several outliers hide each other, by raising the noise. They still hold far more
+	// than the 28% of the squared error that the worst twentieth of Gaussian rows do.
+	few, share := worstShare(r.squares)
+	if len(r.y) >= 20 && share > 0.42+1.5/math.Sqrt(n) && !r.counts {
+		return []Warning{warnOfRows(Outliers, fmt.Sprintf("%d of the %d rows hold %.0f%%%% of the squared error, and so dominate the fit; "+
+			"the worst is %%s; %s", few, len(r.y), 100*share, remedy), worst)}
+	}
+	return nil
+}
+
+// worstShare returns the size of the largest twentieth of the squares, and their share of the sum.
+func worstShare(squares []float64) (few int, share float64) {
+	const enough = 20_000
+	sample := make([]float64, 0, enough)
+	for _, i := range datastats.Spread(len(squares), enough) {
+		sample = append(sample, squares[i])
+	}
+	slices.Sort(sample)
+	return (len(squares) + 19) / 20, floats.Sum(sample[len(sample)-(len(sample)+19)/20:]) / floats.Sum(sample)
+}
+
+// checkKind warns if labels or small counts were taken for measurements.
+func (r residuals) checkKind(heldOut *gp.Marginals) []Warning {
+	isWhole := !slices.ContainsFunc(r.y, func(y float64) bool { return y < 0 || y != math.Trunc(y) })
+	if r.counts || !isWhole || len(r.y) < 10 || slices.Min(r.y) > 0 || slices.Max(r.y) == 0 {
+		return nil
+	}
+	if slices.Max(r.y) == 1 {
+		return []Warning{warn(WrongLikelihood,
+			"y is 0 or 1 in every row, and Gaussian noise can predict probabilities beyond both; use the bernoulli likelihood (--likelihood bernoulli)")}
+	}
+	var negative float64
+	for i := range r.y {
+		negative += 1 - heldOut.Above(i, -0.5)
+	}
+	if negative > 0.025*float64(len(r.y)) {
+		return []Warning{warn(WrongLikelihood,
+			"y looks like a count, and Gaussian noise predicts negative ones; use the poisson or negbin likelihood (--likelihood poisson)")}
+	}
+	return nil
+}
+
+// setAside lists the rows to which Student's t gave next to no weight, the lightest first.
+func setAside(weights []float64) []Warning {
+	const slight = 0.2 // a row some five times the noise's scale away
+	rows := slices.DeleteFunc(datastats.Indices(len(weights)), func(i int) bool { return weights[i] >= slight })
+	if len(rows) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(weights[a], weights[b]) })
+	const mostNamed = 10
+	named := strings.Join(slices.Repeat([]string{"%s"}, min(len(rows), mostNamed)), ", ")
+	if len(rows) > mostNamed {
+		named += fmt.Sprintf(" and %d more", len(rows)-mostNamed)
+	}
+	return []Warning{warnOfRows(SetAside, fmt.Sprintf("%d of the %d rows count for little, as outliers; the farthest first: %s", len(rows), len(weights), named), rows...)}
+}
