@@ -156,3 +156,14 @@ func successes(r response, points []int) sumSampler {
 		return distuv.Binomial{N: trials, P: chance, Src: random}.Rand()
 	}
 }
+
+// LinkScale returns the scale that f is on: that of y, of a rate, or of a probability.
+func (m Model) LinkScale() Scale {
+	if _, ok := m.Likelihood.(counting); ok {
+		return Log
+	}
+	if m.Discrete() {
+		return probit
+	}
+	return m.Scale
+}

@@ -13,6 +13,8 @@ type Input struct {
 	// Uniform says that the input is taken to be uniform over its range, and not
 	// to take only the values that were seen.
 	Uniform bool
+	// Margin is how far a uniform input reaches beyond the values seen, at each end.
+	Margin float64
 }
 
 // NewInput returns the distribution of the values, of which there are some.
@@ -23,6 +25,9 @@ type Input struct {
 func NewInput(values []float64, category bool) Input {
 	in := Input{sorted: slices.Sorted(slices.Values(values)), Category: category}
 	in.Uniform = !category && looksUniform(in.sorted)
+	if low, high := in.Range(); in.Uniform {
+		in.Margin = (high - low) / float64(len(values)-1) // by which random draws fall short, on average
+	}
 	return in
 }
 
@@ -44,12 +49,6 @@ func looksUniform(sorted []float64) bool {
 // Range returns the least and the greatest value seen.
 func (in Input) Range() (low, high float64) { return in.sorted[0], in.sorted[len(in.sorted)-1] }
 
-// IsConstant reports whether only one value was seen.
-func (in Input) IsConstant() bool {
-	low, high := in.Range()
-	return low == high
-}
-
 // Distinct returns each value that was seen, in ascending order.
 func (in Input) Distinct() []float64 { return slices.Compact(slices.Clone(in.sorted)) }
 
@@ -57,6 +56,7 @@ func (in Input) Distinct() []float64 { return slices.Compact(slices.Clone(in.sor
 func (in Input) Quantile(probability float64) float64 {
 	if in.Uniform {
 		low, high := in.Range()
+		low, high = low-in.Margin, high+in.Margin
 		return min(low+probability*(high-low), high)
 	}
 	n := len(in.sorted)

@@ -21,15 +21,16 @@ func draw(n int, value func() float64) []float64 {
 }
 
 func TestIshigamiFunction(t *testing.T) {
-	side := NewInput(floats.Span(make([]float64, 50), -math.Pi, math.Pi), false)
-	v, err := Split(func(x points.Set) ([]float64, error) {
+	side := NewInput(floats.Span(make([]float64, 50), -math.Pi, math.Pi)[1:49], false)
+	all, err := Split(func(x points.Set) ([][]float64, error) {
 		y := make([]float64, x.Len)
 		for i := range y {
 			y[i] = 1e6 + math.Sin(x.At(i, 0))*(1+0.1*math.Pow(x.At(i, 2), 4)) + 7*math.Pow(math.Sin(x.At(i, 1)), 2)
 		}
-		return y, nil
+		return [][]float64{y}, nil
 	}, []Input{side, side, side, NewInput([]float64{2}, false)}, 4096)
 	require.NoError(t, err)
+	v := all[0]
 	floats.Scale(1/v.Whole, v.Main)
 	floats.Scale(1/v.Whole, v.Total)
 	assert.InDeltaSlice(t, []float64{0.3139, 0.4424, 0, 0}, v.Main, 0.005)

@@ -3,7 +3,9 @@
 package sensitivity
 
 import (
+	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -22,58 +24,63 @@ type Variances struct {
 	Main, Total []float64
 }
 
-// Function returns its value at each point.
-type Function func(x points.Set) ([]float64, error)
+// Functions returns the values of each of some functions at the points.
+type Functions func(x points.Set) ([][]float64, error)
 
-// Split estimates the variances from n·(inputs + 2) values of f, with the
-// estimators of Saltelli et al. (2010), table 2, (b) and (f).
-func Split(f Function, inputs []Input, n int) (Variances, error) {
+// Split estimates the variances of each function from n·(inputs + 2) of its values,
+// with the estimators of Saltelli et al. (2010), table 2, (b) and (f).
+func Split(f Functions, inputs []Input, n int) ([]Variances, error) {
 	dim := len(inputs)
 	both := Sample(append(inputs[:dim:dim], inputs...), n)
 	a := points.Set{Len: n, Dim: dim, Stride: n, Data: both.Data[:n*dim]}
 	b := points.Set{Len: n, Dim: dim, Stride: n, Data: both.Data[n*dim:]}
 	atA, err := f(a)
 	if err != nil {
-		return Variances{}, err
+		return nil, err
 	}
 	atB, err := f(b)
 	if err != nil {
-		return Variances{}, err
+		return nil, err
 	}
-	mean, whole := stat.PopMeanVariance(append(atA[:n:n], atB...), nil)
-	floats.AddConst(-mean, atB) // a level would only add noise
-	v := Variances{Whole: whole, Main: make([]float64, dim), Total: make([]float64, dim)}
-	for d, input := range inputs {
-		if input.IsConstant() {
-			continue
+	all := make([]Variances, len(atA))
+	for k := range all {
+		mean, whole := stat.PopMeanVariance(slices.Concat(atA[k], atB[k]), nil)
+		if math.Sqrt(whole) <= 1e-13*math.Abs(mean) { // nothing but rounding
+			whole = 0
 		}
+		floats.AddConst(-mean, atB[k]) // a level would only add noise
+		all[k] = Variances{Whole: whole, Main: make([]float64, dim), Total: make([]float64, dim)}
+	}
+	varying := Varying(inputs)
+	for _, d := range varying {
 		mixed := points.New(n, dim)
 		copy(mixed.Data, a.Data)
 		copy(mixed.Column(d), b.Column(d))
-		change, err := f(mixed)
+		changes, err := f(mixed)
 		if err != nil {
-			return Variances{}, err
+			return nil, err
 		}
-		floats.Sub(change, atA)
-		// The bounds hold for the true values, so keeping to them only lowers the error.
-		v.Total[d] = min(floats.Dot(change, change)/float64(2*n), whole)
-		v.Main[d] = max(0, min(floats.Dot(atB, change)/float64(n), v.Total[d]))
+		for k, v := range all {
+			change := floats.SubTo(changes[k], changes[k], atA[k])
+			// The bounds hold for the true values, so keeping to them only lowers the error.
+			v.Total[d] = min(floats.Dot(change, change)/float64(2*n), v.Whole)
+			v.Main[d] = max(0, min(floats.Dot(atB[k], change)/float64(n), v.Total[d]))
+			if len(varying) == 1 {
+				v.Main[d], v.Total[d] = v.Whole, v.Whole
+			}
+		}
 	}
-	return v.exactIfAlone(inputs), nil
+	return all, nil
 }
 
-// exactIfAlone gives all the variance to an input that is the only one to vary.
-func (v Variances) exactIfAlone(inputs []Input) Variances {
-	var varying []int
+// Varying lists the inputs that are not constant.
+func Varying(inputs []Input) (varying []int) {
 	for d, input := range inputs {
-		if !input.IsConstant() {
+		if low, high := input.Range(); low < high {
 			varying = append(varying, d)
 		}
 	}
-	if len(varying) == 1 {
-		v.Main[varying[0]], v.Total[varying[0]] = v.Whole, v.Whole
-	}
-	return v
+	return varying
 }
 
 // Sample returns n points that cover the inputs' distribution more evenly than

@@ -1,0 +1,174 @@
+package gp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/internal/kernel/tree"
+	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/numeric/vecmath"
+	"example.com/covary/internal/observation"
+	"example.com/covary/internal/sensitivity"
+	"example.com/covary/internal/solver"
+)
+
+// explainer holds what the effects of a predictor's outputs and classes share.
+type explainer struct {
+	members    []Member // whose f is on one scale
+	level      float64
+	labels     Labels // with an entry for each input
+	inputs     []sensitivity.Input
+	dependence []float64
+	output     int // the column that says which output a row holds, or −1
+	warnings   []string
+}
+
+func newExplainer(members []Member, level float64) *explainer {
+	first := members[0].Posterior
+	x := first.data.x.Set
+	e := &explainer{level: level, labels: first.data.labels.clone()}
+	e.chooseMembers(members)
+	for d := len(e.labels.Inputs); d < x.Dim; d++ {
+		e.labels.Inputs = append(e.labels.Inputs, Column{Name: "x" + strconv.Itoa(d+1)})
+	}
+	e.output = slices.IndexFunc(e.labels.Inputs, func(c Column) bool { return c.Kind == OutputColumn })
+	var codes []int
+	for _, member := range members {
+		codes = append(codes, tree.New(member.Posterior.model.Kernel, x.Dim).CodeColumns()...)
+	}
+	for d, column := range e.labels.Inputs {
+		e.inputs = append(e.inputs, sensitivity.NewInput(x.Column(d), column.Kind == CategoryColumn || slices.Contains(codes, d)))
+	}
+	e.keepToDomain()
+	e.dependence = sensitivity.Dependence(x, e.holding(e.outputs()[0]))
+	return e
+}
+
+// keepToDomain takes the margins off the inputs if they reach where a kernel is
+// not defined, as past a pole.
+func (e *explainer) keepToDomain() {
+	corners := points.New(2, len(e.inputs))
+	for d, input := range e.inputs {
+		copy(corners.Column(d), []float64{input.Quantile(0), input.Quantile(1)})
+	}
+	if _, err := sharedInputs(e.members, corners); err != nil {
+		for d := range e.inputs {
+			e.inputs[d].Margin = 0
+		}
+	}
+}
+
+// chooseMembers keeps a few members, by weight, of those whose f is on the heaviest one's scale.
+func (e *explainer) chooseMembers(members []Member) {
+	const mostMembers, notable = 12, 0.01
+	heaviest := members[0].Posterior.inner
+	members = slices.DeleteFunc(slices.Clone(members), func(m Member) bool { return m.Posterior.inner.LinkScale() != heaviest.LinkScale() })
+	var kept float64
+	for _, member := range members {
+		kept += member.Weight
+	}
+	if kept < 1-notable {
+		e.warnings = append(e.warnings, fmt.Sprintf("the mixture has models on two scales; this explains those on the first one's, which have %.0f%% of its weight", 100*kept))
+	}
+	e.members = normalised(members, kept).members
+	if len(e.members) > mostMembers {
+		for at, count := range apportion(e.members, mostMembers) {
+			e.members[at].Weight = float64(count)
+		}
+		e.members = normalised(e.members, mostMembers).members
+	}
+}
+
+// outputs returns the code of each output. A model of one has the code 0.
+func (e *explainer) outputs() []float64 {
+	if e.output < 0 {
+		return []float64{0}
+	}
+	return e.inputs[e.output].Distinct()
+}
+
+// holding returns the inputs, with the column of outputs held at one of them.
+func (e *explainer) holding(output float64) []sensitivity.Input {
+	inputs := slices.Clone(e.inputs)
+	if e.output >= 0 {
+		inputs[e.output] = sensitivity.NewInput([]float64{output}, true)
+	}
+	return inputs
+}
+
+// blank returns an effect for each input, with no shares yet.
+func (e *explainer) blank() (effects []Effect) {
+	for d, column := range e.labels.Inputs {
+		if d != e.output {
+			effects = append(effects, Effect{Input: column, Column: d, Dependence: e.dependence[d]})
+		}
+	}
+	return effects
+}
+
+// levelName returns the name of a code in column d.
+func (e *explainer) levelName(d int, code float64) string {
+	if d < len(e.labels.Levels) {
+		return nameOfCode(e.labels.Levels[d], code)
+	}
+	return nameOfCode(nil, code)
+}
+
+func nameOfCode(names []string, code float64) string {
+	if code >= 0 && code < float64(len(names)) && code == math.Trunc(code) {
+		return names[int(code)]
+	}
+	return strconv.FormatFloat(code, 'f', -1, 64)
+}
+
+// named returns an explanation of latent function k for one output, with only its words.
+func (e *explainer) named(output float64, k int) *Explanation {
+	part, model := &Explanation{Level: e.level}, e.members[0].Posterior.inner
+	target := cmp.Or(e.labels.Output.Name, "y")
+	if e.output >= 0 {
+		target = e.levelName(e.output, output)
+		part.Name = target
+	}
+	switch {
+	case len(model.Functions) > 1:
+		part.Name = nameOfCode(e.labels.Classes, float64(k))
+		part.Explained, part.Response = "the score of "+part.Name+", less the classes' average", "chance of "+part.Name
+	case model.LinkScale() == observation.Plain:
+		part.Explained, part.Response = target, target
+	case !model.Discrete():
+		part.Explained, part.Response = "ln "+target, "median "+target
+	case model.LinkScale() == observation.Log:
+		part.Explained, part.Response = "the log rate of "+target, "rate of "+target
+	default:
+		part.Response = "chance that " + target + " is " + nameOfCode(e.labels.Classes, 1)
+		part.Explained = "the probit of the " + part.Response
+	}
+	return part
+}
+
+// means returns the posterior mean of each latent function at x. Only the
+// differences between classes matter, so their average is taken off.
+func (e *explainer) means(ctx context.Context, x points.Set) ([][]float64, error) {
+	means, average := make([][]float64, len(e.members[0].Posterior.inner.Functions)), make([]float64, x.Len)
+	for k := range means {
+		means[k] = make([]float64, x.Len)
+		for _, member := range e.members {
+			f, err := member.Posterior.inner.Functions[k].At(ctx, solver.Query{X: x, Detail: solver.Means, Summand: solver.Whole})
+			if err != nil {
+				return nil, err
+			}
+			vecmath.Axpy(means[k], f.Mean, member.Weight)
+		}
+		vecmath.Axpy(average, means[k], 1/float64(len(means)))
+	}
+	for k := 0; k < len(means) && len(means) > 1; k++ {
+		floats.Sub(means[k], average)
+	}
+	return means, nil
+}
