@@ -41,6 +41,7 @@ expected count or the probability, and link_mean and link_sd follow. For classes
 the output has the predicted class and the probability of each instead.`,
 		Example: `  gpdemo predict model.json --ahead 12 --plot forecast.png
   gpdemo predict model.json --grid x=0:10:101 --grid depth=5:5:1
+  gpdemo predict model.json --ahead 12 --total
   gpdemo predict model.json new.csv > scored.csv`,
 		Args: arguments("MODEL", "[POINTS]"),
 		RunE: c.run,
@@ -64,6 +65,8 @@ func (c *predictCommand) check(cmd *cobra.Command, args []string) error {
 		return usagef("--level is a probability between 0 and 1, such as 0.95")
 	case c.samples < 0 || c.samples > table.MaxColumns:
 		return usagef("--samples takes a count up to %d", table.MaxColumns)
+	case c.questions.total && (c.samples > 0 || c.questions.slope != ""):
+		return usagef("--total writes one row for all the points, so it does not go with --samples or --slope")
 	case len(args) == 2 && args[0] == "-" && args[1] == "-":
 		return usagef("only one of the model and the points can come from standard input")
 	}
@@ -90,18 +93,19 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	asked := m.companion.attach(gp.Data{X: at.x}, at.companions)
 	// The joint results go first, as it is they that may be refused as too large.
 	out := predictions{points: at, inputs: inputs, target: m.target, level: c.level}
 	if c.samples > 0 {
 		if out.samples, err = m.Sample(ctx, at.x, c.samples, c.seed); err != nil {
 			return err
 		}
-		timesExposure(out.samples, m.companion.attach(gp.Data{}, at.companions).Exposure)
+		timesExposure(out.samples, asked.Exposure)
 	}
-	if err := c.writeCovariance(ctx, m, m.companion.attach(gp.Data{X: at.x}, at.companions)); err != nil {
+	if err := c.writeCovariance(ctx, m, asked); err != nil {
 		return err
 	}
-	out.Marginals, err = predictAt(ctx, m, m.companion.attach(gp.Data{X: at.x}, at.companions))
+	out.Marginals, err = predictAt(ctx, m, asked)
 	if err != nil {
 		return err
 	}
@@ -109,7 +113,12 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 		warn(cmd, fmt.Sprintf("the data had %s, but these points have no column %s, so they are %s",
 			m.companion.noun(), m.companion.name, m.companion.fallback()))
 	}
-	out.answers = c.questions.columns(out.Marginals)
+	if !c.questions.total {
+		out.answers, err = c.questions.columns(ctx, m, asked, out.Marginals)
+		if err != nil {
+			return err
+		}
+	}
 	doubts, err := optimize.DiagnosePredictions(ctx, m.Predictor, at.x, out.Marginals)
 	if err != nil {
 		return err
@@ -117,6 +126,9 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 	warn(cmd, messages(doubts)...)
 	if err := savePlot(ctx, c.plot, gpplot.Prediction, m.Predictor, &gpplot.Settings{Level: c.level, Reach: at.x, Unseen: at.observed()}); err != nil {
 		return err
+	}
+	if c.questions.total {
+		return c.writeTotals(cmd, m, asked)
 	}
 	return out.write(cmd, cmd.OutOrStdout())
 }
