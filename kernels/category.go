@@ -42,7 +42,7 @@ var categoryForm = define(form{
 		}},
 	},
 	domain: checkCodes,
-	words:  traits.Words{Noun: "related effects for the levels", AsFactor: "with levels that move together"},
+	words:  traits.Words{Noun: "related effects for the levels", AsFactor: "in related ways for the levels"},
 	build:  newCategory,
 })
 

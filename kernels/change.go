@@ -27,7 +27,7 @@ var afterForm = define(form{
 	name: "after", formula: "s(x)·s(y), s(x) = 1/(1 + exp(−(x − location)/width))",
 	use:   "a shift of level; in a product, what starts at a change point",
 	slots: sigmoidSlots, domain: oneColumn("after"),
-	words: traits.Words{Noun: "a shift of level", AsFactor: "after a change"},
+	words: traits.Words{Noun: "a shift of level", AsFactor: "only after"},
 	build: func(_, values []float64) formula { return sigmoid{values[0], values[1], 1} },
 })
 
@@ -35,7 +35,7 @@ var beforeForm = define(form{
 	name: "before", formula: "(1 − s(x))·(1 − s(y)), with the s of after",
 	use:   "in a product, what ends at a change point",
 	slots: sigmoidSlots, domain: oneColumn("before"),
-	words: traits.Words{Noun: "a shift of level", AsFactor: "before a change"},
+	words: traits.Words{Noun: "a shift of level", AsFactor: "only before"},
 	build: func(_, values []float64) formula { return sigmoid{values[0], values[1], -1} },
 })
 

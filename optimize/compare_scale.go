@@ -95,6 +95,7 @@ func onOtherScale(space *hyper.Space, other *datastats.Summary) (*hyper.Space, e
 			values[i] *= other.Variance / space.Stats.Variance
 		}
 	}
+	space.ResizeOutputs(values, other)
 	m, err := space.Model.WithParams(values)
 	if err != nil {
 		return nil, err

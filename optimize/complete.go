@@ -65,7 +65,7 @@ func CompleteWith(expr string, base gp.Model, d gp.Data) (gp.Model, error) {
 	var models [2]gp.Model
 	for i := range models {
 		c := completer{stats: stats, standIn: float64(i + 1)}
-		models[i], err = c.model(expr, withNoises(base, c.standIn, d))
+		models[i], err = c.model(expr, withNoise(base, c.standIn, d))
 		if err != nil {
 			return gp.Model{}, err
 		}

@@ -5,30 +5,33 @@ import (
 	"slices"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/levels"
 	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/observation"
 )
 
-// withNoise gives m a noise of that variance, if it takes one and has left it open.
-func withNoise(m gp.Model, variance float64) gp.Model {
+// withNoise gives m a noise of that variance, if it takes one and has left it
+// open. Each of several outputs gets its own.
+func withNoise(m gp.Model, variance float64, d gp.Data) gp.Model {
 	observed := inspect.Observation(m)
 	switch {
 	case observed.Discrete():
 	case m.Noise == nil:
-		m.Noise = gp.NoiseVariance(variance)
+		m.Noise = levels.Noise(d, variance)
 	case observation.IsVarying(observed.Noise) && m.Noise.At(nil) == 0:
 		m.Noise = gp.VaryingNoise(variance)
 	}
 	return m
 }
 
-// withNoises is withNoise with a variance for each of several outputs.
-func withNoises(m gp.Model, variance float64, d gp.Data) gp.Model {
-	if m.Noise == nil && !inspect.Observation(m).Discrete() {
-		m.Noise = levels.Noise(variance, d)
+// withTotalNoise gives m, if it has left its noise open, enough to explain all of the data.
+func withTotalNoise(m gp.Model, stats *datastats.Summary) gp.Model {
+	variances := stats.OutputVariances()
+	if m.Noise == nil && variances != nil && !inspect.Observation(m).Discrete() {
+		m.Noise = gp.NoiseByLevel(levels.OutputColumn(stats.Data.Labels), variances...)
 	}
-	return withNoise(m, variance)
+	return withNoise(m, stats.Variance, stats.Data)
 }
 
 // withClassCount counts the classes in d, if m has left their number open.

@@ -132,12 +132,17 @@ func (d diagnosis) checkJitter() []Warning {
 }
 
 // gainFromLuck is about the most log evidence that fitting wins from pure noise.
-// A free period gets a try at every frequency that the data can tell apart.
+// A free period gets a try at every frequency that the data can tell apart, and
+// a change point at every place, though neighbouring tries are nearly the same.
 func (d diagnosis) gainFromLuck() float64 {
 	gain := 2.0
 	for _, i := range d.Free {
-		if d.Params[i].Kind == kernels.Period {
-			gain += math.Log(d.Sensitivity(i, d.Params[i].Typical.Low))
+		switch p := d.Params[i]; p.Kind {
+		case kernels.Period:
+			gain += math.Log(d.Sensitivity(i, p.Typical.Low))
+		case kernels.Location:
+			gain += 2
+		default:
 		}
 	}
 	return gain
@@ -149,7 +154,7 @@ func (d diagnosis) evidenceWithoutSignal(ctx context.Context) float64 {
 	m, best := datastats.WithoutSignal(d.posterior.Model(), d.Stats.Data), math.Inf(-1)
 	noisy := m
 	noisy.Noise = nil
-	for _, m := range []gp.Model{m, withNoise(noisy, d.Stats.Variance)} {
+	for _, m := range []gp.Model{m, withTotalNoise(noisy, d.Stats)} {
 		p, err := m.Condition(ctx, d.Stats.Data)
 		if err == nil {
 			best = max(best, p.Evidence().Log)

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats/scalar"
-	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/levels"
 	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/kernels"
 )
@@ -23,7 +23,7 @@ type Explanation struct {
 	Kernel kernels.Kernel
 	// Share is the variance of its posterior mean over the rows, as a fraction
 	// of that of y about the mean and trend, on the model's scale. Parts are
-	// correlated, so shares need not add up to 1.
+	// correlated, so shares need not add up to 1. Several outputs count alike.
 	Share float64
 	// Sentence is such as "repeats every 365.3 days, changing slowly; 12% of the variance".
 	Sentence string
@@ -40,14 +40,16 @@ func Explain(ctx context.Context, p *gp.Posterior) ([]Explanation, error) {
 		return nil, err
 	}
 	s := describer{stats}
-	components, err := p.Components(ctx, s.X.Pick(datastats.Spread(s.X.Len, 1000)))
+	rows := datastats.Spread(s.X.Len, 1000)
+	components, err := p.Components(ctx, s.X.Pick(rows))
 	if err != nil {
 		return nil, err
 	}
 	var summands []Explanation
 	for i, summand := range tree.New(p.Model().Kernel, s.X.Dim).Summands() {
-		share := stat.PopVariance(components[i].Mean, nil) / max(stat.PopVariance(s.Residual, nil), 1e-30*s.Variance)
-		summands = append(summands, Explanation{summand.Kernel, share, s.describe(summand) + "; " + percent(share) + " of the variance"})
+		share := s.share(components[i].Mean, rows)
+		sentence := s.describe(summand) + s.shiftSize(summand, components[i].Mean, rows)
+		summands = append(summands, Explanation{summand.Kernel, share, sentence + "; " + percent(share) + " of the variance"})
 	}
 	return summands, nil
 }
@@ -77,6 +79,9 @@ func (s describer) describe(summand *tree.Node) string {
 		return "a constant level"
 	}
 	precedence := func(p *tree.Node) int {
+		if p.Codes || p.Count(kernels.Location) > 0 {
+			return 1
+		}
 		return -2*p.Count(kernels.Period) - min(1, p.Count(kernels.Length))
 	}
 	slices.SortStableFunc(leaves, func(a, b *tree.Node) int { return cmp.Compare(precedence(a), precedence(b)) })
@@ -97,6 +102,12 @@ func paramOfKind(leaf *tree.Node, kind kernels.Kind) (value float64, found bool)
 }
 
 func (s describer) lead(leaf *tree.Node) string {
+	if leaf.Codes {
+		return leaf.Words.Noun + s.levelsOf(leaf)
+	}
+	if leaf.Count(kernels.Location) > 0 && !leaf.Custom {
+		return leaf.Words.Noun + " at " + s.change(leaf)
+	}
 	if period, ok := paramOfKind(leaf, kernels.Period); ok {
 		return "repeats every " + s.distance(period, 4, leaf.Columns)
 	}
@@ -111,6 +122,15 @@ func (s describer) lead(leaf *tree.Node) string {
 }
 
 func (s describer) qualifier(leaf, lead *tree.Node) string {
+	if slices.Equal(leaf.Columns, []int{levels.OutputColumn(s.Data.Labels)}) {
+		return "in each output"
+	}
+	if leaf.Codes {
+		return leaf.Words.AsFactor + s.levelsOf(leaf)
+	}
+	if leaf.Count(kernels.Location) > 0 && !leaf.Custom {
+		return leaf.Words.AsFactor + " " + s.change(leaf)
+	}
 	if period, ok := paramOfKind(leaf, kernels.Period); ok {
 		return "modulated every " + s.distance(period, 4, leaf.Columns)
 	}

@@ -7,6 +7,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/hyper"
+	"example.com/covary/internal/fitting/levels"
 	"example.com/covary/kernels"
 )
 
@@ -35,7 +36,8 @@ type Step struct {
 // Search finds a kernel for d. From noise alone it adds, multiplies, swaps and
 // removes smooth, rough, periodic and linear parts, per column where there are
 // several, for as long as that raises the integrated evidence. Periods come from
-// periodograms of the data and of the residuals. If y is positive it also tries
+// periodograms of the data and of the residuals. With one input it also tries change
+// points, and with categories an effect or a function for each level. If y is positive it also tries
 // the other of the plain and log scales, unless Settings.KeepScale is set.
 //
 // Everything but the kernel is base's, and noise is fitted if base has none; so
@@ -50,7 +52,11 @@ func Search(ctx context.Context, base gp.Model, d gp.Data, s *Settings) (*Discov
 	if err != nil {
 		return nil, err
 	}
+	if err := d.Check(); err != nil {
+		return nil, err
+	}
 	base = withClassCount(base, d)
+	base.Trend = levels.Trend(base.Trend, d)
 	lasting := context.WithoutCancel(ctx)
 	search, err := newSearch(lasting, base, d, settings)
 	if err != nil {
@@ -135,7 +141,7 @@ func (s *search) start(ctx context.Context, base gp.Model, rows datastats.Subsam
 		}
 	}
 	base.Kernel, base.Solver = kernels.Constant(0), nil
-	base = withNoise(base, stats.Variance)
+	base = withTotalNoise(base, stats)
 	space, err := hyper.New(base, stats)
 	if err != nil {
 		return err

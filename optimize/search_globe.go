@@ -23,8 +23,8 @@ func isLongitude(stats *datastats.Summary, column int) bool {
 func (f factor) onGlobe(stats *datastats.Summary, place []int) kernels.Kernel {
 	var others []int
 	var spans, means []float64
-	for j, c := range stats.Columns {
-		if j != place[0] && (j != place[1] || !f.isRadial()) {
+	for _, j := range numbersIn(stats) {
+		if c := stats.Columns[j]; j != place[0] && (j != place[1] || !f.isRadial()) {
 			others, spans, means = append(others, j), append(spans, c.Span), append(means, c.Mean)
 		}
 	}
@@ -36,7 +36,7 @@ func (f factor) onGlobe(stats *datastats.Summary, place []int) kernels.Kernel {
 		lengths = append([]float64{globe.Degree * stats.Columns[place[1]].Span}, spans...)
 	}
 	k := kernels.Earth(f.radial(lengths[0]))
-	if len(others) > 0 || !slices.IsSorted(place) {
+	if stats.X.Dim > len(place) || !slices.IsSorted(place) {
 		k = kernels.Select(place, k)
 	}
 	if len(others) > 0 {

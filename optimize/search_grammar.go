@@ -16,20 +16,30 @@ const (
 
 // grammar is what a round of the search may add.
 type grammar struct {
-	smooth  *family  // the smoothest radial kernel that the solver can take
-	columns []int    // allColumns, and each column if there are several
-	cycles  []factor // periodic factors, at the periods proposed
+	smooth  *family            // the smoothest radial kernel that the solver can take
+	columns []int              // allColumns, and each column if there are several
+	cycles  []factor           // periodic factors, at the periods proposed
+	levels  []factor           // those of the categories
+	series  *datastats.Summary // nil unless there is one input, a number
 	// stationary forbids products with a line, which have no state-space form.
 	stationary bool
 }
 
 func newGrammar(base gp.Model, stats *datastats.Summary) grammar {
 	g := grammar{smooth: rbf, columns: []int{allColumns}}
-	if stats.X.Dim > 1 {
-		g.columns = append(g.columns, datastats.Indices(stats.X.Dim)...)
+	g.levels = levelFactors(stats)
+	switch numbers := numbersIn(stats); {
+	case len(numbers) == 0:
+		g.columns = nil
+		return g
+	case len(numbers) > 1:
+		g.columns = append(g.columns, numbers...)
 		g.columns = slices.DeleteFunc(g.columns, func(column int) bool { return isLongitude(stats, column) })
 		return g
+	case stats.X.Dim > 1:
+		return g
 	}
+	g.series = stats
 	base.Kernel = kernels.RBF()
 	_, series := base.Solver.(gp.StateSpace)
 	if series || (base.Solver == nil && !denseWithin(affordableGradient/4, base, stats.Data)) {
@@ -49,8 +59,13 @@ func (g grammar) neighbours(s structure) (next []structure) {
 		add(factor{family: g.smooth, column: column})
 		add(factor{family: linear, column: column})
 	}
-	add(factor{family: matern32, column: allColumns})
-	add(factor{family: matern12, column: allColumns})
+	if len(g.columns) > 0 {
+		add(factor{family: matern32, column: allColumns})
+		add(factor{family: matern12, column: allColumns})
+	}
+	for _, t := range g.levelTerms(s) {
+		add(t.factors...)
+	}
 	for _, cycle := range g.cycles {
 		add(cycle)
 		if len(s) == 0 { // a cycle is hard to see until the slower changes are explained too
@@ -63,7 +78,7 @@ func (g grammar) neighbours(s structure) (next []structure) {
 			next = append(next, s.replacing(i, changed))
 		}
 	}
-	return next
+	return append(next, g.changes(s)...)
 }
 
 // variants returns t with a factor added, swapped for another or taken out.
@@ -82,6 +97,11 @@ func (g grammar) variants(t term) (terms []term) {
 		}
 		if !g.stationary && (column != allColumns || len(g.columns) == 1) {
 			times(factor{family: linear, column: column})
+		}
+	}
+	for _, f := range g.levels {
+		if !has(factor.isByLevel, f.column) {
+			times(f)
 		}
 	}
 	for _, cycle := range g.cycles[:min(len(g.cycles), 2)] {

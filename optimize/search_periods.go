@@ -19,7 +19,7 @@ func proposeCycles(ctx context.Context, current *candidate) (cycles []factor) {
 	stats := current.Stats
 	residual := heldOutResiduals(ctx, current.fitted(), stats.Data)
 	for index, c := range stats.Columns {
-		if isLongitude(stats, index) {
+		if isLongitude(stats, index) || !slices.Contains(numbersIn(stats), index) {
 			continue
 		}
 		lists := [][]periodogram.Peak{stats.Peaks(index)}
@@ -32,7 +32,7 @@ func proposeCycles(ctx context.Context, current *candidate) (cycles []factor) {
 				known := slices.ContainsFunc(cycles, func(f factor) bool {
 					return f.column == index && math.Abs(c.Span/f.period-c.Span/peak.Period) < 0.5
 				})
-				if !known && (peak.Clear || (rank == 0 && stats.X.Dim == 1)) {
+				if !known && (peak.Clear || (rank == 0 && len(numbersIn(stats)) == 1)) {
 					cycles = append(cycles, cycle)
 				}
 			}

@@ -17,13 +17,15 @@ type family struct {
 	name string
 	// radial makes a kernel of distance from its lengths. It is nil for the other families.
 	radial func(lengths ...float64) kernels.Kernel
+	// change makes the kernel of a change point. It is nil for the other families.
+	change func(location, width float64) kernels.Kernel
 }
 
 var (
-	rbf      = &family{"rbf", kernels.RBF}
-	matern52 = &family{"matern52", kernels.Matern52}
-	matern32 = &family{"matern32", kernels.Matern32}
-	matern12 = &family{"matern12", kernels.Matern12}
+	rbf      = &family{name: "rbf", radial: kernels.RBF}
+	matern52 = &family{name: "matern52", radial: kernels.Matern52}
+	matern32 = &family{name: "matern32", radial: kernels.Matern32}
+	matern12 = &family{name: "matern12", radial: kernels.Matern12}
 	linear   = &family{name: "linear"}
 	periodic = &family{name: "periodic"}
 )
@@ -31,9 +33,10 @@ var (
 // factor is a kernel that the search multiplies with others.
 type factor struct {
 	*family
-	column int
-	values []float64 // its parameters; nil until they have been drawn
-	period float64   // proposed for a new periodic factor
+	column   int
+	values   []float64 // its parameters; nil until they have been drawn
+	period   float64   // proposed for a new periodic factor
+	location float64   // proposed for a new change point
 }
 
 func (f factor) isRadial() bool   { return f.radial != nil }
@@ -43,6 +46,7 @@ func (f factor) isPeriodic() bool { return f.family == periodic }
 type term struct {
 	variance float64 // 0 until it has been drawn
 	factors  []factor
+	outputs  []float64 // with several outputs, the parameters of their category once they are fitted
 }
 
 // structure is a sum of terms. The empty one is noise alone.
@@ -55,7 +59,7 @@ func (s structure) key() string {
 	for _, t := range s {
 		var factors []string
 		for _, f := range t.factors {
-			factors = append(factors, fmt.Sprintf("%s %d %.2g", f.name, f.column, f.period))
+			factors = append(factors, fmt.Sprintf("%s %d %.2g %g", f.name, f.column, f.period, f.location))
 		}
 		slices.Sort(factors)
 		terms = append(terms, strings.Join(factors, "*"))
@@ -84,9 +88,12 @@ func (s structure) kernel(stats *datastats.Summary) (k kernels.Kernel, open []bo
 		for _, f := range t.factors {
 			k := f.kernel(stats)
 			for _, p := range kernels.Params(k) {
-				open = append(open, f.values == nil && p.Kind != kernels.Period)
+				open = append(open, f.values == nil && p.Kind != kernels.Period && p.Kind != kernels.Location)
 			}
 			factors = append(factors, k)
+		}
+		if outputs := t.outputsKernel(stats); outputs != nil {
+			factors, open = append(factors, outputs), append(open, make([]bool, len(kernels.Params(outputs)))...)
 		}
 		terms = append(terms, kernels.Product(factors...))
 	}
@@ -97,16 +104,19 @@ func (s structure) kernel(stats *datastats.Summary) (k kernels.Kernel, open []bo
 }
 
 func (f factor) kernel(stats *datastats.Summary) (k kernels.Kernel) {
+	if f.isByLevel() {
+		return f.onCodes(stats)
+	}
 	if place := placeIn(stats); place != nil && f.column == allColumns {
 		return f.onGlobe(stats, place)
 	}
-	columns := stats.Columns
-	if f.column != allColumns {
-		columns = columns[f.column:][:1]
+	columns := []int{f.column}
+	if f.column == allColumns {
+		columns = numbersIn(stats)
 	}
 	var spans, means []float64
-	for _, c := range columns {
-		spans, means = append(spans, c.Span), append(means, c.Mean)
+	for _, j := range columns {
+		spans, means = append(spans, stats.Columns[j].Span), append(means, stats.Columns[j].Mean)
 	}
 	switch {
 	case f.family == linear:
@@ -115,13 +125,17 @@ func (f factor) kernel(stats *datastats.Summary) (k kernels.Kernel) {
 		k = kernels.Periodic(1, f.period)
 	case f.isPeriodic():
 		k = kernels.Periodic(f.values[0], f.values[1])
+	case f.change != nil && f.values == nil:
+		k = f.change(f.location, stats.Columns[0].Spacing)
+	case f.change != nil:
+		k = f.change(f.values[0], f.values[1])
 	case f.values == nil:
 		k = f.radial(spans...)
 	default:
 		k = f.radial(f.values...)
 	}
-	if f.column != allColumns && stats.X.Dim > 1 {
-		k = kernels.Select([]int{f.column}, k)
+	if len(columns) < stats.X.Dim {
+		k = kernels.Select(columns, k)
 	}
 	return k
 }
@@ -130,10 +144,14 @@ func (f factor) kernel(stats *datastats.Summary) (k kernels.Kernel) {
 func (s structure) withValues(values []float64, stats *datastats.Summary) structure {
 	s = slices.Clone(s)
 	for i, t := range s {
-		s[i], values = term{values[0], slices.Clone(t.factors)}, values[1:]
+		s[i], values = term{variance: values[0], factors: slices.Clone(t.factors)}, values[1:]
 		for j, f := range t.factors {
 			n := len(kernels.Params(f.kernel(stats)))
 			s[i].factors[j].values, values = values[:n:n], values[n:]
+		}
+		if outputs := t.outputsKernel(stats); outputs != nil {
+			n := len(kernels.Params(outputs))
+			s[i].outputs, values = values[:n:n], values[n:]
 		}
 	}
 	return s
@@ -146,5 +164,6 @@ func (s structure) replacing(i int, terms ...term) structure {
 
 // replacing returns t with the given factors, if any, in the place of factor j.
 func (t term) replacing(j int, factors ...factor) term {
-	return term{t.variance, slices.Concat(t.factors[:j], factors, t.factors[j+1:])}
+	t.factors = slices.Concat(t.factors[:j], factors, t.factors[j+1:])
+	return t
 }

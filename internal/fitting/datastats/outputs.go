@@ -1,6 +1,10 @@
 package datastats
 
-import "example.com/covary/internal/fitting/levels"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/internal/fitting/levels"
+)
 
 // OutputVariances returns the variance of the residuals of each of several
 // outputs, or nil if there is one. An output that does not vary gets the smallest
@@ -29,4 +33,11 @@ func (s *Summary) OutputVariances() []float64 {
 		variances[k] = max(variances[k], least)
 	}
 	return variances
+}
+
+// OutputSizes returns those variances as multiples of the variance of all rows.
+func (s *Summary) OutputSizes() []float64 {
+	sizes := s.OutputVariances()
+	floats.Scale(1/s.Variance, sizes)
+	return sizes
 }

@@ -7,10 +7,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
-	"example.com/covary/internal/fitting/levels"
-	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/kernel/tree"
-	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 )
 
@@ -53,20 +50,6 @@ func New(m gp.Model, stats *datastats.Summary) (*Space, error) {
 		}
 	}
 	return s, nil
-}
-
-// placeOutputNoises measures the noise of each of several outputs against that output.
-func (s *Space) placeOutputNoises() {
-	noise, ok := inspect.Observation(s.Model).Noise.(*observation.ByLevel)
-	if !ok || noise.Column != levels.OutputColumn(s.Stats.Data.Labels) {
-		return
-	}
-	first := slices.IndexFunc(s.Params, func(p Param) bool { return p.Noise })
-	for k, variance := range s.Stats.OutputVariances() {
-		if k < len(noise.Variances) {
-			s.Params[first+k].placeObservation(variance)
-		}
-	}
 }
 
 // placeVariances centres the range of each of the kernel's variances where its

@@ -77,7 +77,7 @@ func sameBasis(a, b basis.Basis) bool {
 }
 
 // Noise returns fitted noise of that variance: one for each output, if there are several.
-func Noise(variance float64, d gp.Data) gp.Noise {
+func Noise(d gp.Data, variance float64) gp.Noise {
 	output := OutputColumn(d.Labels)
 	if output < 0 {
 		return gp.NoiseVariance(variance)

@@ -19,7 +19,8 @@ import (
 //     levels share and a departure from it for each, unless the expression has a
 //     kernel for those categories;
 //   - select([number, category], k) becomes k*hamming;
-//   - with several outputs, each summand is multiplied by a category of them;
+//   - with several outputs, each summand is multiplied by a category of them,
+//     and a lone name such as matern52 is taken twice, for two ranges;
 //   - a kernel of distance k that sees a longitude and a latitude becomes earth(k).
 func Arrange(text string, columns []Column) (string, error) {
 	if err := Check(text); err != nil {
@@ -50,7 +51,7 @@ func Arrange(text string, columns []Column) (string, error) {
 func (a arranger) arrange(syntax expr.Node) (expr.Node, error) {
 	a.arrangeCodes(&syntax, indices(len(a.columns)))
 	var summands []expr.Node
-	for _, summand := range operands(syntax, expr.Sum) {
+	for _, summand := range a.twoRanges(syntax) {
 		terms, err := a.arrangeSummand(summand)
 		if err != nil {
 			return syntax, err
@@ -132,6 +133,20 @@ func (a arranger) arrangeSummand(n expr.Node) ([]expr.Node, error) {
 	return terms, nil
 }
 
+// twoRanges returns the summands of n, and n twice if it is just the name of a
+// kernel with a length and serves several outputs. Outputs are seldom related in
+// the same way over long distances as over short ones.
+func (a arranger) twoRanges(n expr.Node) []expr.Node {
+	all := indices(len(a.columns))
+	isName := n.Kind == expr.Call && len(n.Items) == 0
+	hasLength := func(p kernels.Param) bool { return p.Kind == kernels.Length }
+	onlyOutputs := len(a.categories(all)) == 1 && len(a.uncovered(all)) == 0 && len(all) > 1
+	if isName && onlyOutputs && traitsOf(n).Stationary && slices.ContainsFunc(kernels.Params(bare(n)), hasLength) {
+		return []expr.Node{n, n}
+	}
+	return operands(n, expr.Sum)
+}
+
 // byOutput gives each summand its own matrix of how the outputs move together:
 // the linear model of coregionalisation.
 func (a arranger) byOutput(summands []expr.Node) []expr.Node {
@@ -139,9 +154,11 @@ func (a arranger) byOutput(summands []expr.Node) []expr.Node {
 	if c < 0 || a.covered[c] {
 		return summands
 	}
-	const mostShared = 2 // each further shared function costs a parameter for every output
+	// The rank is the least with which the summands span the outputs, up to a limit:
+	// each further shared function costs a parameter for every output.
+	const mostShared = 2
 	levels := a.columns[c].Levels
-	rank := expr.NewNumber(float64(max(1, min(levels-1, mostShared)))).Named("rank")
+	rank := expr.NewNumber(float64(min(1+max(levels-2, 0)/len(summands), mostShared))).Named("rank")
 	outputs := narrowed(withLevels(expr.NewCall("category", rank), levels), []int{c}, indices(len(a.columns)))
 	for i, summand := range summands {
 		if noSignal := summand.Kind == expr.Number && summand.Value == 0; !noSignal {

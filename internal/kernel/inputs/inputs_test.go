@@ -34,7 +34,9 @@ func TestArrange(t *testing.T) {
 		{[]inputs.Column{price, region}, "rbf + select(région, same)", "select([0], rbf) + select(1, same)"},
 		{[]inputs.Column{price, floor, region}, "select([price, région], rbf)", "select([0, 2], select([0], rbf)*select([1], hamming))"},
 		{[]inputs.Column{price, region}, "select(price, rbf)", "select(0, rbf)"},
-		{[]inputs.Column{price, output}, "rbf", "select([0], rbf)*select([1], category(rank=2, levels=3))"},
+		{[]inputs.Column{price, output}, "rbf(2)", "select([0], rbf(2))*select([1], category(rank=2, levels=3))"},
+		{[]inputs.Column{price, output}, "rbf",
+			"select([0], rbf)*select([1], category(rank=1, levels=3)) + select([0], rbf)*select([1], category(rank=1, levels=3))"},
 	} {
 		got, err := inputs.Arrange(c.text, c.columns)
 		require.NoError(t, err, c.text)
