@@ -4,6 +4,7 @@ go 1.25.0
 
 require (
 	github.com/gofrs/flock v0.13.0
+	github.com/rickar/cal/v2 v2.1.36
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9

@@ -43,13 +43,14 @@ func newRoot() *cobra.Command {
 Results go to standard output, and warnings to standard error. A file named -
 is standard input. The exit code is 0, or 1 for a failure, or 2 for wrong usage.`,
 		Example: `  gpdemo demo
+  gpdemo forecast sales.csv --ahead 12 --plot forecast.png
   gpdemo fit sales.csv -o model.json --plot fit.png
   gpdemo predict model.json --ahead 12`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newDemoCommand(), newFitCommand(), newPredictCommand(), newUpdateCommand(), newCompareCommand(),
+	root.AddCommand(newDemoCommand(), newForecastCommand(), newFitCommand(), newPredictCommand(), newUpdateCommand(), newCompareCommand(),
 		newKernelsCommand(), newEquivalenceCommand(), newFiguresCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().VisitAll(readInDecimal)

@@ -24,8 +24,9 @@ import (
 type Sheet struct {
 	Title     string
 	Rows      [][]*Panel
-	Cell      vg.Point // the size of one panel
-	OneLegend bool     // for the whole sheet, in place of one for each panel
+	Cell      vg.Point    // the size of one panel
+	Heights   []vg.Length // of the first rows, where they differ from the cell's
+	OneLegend bool        // for the whole sheet, in place of one for each panel
 }
 
 // Formats returns the file formats of pictures.
@@ -43,7 +44,7 @@ const (
 func (s Sheet) Write(w io.Writer, format string) error {
 	size := vg.Point{X: s.Cell.X*vg.Length(len(s.Rows[0])) + margin, Y: titleHeight + margin}
 	for i := range s.Rows {
-		size.Y += s.Cell.Y + s.legendHeight(i)
+		size.Y += s.cell(i).Y + s.legendHeight(i)
 	}
 	var canvas vg.CanvasWriterTo
 	switch format {
@@ -69,17 +70,25 @@ func (s Sheet) draw(c draw.Canvas) {
 	for i, row := range s.Rows {
 		for j, p := range row {
 			if p != nil {
-				corner := vg.Point{X: s.Cell.X * vg.Length(j), Y: top - s.Cell.Y}
-				cell := draw.Canvas{Canvas: c, Rectangle: vg.Rectangle{Min: corner, Max: corner.Add(s.Cell)}}
+				corner := vg.Point{X: s.Cell.X * vg.Length(j), Y: top - s.cell(i).Y}
+				cell := draw.Canvas{Canvas: c, Rectangle: vg.Rectangle{Min: corner, Max: corner.Add(s.cell(i))}}
 				p.drawIn(draw.Crop(cell, margin, -margin/2, margin/2, -margin/2))
 			}
 		}
-		top -= s.Cell.Y
+		top -= s.cell(i).Y
 		for j, legend := range s.legends(i) {
 			legend.draw(c, vg.Point{X: s.Cell.X*vg.Length(j) + 2*margin, Y: top})
 		}
 		top -= s.legendHeight(i)
 	}
+}
+
+// cell returns the size of the panels in a row.
+func (s Sheet) cell(row int) vg.Point {
+	if row < len(s.Heights) {
+		return vg.Point{X: s.Cell.X, Y: s.Heights[row]}
+	}
+	return s.Cell
 }
 
 // legends returns those below one row, from left to right.

@@ -18,7 +18,7 @@ import (
 
 const module = "example.com/covary/"
 
-var public = []string{"kernels", "kernels/basis", "kernels/kerneltest", "gp", "gp/gpplot", "equivalence", "optimize"}
+var public = []string{"kernels", "kernels/basis", "kernels/kerneltest", "gp", "gp/gpplot", "equivalence", "optimize", "forecast"}
 
 func goList(t *testing.T, args ...string) []string {
 	out, err := exec.CommandContext(t.Context(), "go", append([]string{"list"}, args...)...).Output()
@@ -34,6 +34,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		"gp":                 {"kernels/basis", "kernels"},
 		"equivalence":        {"kernels/basis", "kernels", "gp"},
 		"optimize":           {"kernels/basis", "kernels", "gp"},
+		"forecast":           {"kernels/basis", "kernels", "gp"},
 		"gp/gpplot":          {"kernels/basis", "kernels", "gp"},
 	} {
 		for _, dependency := range goList(t, "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", module+name) {

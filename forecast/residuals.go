@@ -1,0 +1,87 @@
+package forecast
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+)
+
+// residuals say how each row differs from what all the others predict.
+//
+// With P the precision matrix of the values y, the score test of a regressor u
+// is uᵀPy/√(uᵀPu) (de Jong and Penzer, 1998). A pulse tests for an outlier, a step
+// for a shift and a box for an odd span, and all are sums of the entries of Py.
+type residuals struct {
+	z         []float64 // the test of each row's pulse
+	precision []float64 // the diagonal of P
+	sums      []float64 // sums[i] is that of Py over the rows before i
+}
+
+func residualsOf(ctx context.Context, c *candidate, values []float64) (residuals, error) {
+	others, err := c.posterior.LeaveOneOut(ctx)
+	if err != nil {
+		return residuals{}, err
+	}
+	r := residuals{z: make([]float64, len(values)), precision: make([]float64, len(values)), sums: make([]float64, len(values)+1)}
+	for i, y := range values {
+		ends := onScale([]float64{others.Quantile(i, 0.5), others.Quantile(i, oneSigma), y}, c.model.Transform)
+		sd := max(ends[1]-ends[0], math.Sqrt(leastNoise*c.variance))
+		r.z[i], r.precision[i] = (ends[2]-ends[0])/sd, 1/sd/sd
+		r.sums[i+1] = r.sums[i] + r.z[i]/sd
+	}
+	return r, nil
+}
+
+// oneSigma is the probability that a normal value is below its mean plus one standard deviation.
+const oneSigma = 0.8413447460685429
+
+func mostOutliers(rows int) int { return 2 + rows/50 }
+
+var outlierZ = 5.0
+
+// outliers returns up to limit rows that are too far out to fit, the farthest first.
+// A series with heavy tails keeps them: only rows far beyond its other extremes count.
+func (r residuals) outliers(limit int) []int {
+	const fewestRows, beyondOthers = 10, 2
+	extremes := peaks(r.z)
+	most := mostOutliers(len(r.z))
+	if len(r.z) < fewestRows || len(extremes) < 2 {
+		return nil
+	}
+	threshold := max(outlierZ*robustSpread(r.z), beyondOthers*math.Abs(r.z[extremes[min(most, len(extremes)-1)]]), 2)
+	count := 0
+	for count < min(limit, len(extremes)) && math.Abs(r.z[extremes[count]]) > threshold {
+		count++
+	}
+	return extremes[:count]
+}
+
+// peaks returns where the size of the values has a local maximum, the highest first.
+func peaks(values []float64) (at []int) {
+	size := func(i int) float64 { return math.Abs(values[i]) }
+	for i := range values {
+		if (i == 0 || size(i) > size(i-1)) && (i == len(values)-1 || size(i) >= size(i+1)) {
+			at = append(at, i)
+		}
+	}
+	slices.SortStableFunc(at, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
+	return at
+}
+
+// robustSpread estimates the standard deviation of values around 0 from the
+// smallest nine tenths of them.
+func robustSpread(values []float64) float64 {
+	const keptShare, keptVariance = 0.9, 0.623 // of a normal distribution cut there
+	squares := make([]float64, len(values))
+	for i, v := range values {
+		squares[i] = v * v
+	}
+	slices.Sort(squares)
+	kept := squares[:max(1, int(keptShare*float64(len(squares))))]
+	var sum float64
+	for _, square := range kept {
+		sum += square
+	}
+	return math.Sqrt(sum / float64(len(kept)) / keptVariance)
+}

@@ -1,0 +1,183 @@
+package forecast
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/files/dates"
+)
+
+// Series is one quantity over time. Its rows may be in any order and unevenly
+// spaced, but no two may share a time.
+type Series struct {
+	// Times are plain numbers or, if Dates is set, days since 1970-01-01 on the
+	// local clock. [Dated] and [Days] convert from [time.Time].
+	Times []float64
+	Dates bool
+	// Values holds NaN where nothing was observed. Such rows after the last
+	// observation are the future: they give its times and its regressors.
+	Values []float64
+	// Regressors are inputs that are known in advance, such as a price.
+	Regressors []Regressor
+	// Labels are optional, and are saved with the model. Of their inputs only the
+	// first counts, which names the time.
+	Labels gp.Labels
+}
+
+// Regressor is a known input, with a value for each row of a [Series].
+type Regressor struct {
+	Name   string
+	Values []float64
+}
+
+// Dated returns the series of values at those times, each on its own local clock.
+func Dated(times []time.Time, values []float64) Series {
+	s := Series{Times: make([]float64, len(times)), Dates: true, Values: values}
+	for i, t := range times {
+		s.Times[i] = Days(t)
+	}
+	return s
+}
+
+// Days returns what the clock reads at t, in days since 1970-01-01.
+func Days(t time.Time) float64 {
+	_, offset := t.Zone()
+	return dates.Days(t.Add(time.Duration(offset) * time.Second))
+}
+
+// Time returns the moment at which the clock of a place reads days. It undoes [Days].
+func Time(days float64, place *time.Location) time.Time {
+	t := dates.Time(days)
+	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), place)
+}
+
+// fewestRows is the least that leaves a slope and some noise to estimate.
+const fewestRows = 3
+
+// split checks s, and returns its observed rows and its future ones, each in order of time.
+func (s Series) split() (past, future Series, err error) {
+	if err := s.check(); err != nil {
+		return past, future, err
+	}
+	order := indices(0, len(s.Times))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.Times[a], s.Times[b]) })
+	var observed, later []int
+	for _, i := range order {
+		if math.IsNaN(s.Values[i]) {
+			later = append(later, i)
+		} else {
+			observed, later = append(observed, i), nil
+		}
+	}
+	if len(observed) < fewestRows {
+		return past, future, fmt.Errorf("%w: a forecast needs at least %d values, and the series has %d", gp.ErrData, fewestRows, len(observed))
+	}
+	if err := s.rows(slices.Concat(observed, later)).checkRepeats(); err != nil {
+		return past, future, err
+	}
+	past = s.rows(observed)
+	return past, s.rows(later), past.checkRegressors()
+}
+
+func (s Series) check() error {
+	if len(s.Times) != len(s.Values) {
+		return fmt.Errorf("%w: the series has %d times for %d values", gp.ErrData, len(s.Times), len(s.Values))
+	}
+	for _, r := range s.Regressors {
+		if len(r.Values) != len(s.Times) {
+			return fmt.Errorf("%w: the regressor %s has %d values for %d times", gp.ErrData, r.Name, len(r.Values), len(s.Times))
+		}
+	}
+	for i, t := range s.Times {
+		if !isFinite(t) || s.Dates && !dates.InRange(t) {
+			return fmt.Errorf("%w: %v is not a time; correct it, or leave its row out", gp.ErrData, t)
+		}
+		if math.IsInf(s.Values[i], 0) {
+			return fmt.Errorf("%w: the value at %s is infinite; correct it, or leave its row out", gp.ErrData, s.format(t))
+		}
+	}
+	return nil
+}
+
+// checkRepeats is for sorted rows. It lets pass the hour that a local clock
+// reads twice when summer time ends.
+func (s Series) checkRepeats() error {
+	const hour, season = 1.0 / 24, 180
+	start := math.Inf(-1) // of the latest repeated hour
+	for i := 1; i < len(s.Times); i++ {
+		t := s.Times[i]
+		if t != s.Times[i-1] {
+			continue
+		}
+		if t-start > season {
+			start = t
+		}
+		amongHours := i > 1 && t-s.Times[i-2] < 1.5*hour && t != s.Times[i-2]
+		if !s.Dates || !amongHours || t-start > hour {
+			return fmt.Errorf("%w: the time %s occurs more than once; forecast each series on its own, or add up the rows that share a time",
+				gp.ErrData, s.format(t))
+		}
+	}
+	return nil
+}
+
+func (s Series) checkRegressors() error {
+	for _, r := range s.Regressors {
+		if i := slices.IndexFunc(r.Values, func(v float64) bool { return !isFinite(v) }); i >= 0 {
+			return fmt.Errorf("%w: the regressor %s has no value at %s; fill it in, or leave that row out", gp.ErrData, r.Name, s.format(s.Times[i]))
+		}
+	}
+	return nil
+}
+
+// rows returns a copy of the rows with those indices.
+func (s Series) rows(indices []int) Series {
+	part := Series{Times: pick(s.Times, indices), Dates: s.Dates, Values: pick(s.Values, indices), Labels: s.Labels}
+	for _, r := range s.Regressors {
+		part.Regressors = append(part.Regressors, Regressor{r.Name, pick(r.Values, indices)})
+	}
+	return part
+}
+
+// except returns the rows of s that are not in part, which has the others in their order.
+func (s Series) except(part Series) Series {
+	var missing []int
+	for i, t := range s.Times {
+		if k := i - len(missing); k == len(part.Times) || part.Times[k] != t || part.Values[k] != s.Values[i] {
+			missing = append(missing, i)
+		}
+	}
+	return s.rows(missing)
+}
+
+func (s Series) format(t float64) string {
+	if s.Dates {
+		return dates.Format(t)
+	}
+	return fmt.Sprint(t)
+}
+
+func pick(values []float64, indices []int) []float64 {
+	picked := make([]float64, len(indices))
+	for i, index := range indices {
+		picked[i] = values[index]
+	}
+	return picked
+}
+
+// indices returns from, from+1, …, to−1.
+func indices(from, to int) []int {
+	list := make([]int, to-from)
+	for i := range list {
+		list[i] = from + i
+	}
+	return list
+}
+
+func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[(len(values)-1)/2] }

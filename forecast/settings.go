@@ -1,0 +1,74 @@
+package forecast
+
+import (
+	"fmt"
+
+	"example.com/covary/gp"
+)
+
+// Settings are the options of [Fit] and [Backtest]. A nil pointer gives the defaults.
+type Settings struct {
+	// Seasons are periods that the calendar does not imply, in the units of the times.
+	Seasons []float64
+	// Events are days that differ, past and future. Those of one name share an effect.
+	Events []Event
+	Effort Effort
+	// Level is the probability of the intervals of effects, and of those whose
+	// coverage is scored. 0: 0.95.
+	Level float64
+}
+
+// Event is a day that differs from others, such as a holiday.
+type Event struct {
+	Name string
+	// Time is in the units of the series' times.
+	Time float64
+}
+
+// Effort is a budget of work. It counts operations and not seconds, so results
+// are the same on every machine.
+type Effort int
+
+// The efforts.
+const (
+	Quick    Effort = iota - 1 // two models, with parameters from fewer rows
+	Normal                     // the default
+	Thorough                   // every model, with parameters from more rows
+)
+
+// budget is what an effort allows.
+type budget struct {
+	// gradient and average are the costs, by [gp.Model.Cost], that one gradient
+	// may have, and one on all rows for each model in the average.
+	gradient, average float64
+	tolerance         float64 // in the log posterior
+}
+
+var budgets = map[Effort]budget{
+	Quick:    {gradient: 0.01, tolerance: 0.2},
+	Normal:   {gradient: 0.04, average: 0.05, tolerance: 0.05},
+	Thorough: {gradient: 0.4, average: 10, tolerance: 0.01},
+}
+
+// completed checks s, and returns it with its defaults.
+func (s *Settings) completed() (Settings, error) {
+	var own Settings
+	if s != nil {
+		own = *s
+	}
+	if own.Level == 0 {
+		own.Level = 0.95
+	}
+	if !(own.Level > 0 && own.Level < 1) {
+		return own, fmt.Errorf("%w: the level is %v; give a probability between 0 and 1, such as 0.95", gp.ErrModel, own.Level)
+	}
+	if _, known := budgets[own.Effort]; !known {
+		return own, fmt.Errorf("%w: the effort is %d; choose Quick, Normal or Thorough", gp.ErrModel, own.Effort)
+	}
+	for _, e := range own.Events {
+		if !isFinite(e.Time) {
+			return own, fmt.Errorf("%w: the event %s is at %v; give it a time", gp.ErrData, e.Name, e.Time)
+		}
+	}
+	return own, nil
+}
