@@ -55,8 +55,8 @@ type Effect struct {
 // Effects explains the posterior mean of f: of ln y on a log scale, and of the link
 // under a [Likelihood]. It lets each input vary over its values in the data,
 // independently of the others; one that looks uniform is taken to be so. A curve is
-// the average of f over the other inputs, taken back to the units of y, and its band
-// holds that with probability level, such as 0.95.
+// the average of f over the other inputs, taken back to the units of y; for labels it is the
+// average probability. Its band is that of the average of f, with probability level, such as 0.95.
 //
 // It takes the mean at about 4096·(inputs + 2) points, which leaves an error of about
 // 0.01 in a share, and a [Total] for each point of a curve. Of a large mixture it uses 12 members.

@@ -33,25 +33,22 @@ const (
 func (e *explainer) addCurves(ctx context.Context, parts []*Explanation, inputs []sensitivity.Input) error {
 	others := sensitivity.Sample(inputs, averagedPoints)
 	varying := sensitivity.Varying(inputs)
-	averages := map[int][]runningMoments{} // by column, for each latent function
+	curves := map[int][]Effect{} // by column, for each latent function
 	for k, part := range parts {
 		for rank := range min(len(part.Inputs), mostCurves) {
 			effect := &part.Inputs[rank]
 			d := effect.Column
-			alone := slices.Equal(varying, []int{d})
 			effect.At = e.curveGrid(inputs[d], len(varying))
-			if averages[d] == nil {
+			if curves[d] == nil {
 				var err error
-				averages[d], err = e.averages(ctx, others, d, effect.At, alone)
+				curves[d], err = e.curves(ctx, others, d, effect.At, slices.Equal(varying, []int{d}))
 				if err != nil {
 					return err
 				}
 			}
-			for i, at := range effect.At {
-				e.addPoint(effect, averages[d], k, i)
-				if inputs[d].Category {
-					effect.Levels = append(effect.Levels, e.levelName(d, at))
-				}
+			effect.Middle, effect.Lower, effect.Upper = curves[d][k].Middle, curves[d][k].Lower, curves[d][k].Upper
+			for i := 0; inputs[d].Category && i < len(effect.At); i++ {
+				effect.Levels = append(effect.Levels, e.levelName(d, effect.At[i]))
 			}
 		}
 	}
@@ -104,9 +101,7 @@ func averageOver(ctx context.Context, f *latent.Process, others points.Set, d in
 	g := latent.Gaussian{Mean: make([]float64, len(at)), Variance: make([]float64, len(at))}
 	weights := slices.Repeat([]float64{1 / float64(others.Len)}, others.Len)
 	return g, parallel.For(ctx, len(at), func(ctx context.Context, i int) (err error) {
-		x := others.Pick(indicesUpTo(others.Len))
-		vecmath.Fill(x.Column(d), at[i])
-		g.Mean[i], g.Variance[i], err = f.Total(ctx, x, weights)
+		g.Mean[i], g.Variance[i], err = f.Total(ctx, withColumn(others, d, at[i]), weights)
 		return err
 	})
 }
@@ -118,24 +113,54 @@ func valuesAlong(ctx context.Context, f *latent.Process, others points.Set, d in
 	return f.At(ctx, solver.Query{X: x, Detail: solver.Variances, Summand: solver.Whole})
 }
 
-// addPoint appends point i of latent function k to the curve, in the units of y.
-func (e *explainer) addPoint(effect *Effect, averages []runningMoments, k, i int) {
-	respond, variance := e.members[0].Posterior.inner.LinkScale().Invert, averages[k].variance[i]
-	if len(averages) > 1 {
-		scores := make([]float64, len(averages))
-		for class, average := range averages {
-			scores[class] = average.mean[i]
-		}
-		respond = func(score float64) float64 {
-			scores[k] = score
-			return observation.ChanceOfClass(k, scores)
-		}
-		// The band is that of the lead over the strongest rival.
-		scores[k] = math.Inf(-1)
-		variance += averages[floats.MaxIdx(scores)].variance[i]
+// curves returns that of each latent function along column d, in the units of y.
+func (e *explainer) curves(ctx context.Context, others points.Set, d int, at []float64, alone bool) ([]Effect, error) {
+	averages, err := e.averages(ctx, others, d, at, alone)
+	if err != nil {
+		return nil, err
 	}
-	mean, reach := averages[k].mean[i], math.Sqrt(variance)*distuv.UnitNormal.Quantile((1+e.level)/2)
-	effect.Middle = append(effect.Middle, respond(mean))
-	effect.Lower = append(effect.Lower, respond(mean-reach))
-	effect.Upper = append(effect.Upper, respond(mean+reach))
+	if alone {
+		others = others.Slice(0, 1)
+	}
+	model, curves := e.members[0].Posterior.inner, make([]Effect, len(averages))
+	z := distuv.UnitNormal.Quantile((1 + e.level) / 2)
+	for i := range at {
+		f := make([][]float64, len(averages))
+		for k, average := range averages {
+			f[k] = average.mean[i : i+1]
+		}
+		// The chance at an average f could be 0 or 1 where the average chance is neither.
+		if model.Discrete() && model.LinkScale() != observation.Log {
+			f, err = e.means(ctx, withColumn(others, d, at[i]))
+			if err != nil {
+				return nil, err
+			}
+		}
+		for k := range curves {
+			c, reach := &curves[k], z*math.Sqrt(leadVariance(averages, k, i))
+			c.Middle = append(c.Middle, model.AverageResponse(f, k, 0))
+			c.Lower = append(c.Lower, model.AverageResponse(f, k, -reach))
+			c.Upper = append(c.Upper, model.AverageResponse(f, k, reach))
+		}
+	}
+	return curves, nil
+}
+
+// leadVariance returns the variance at point i of latent function k or, among
+// classes, of its lead over the strongest rival.
+func leadVariance(averages []runningMoments, k, i int) float64 {
+	strongest, rivalVariance := math.Inf(-1), 0.0
+	for rival, average := range averages {
+		if rival != k && average.mean[i] > strongest {
+			strongest, rivalVariance = average.mean[i], average.variance[i]
+		}
+	}
+	return averages[k].variance[i] + rivalVariance
+}
+
+// withColumn returns a copy of x in which column d is value.
+func withColumn(x points.Set, d int, value float64) points.Set {
+	x = x.Pick(indicesUpTo(x.Len))
+	vecmath.Fill(x.Column(d), value)
+	return x
 }

@@ -128,11 +128,13 @@ func TestQuestionsAboutClasses(t *testing.T) {
 
 // Two classes differ by a function with twice the kernel, under noise of twice the variance.
 func TestSlopeOfTwoClassesIsThatOfALabel(t *testing.T) {
-	slope := func(l gp.Likelihood) *gp.Slopes {
-		p := condition(t, gp.Model{Kernel: parse(t, "2*rbf(0.6) + linear"), Likelihood: l}, gp.Data{})
-		return must(gp.Slope(t.Context(), p, gp.Points(1.5), 0, nil))
+	for _, kernel := range []string{"0.01*rbf(0.6)", "2*rbf(0.6) + linear", "1e4*rbf(0.6)"} {
+		sd := func(l gp.Likelihood) float64 {
+			p := condition(t, gp.Model{Kernel: parse(t, kernel), Likelihood: l}, gp.Data{})
+			return math.Sqrt(must(gp.Slope(t.Context(), p, gp.Points(1.5), 0, nil)).Var[0])
+		}
+		assert.InEpsilon(t, sd(gp.Bernoulli()), sd(gp.Classes(2)), 0.1, kernel)
 	}
-	assert.InEpsilon(t, math.Sqrt(slope(gp.Bernoulli()).Var[0]), math.Sqrt(slope(gp.Classes(2)).Var[0]), 0.1)
 }
 
 func TestQuestionsTakeExposureAndErrorBars(t *testing.T) {

@@ -45,7 +45,7 @@ func (c classChance) sensitivities(dst []float64, i int) {
 	copy(dst, first)
 }
 
-func (c classChance) Function(_ int, f []float64) float64 { return ChanceOfClass(c.class, f) }
+func (c classChance) Function(_ int, f []float64) float64 { return chanceOfClass(c.class, f) }
 
 func (c classChance) sumOf(points []int) sumSampler { return successes(c, points) }
 
@@ -57,29 +57,29 @@ func (c classChance) slope(i int, f []localLine) (mean, variance float64) {
 		mean += first[k]*line.slope.mean + second[k]*line.covariance
 	}
 	const draws = 400
-	random := rand.New(rand.NewPCG(1, 0))
-	values, slopes, gradient := make([]float64, len(f)), make([]normal, len(f)), make([]float64, len(f))
+	ties, random := newNearTies(c.class, f), rand.New(rand.NewPCG(1, 0))
+	values, gradient := make([]float64, len(f)), make([]float64, len(f))
 	for range draws {
-		for k, line := range f {
-			z, sd := random.NormFloat64(), math.Sqrt(line.value.variance)
-			shared := line.covariance / max(sd, math.SmallestNonzeroFloat64)
-			values[k] = line.value.mean + sd*z
-			slopes[k] = normal{line.slope.mean + shared*z, max(0, line.slope.variance-shared*shared)}
-		}
+		weight := ties.draw(values, random) / draws
 		gradientOfChance(gradient, c.class, values)
 		miss := -mean
-		for k, slope := range slopes {
-			miss += gradient[k] * slope.mean
-			variance += gradient[k] * gradient[k] * slope.variance / draws
+		for k, line := range f {
+			gain := line.covariance / max(line.value.variance, math.SmallestNonzeroFloat64)
+			miss += gradient[k] * (line.slope.mean + gain*(values[k]-line.value.mean))
+			variance += weight * gradient[k] * gradient[k] * max(0, line.slope.variance-gain*line.covariance)
 		}
-		variance += miss * miss / draws
+		variance += weight * miss * miss
 	}
 	return mean, variance
 }
 
-// ChanceOfClass returns the probability of a class given the latent values f, to
+// chanceOfClass returns the probability of a class given the latent values f, to
 // about 1e-3. It is far quicker than a contest, which draws need.
-func ChanceOfClass(class int, f []float64) (chance float64) {
+func chanceOfClass(class int, f []float64) (chance float64) {
+	const hopeless = 9 // a lead that the noise overturns once in 10¹⁰
+	if floats.Max(f)-f[class] > hopeless {
+		return 0
+	}
 	for node, noise := range hermite.nodes {
 		chance += hermite.weights[node] * chanceToExceed(f[class]+noise, class, f)
 	}
@@ -90,14 +90,14 @@ func ChanceOfClass(class int, f []float64) (chance float64) {
 func chanceToExceed(u float64, class int, f []float64) float64 {
 	product := 1.0
 	for k, v := range f {
-		if k != class {
+		if k != class && u-v < 8 { // further ahead, the factor rounds to 1
 			product *= normalCDF(u - v)
 		}
 	}
 	return product
 }
 
-// gradientOfChance stores the derivative of ChanceOfClass by each of f.
+// gradientOfChance stores the derivative of chanceOfClass by each of f.
 func gradientOfChance(dst []float64, class int, f []float64) {
 	clear(dst)
 	for node, noise := range hermite.nodes {

@@ -167,3 +167,21 @@ func (m Model) LinkScale() Scale {
 	}
 	return m.Scale
 }
+
+// AverageResponse takes latent function k, plus shift, back from its scale, and
+// averages that over some points. Each function has a row of values in f.
+func (m Model) AverageResponse(f [][]float64, k int, shift float64) (average float64) {
+	values := make([]float64, len(f))
+	for i := range f[k] {
+		for j := range values {
+			values[j] = f[j][i]
+		}
+		values[k] += shift
+		if len(f) > 1 {
+			average += chanceOfClass(k, values)
+		} else {
+			average += m.LinkScale().Invert(values[0])
+		}
+	}
+	return average / float64(len(f[k]))
+}
