@@ -97,3 +97,11 @@ func (m Model) LatentName(y string) string {
 	}
 	return y
 }
+
+// LabelFunctions returns the number of latent functions if y is a label, and else 0.
+func (m Model) LabelFunctions() int {
+	if _, counts := m.Likelihood.(counting); counts || !m.Discrete() {
+		return 0
+	}
+	return m.functions()
+}
