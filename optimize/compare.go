@@ -110,6 +110,7 @@ func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings
 		return nil, fmt.Errorf("no candidate could be fitted; %s: %w", c.Failures[0].Name, c.Failures[0].Err)
 	}
 	c.rank(scores)
+	c.warnOfUnlikeEvidences()
 	for _, r := range c.Ranking {
 		const inTheRunning = 0.01
 		for _, w := range r.Integral.Warnings {

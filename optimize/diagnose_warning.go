@@ -36,6 +36,7 @@ const (
 	TooFewPoints    WarningKind = "too_few_points"   // the inducing points miss too much
 	PoorIntegration WarningKind = "poor_integration" // the integral over the parameters is rough
 	OnlyABound      WarningKind = "only_a_bound"     // a ranked evidence is a lower bound
+	Approximated    WarningKind = "approximated"     // an approximate evidence is ranked against one of another kind
 	Interrupted     WarningKind = "interrupted"      // a search stopped early
 	CopiedRows      WarningKind = "copied_rows"      // some rows look pasted twice
 	FarFromZero     WarningKind = "far_from_zero"    // a polynomial is fitted far from its origin

@@ -1,8 +1,8 @@
 package optimize
 
 import (
+	"context"
 	"errors"
-	"fmt"
 
 	"example.com/covary/gp"
 )
@@ -13,7 +13,8 @@ const affordableGradient = 4
 
 // ChooseSolver returns m with a solver on which a fit to d ends in reasonable
 // time, and a sentence that says which and why. That is an exact one where it is
-// affordable, and otherwise inducing points, whose evidence is a lower bound.
+// affordable. Otherwise it is inducing points or nearest neighbours, whichever
+// better predicts some held-out rows after a quick fit, which takes a few seconds.
 // It replaces any solver that m had.
 func ChooseSolver(m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) {
 	m.Solver = nil
@@ -34,8 +35,8 @@ func ChooseSolver(m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) 
 	case seriesErr == nil && seriesCost <= 20*affordableGradient:
 		return series, bySeries, nil // a long series has more detail than inducing points can hold, so wait longer for it
 	}
-	m.Solver = gp.Inducing{}
-	return m, fmt.Sprintf("approximate, by inducing points: no exact solver can afford %d rows with this model", len(d.Y)), nil
+	m.Solver, reason = chooseApproximation(context.Background(), m, d)
+	return m, reason, nil
 }
 
 // denseWithin reports whether a dense gradient fits in memory and in the given cost.

@@ -21,6 +21,7 @@ func (f *dataFlags) registerLevels(cmd *cobra.Command) {
 	f.takesLevels, f.roles.ManyY = true, true
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.categorical, "categorical", nil, "`COLUMNS` of text or codes that are inputs and categories: A,B (so is any text in --x)")
+	flags.StringVar(&f.lonlat, "lonlat", "", "the two `COLUMNS` of longitude and latitude in degrees: A,B; lengths are then in km")
 	f.register(cmd)
 	flags.Lookup("y").Usage = "the `COLUMN` to predict, or several for one model of them all: A,B (default: the last)"
 }
@@ -133,11 +134,15 @@ func categoryHint(columns []*table.Column) string {
 	if len(names) == 0 {
 		return ""
 	}
-	list := strings.Join(names, ",")
-	if strings.ContainsAny(list, " ()&;<>|*?$#") {
-		list = "'" + list + "'"
+	return "to use text as categories, add --categorical " + shellWord(strings.Join(names, ","))
+}
+
+// shellWord returns text as it would be typed after a flag.
+func shellWord(text string) string {
+	if strings.ContainsAny(text, " ()&;<>|*?$#") {
+		return "'" + text + "'"
 	}
-	return "to use text as categories, add --categorical " + list
+	return text
 }
 
 // noteText says how to use the text that is left out, if any is.
@@ -223,7 +228,7 @@ func (c column) label() gp.Column {
 	case c.isDate:
 		return gp.Column{Name: c.name, Kind: gp.DateColumn}
 	}
-	return gp.Column{Name: c.name}
+	return gp.Column{Name: c.name, Kind: c.degrees}
 }
 
 // levelsOf returns the levels of each input, or nil if none is a category.

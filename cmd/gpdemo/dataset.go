@@ -20,6 +20,7 @@ type dataFlags struct {
 	fileFlags
 	roles        table.Roles
 	categorical  []string
+	lonlat       string
 	takesLevels  bool      // the command can use categories
 	takesClasses bool      // a target of text is read as classes
 	labels       labelKind // what --likelihood says that the target is
@@ -57,6 +58,7 @@ type column struct {
 	name     string
 	isDate   bool
 	calendar dates.Calendar
+	degrees  gp.ColumnKind // a longitude or a latitude, or else empty
 
 	isCategory bool
 	isOutput   bool     // its levels are the names of several outputs
@@ -77,6 +79,10 @@ func (f *dataFlags) load(cmd *cobra.Command, path string) (*dataset, error) {
 	if err := f.encodeLabels(t); err != nil {
 		return nil, err
 	}
+	place, err := f.findPlace(t)
+	if err != nil {
+		return nil, err
+	}
 	chosen, err := f.choose(t)
 	if err != nil {
 		return nil, err
@@ -92,10 +98,11 @@ func (f *dataFlags) load(cmd *cobra.Command, path string) (*dataset, error) {
 		return nil, err
 	}
 	d.companion.isExposure = f.exposure != ""
-	if f.takesLevels {
-		d.noteText(t)
+	if !f.takesLevels {
+		return d, nil
 	}
-	return d, nil
+	d.noteText(t)
+	return d, d.markPlace(place, chosen)
 }
 
 func newDataset(t *table.Table, chosen *table.Choice) (*dataset, error) {

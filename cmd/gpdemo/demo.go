@@ -19,7 +19,7 @@ const demoKernel = "2500*rbf(length=50) + 4*rbf(length=100)*periodic(length=1, p
 	"0.25*rq(length=1, alpha=1) + 0.01*rbf(length=0.1)"
 
 func newDemoCommand() *cobra.Command {
-	fit := fitCommand{kernel: demoKernel, plot: "co2.png", model: modelFlags{trend: "constant", transform: "none", solver: "auto", starts: 1}}
+	fit := fitCommand{kernel: demoKernel, plot: "co2.png", model: modelFlags{trend: "constant", transform: "none", solverFlags: solverFlags{name: "auto"}, starts: 1}}
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Fit and forecast the Mauna Loa CO₂ series, which is built in",

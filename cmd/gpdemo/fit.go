@@ -17,6 +17,8 @@ import (
 	"example.com/covary/internal/score"
 )
 
+const defaultKernel = "matern52"
+
 type fitCommand struct {
 	data                          dataFlags
 	model                         modelFlags
@@ -48,7 +50,7 @@ its evidence. Start values come from the data, so nothing needs rescaling.`,
 	flags.StringVar(&c.residuals, "residuals", "", "write each row's leave-one-out score to `FILE`, as CSV")
 	flags.BoolVar(&c.json, "json", false, "print the report as JSON")
 	flags.Float64Var(&c.holdout, "holdout", 0, "leave out this `FRACTION` (or number) of the last rows, and score them")
-	flags.StringVar(&c.kernel, "kernel", "matern52", "the kernel `EXPR` (see gpdemo kernels), or auto to search for one")
+	flags.StringVar(&c.kernel, "kernel", defaultKernel, "the kernel `EXPR` (see gpdemo kernels), or auto to search for one")
 	completeKernels(cmd, "auto\tsearch for a kernel")
 	flags.BoolVar(&c.noOptimize, "no-optimize", false, "take the kernel and the noise as written")
 	flags.BoolVar(&c.marginalize, "marginalize", false, "average over the parameters, and give an interval for each")

@@ -21,6 +21,9 @@ func (f *fitted) report() *report {
 	r.gap()
 	m := f.best.Model()
 	r.unbroken("Kernel", rounded(m.Kernel))
+	if f.whyKernel != "" {
+		r.field("", "%s", f.whyKernel)
+	}
 	r.field("Trend", "%s", f.trend)
 	f.describeObservation(r, m)
 	r.field("Solver", "%s", f.solver())
@@ -61,6 +64,9 @@ func (f *fitted) solver() string {
 	if s, ok := f.best.Solver().(gp.Inducing); ok && s.Points != nil {
 		points, _ := s.Points.Dims()
 		text += " (" + count(points, "point") + ")"
+	}
+	if s, ok := f.best.Solver().(gp.Neighbors); ok {
+		text += " (" + count(s.Count, "neighbor") + " for each row)"
 	}
 	return text
 }

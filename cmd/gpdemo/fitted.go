@@ -25,6 +25,7 @@ type fitted struct {
 	predictor gp.Predictor  // what is saved and drawn
 	params    []optimize.Estimate
 	whySolver string
+	whyKernel string              // unless empty, why it is not the default
 	search    *optimize.Discovery // nil unless the kernel was searched for
 	integral  *optimize.Integral  // nil unless the parameters were integrated out
 	warnings  []string
@@ -64,17 +65,27 @@ func (c *fitCommand) fit(cmd *cobra.Command, d *dataset) (f *fitted, err error) 
 		err = f.find(ctx, base, settings, c.marginalize)
 	default:
 		var m gp.Model
-		if m, err = optimize.CompleteWith(c.kernel, base, f.seen); err == nil {
+		if m, err = f.complete(ctx, c.kernel, base, settings, cmd.Flags().Changed("kernel")); err == nil {
 			err = f.optimize(ctx, m, settings, c.marginalize)
 		}
 	}
 	return f, d.locate(err)
 }
 
-func (f *fitted) optimize(ctx context.Context, m gp.Model, s *optimize.Settings, marginalize bool) (err error) {
-	if m, f.whySolver, err = withSolver(m, f.seen); err != nil {
-		return err
+// complete returns the model to fit, with its solver. A kernel that the user named stays as it is.
+func (f *fitted) complete(ctx context.Context, kernel string, base gp.Model, s *optimize.Settings, named bool) (gp.Model, error) {
+	m, err := optimize.CompleteWith(kernel, base, f.seen)
+	if err != nil {
+		return m, err
 	}
+	m, f.whySolver, err = withSolver(m, f.seen)
+	if err != nil || named {
+		return m, err
+	}
+	return f.tryTwoScales(ctx, m, base, s)
+}
+
+func (f *fitted) optimize(ctx context.Context, m gp.Model, s *optimize.Settings, marginalize bool) (err error) {
 	if marginalize {
 		return f.integrate(ctx, m, s)
 	}
@@ -105,8 +116,12 @@ func (f *fitted) find(ctx context.Context, base gp.Model, s *optimize.Settings, 
 	}
 	m := f.search.Fit.Posterior.Model()
 	if base.Solver == nil {
-		if _, f.whySolver, err = optimize.ChooseSolver(m, f.seen); err != nil {
+		again, why, err := optimize.ChooseSolver(m, f.seen)
+		if err != nil {
 			return err
+		}
+		if again.Solver == nil || again.Solver.String() == f.search.Fit.Posterior.Solver().String() { // else the fit has changed the answer
+			f.whySolver = why
 		}
 	}
 	if marginalize && !f.search.Interrupted {

@@ -18,23 +18,22 @@ import (
 type modelFlags struct {
 	noise, trend, transform string
 	likelihoods             likelihoodList
-	solver                  string
-	inducing, starts        int
-	seed                    uint64
-	maxMemory               byteSize
+	solverFlags
+	starts    int
+	seed      uint64
+	maxMemory byteSize
 }
 
 func (f *modelFlags) register(cmd *cobra.Command, data *dataFlags) {
 	flags := cmd.Flags()
-	f.trend, f.solver = "constant", "auto"
+	f.trend = "constant"
 	f.likelihoods.register(cmd)
 	flags.StringVar(&data.exposure, "exposure-column", "", "for counts, the `COLUMN` of the time or population that each was counted over")
 	flags.StringVar(&f.noise, "noise", "", "the noise `VARIANCE` to start from, or fixed(v), or bounded(v, min, max), or varying")
 	flags.StringVar(&data.roles.Companion, "noise-sd-column", "", "the `COLUMN` of known error bars, which add to the noise")
 	choiceFlag(cmd, &f.trend, "trend", "what the model falls back to, away from the data", "none", "constant", "linear")
 	choiceFlag(cmd, &f.transform, "transform", "model the target on this scale", "none", "log")
-	choiceFlag(cmd, &f.solver, "solver", "the solver's `NAME`: dense, statespace, inducing, or auto for an exact one where affordable", "auto", "dense", "statespace", "inducing")
-	flags.IntVar(&f.inducing, "inducing", 0, "approximate with `M` inducing points")
+	f.solverFlags.register(cmd)
 	flags.IntVar(&f.starts, "starts", 0, "climb from `N` starting points (default: by the model's size)")
 	flags.Uint64Var(&f.seed, "seed", 0, "the `SEED` of the random starting points")
 	f.maxMemory.register(cmd)
@@ -47,17 +46,12 @@ func (f *modelFlags) base() (m gp.Model, err error) {
 	if f.transform == "log" {
 		m.Transform = gp.LogTransform
 	}
-	switch {
-	case f.starts < 0 || f.inducing < 0:
-		return m, usagef("--starts and --inducing cannot be negative")
-	case f.solver == "inducing" || f.solver == "auto" && f.inducing > 0:
-		m.Solver = gp.Inducing{Count: f.inducing}
-	case f.inducing > 0:
-		return m, usagef("--inducing does not go with --solver %s", f.solver)
-	case f.solver == "dense":
-		m.Solver = gp.Dense{}
-	case f.solver == "statespace":
-		m.Solver = gp.StateSpace{}
+	if f.starts < 0 {
+		return m, usagef("--starts cannot be negative")
+	}
+	m.Solver, err = f.solver()
+	if err != nil {
+		return m, err
 	}
 	if f.noise != "" {
 		m.Noise, err = parseNoise(f.noise)
@@ -88,14 +82,6 @@ func parseNoise(text string) (gp.Noise, error) {
 func (f *modelFlags) settings(cmd *cobra.Command) (s *optimize.Settings, done func()) {
 	bar := &progress{to: cmd.ErrOrStderr()}
 	return &optimize.Settings{Starts: f.starts, Seed: f.seed, KeepScale: f.transform != "", Progress: bar.show}, bar.clear
-}
-
-// withSolver chooses a solver, and says why, unless m has one.
-func withSolver(m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) {
-	if m.Solver != nil {
-		return m, "", nil
-	}
-	return optimize.ChooseSolver(m, d)
 }
 
 func completeKernels(cmd *cobra.Command, more ...string) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/covary/internal/inspect"
+	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
 )
@@ -63,6 +64,9 @@ func units(k kernels.Kernel, inputs []column, variance func(float64) string) (al
 	}
 	if node.Name == "product" && !isStationary(k) { // then the variance is that of a slope or a weight
 		variance = func(float64) string { return "" }
+	}
+	if tree.TraitsOf(k).Globe {
+		inputs = []column{{name: "the globe, in km"}}
 	}
 	for _, part := range node.Parts {
 		all = append(all, units(part, inputs, variance)...)

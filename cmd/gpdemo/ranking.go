@@ -28,6 +28,8 @@ func (k ranking) report(saved string) *report {
 		bound := ""
 		if evidence.LowerBound {
 			bound = "≥ "
+		} else if evidence.Approximate {
+			bound = "≈ "
 		}
 		rows = append(rows, []string{
 			safetext.Shorten(m.Name, 48), fmt.Sprintf("%.3f", m.Probability), fmt.Sprintf("%s%.3f", bound, m.Integral.LogEvidence),
@@ -91,6 +93,7 @@ type rankedModel struct {
 	LogEvidence    number   `json:"log_evidence"`
 	Integrated     number   `json:"log_integrated_evidence"`
 	LowerBound     bool     `json:"lower_bound"`
+	Approximate    bool     `json:"approximate,omitempty"`
 	LogOccam       number   `json:"log_occam_factor"`
 	Probability    number   `json:"probability"`
 	LogBayesFactor number   `json:"log_bayes_factor"`
@@ -112,7 +115,8 @@ func (k ranking) summary() compareSummary {
 		s.Models = append(s.Models, rankedModel{
 			Name: m.Name, Kernel: fmt.Sprint(p.Model().Kernel), NoiseVariance: number(k.noiseVariance(p.Model())), Solver: p.Solver().String(),
 			LogEvidence: number(p.Evidence().Log), Integrated: number(m.Integral.LogEvidence), LowerBound: p.Evidence().LowerBound,
-			LogOccam: number(m.Integral.LogOccam), Probability: number(m.Probability), LogBayesFactor: number(m.LogBayesFactor),
+			Approximate: p.Evidence().Approximate,
+			LogOccam:    number(m.Integral.LogOccam), Probability: number(m.Probability), LogBayesFactor: number(m.LogBayesFactor),
 			Reading: m.Reading, Warnings: orEmpty(k.messages(slices.Concat(m.Integral.Fit.Warnings, m.Integral.Warnings))),
 		})
 	}

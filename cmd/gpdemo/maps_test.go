@@ -1,0 +1,46 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// pacific is stations on both sides of the date line, the latitude first.
+func pacific(wrap func(lon float64) float64) string {
+	text := "lat,lon,temp\n"
+	for i := range 60 {
+		lon, lat := 160+float64(i%10)*4.5, -10+float64(i/10)*5
+		text += fmt.Sprintf("%v,%v,%.3f\n", lat, wrap(lon), math.Sin(lon/8)+lat/20+0.1*math.Sin(float64(1000*i)))
+	}
+	return text
+}
+
+func TestLonLatHasNoSeam(t *testing.T) {
+	eastward := pacific(func(lon float64) float64 { return lon })
+	signed := pacific(func(lon float64) float64 { return math.Remainder(lon, 360) })
+	model := filepath.Join(t.TempDir(), "m.json")
+	fit := succeed(t, signed, "fit", "-", "--lonlat", "lon,lat", "--json", "-o", model).json(t)
+	assert.Contains(t, fit["kernel"], "select([1, 0], earth(matern52(")
+	assert.InDelta(t, fit["log_evidence"], succeed(t, eastward, "fit", "-", "--lonlat", "lon,lat", "--json").json(t)["log_evidence"], 1e-6)
+	rows := parseCSV(t, succeed(t, "lat,lon\n0,-180\n0,180\n", "predict", model, "-").stdout)
+	assert.Equal(t, rows[1][2:], rows[2][2:])
+
+	assert.Contains(t, strings.Join(strings.Fields(succeed(t, signed, "fit", "-").stdout), " "), "add --lonlat lon,lat")
+	assert.Contains(t, gpdemo(t, signed, "fit", "-", "--lonlat", "lat,lon").stderr, "swapped")
+	assert.Contains(t, gpdemo(t, signed, "fit", "-", "--lonlat", "lon").stderr, "takes two columns")
+	assert.Contains(t, gpdemo(t, signed, "fit", "-", "--lonlat", "lon,temp").stderr, "--y")
+}
+
+func TestNeighborsFlags(t *testing.T) {
+	data := pacific(func(lon float64) float64 { return lon })
+	fit := succeed(t, data, "fit", "-", "--neighbors", "5", "--keep-order", "--starts", "1", "--json").json(t)
+	assert.Equal(t, "neighbors", fit["solver"])
+	assert.Equal(t, true, fit["approximate"])
+	assert.Contains(t, gpdemo(t, data, "fit", "-", "--solver", "dense", "--keep-order").stderr, "does not go with --solver dense")
+	assert.Contains(t, gpdemo(t, data, "fit", "-", "--neighbors", "-1").stderr, "cannot be negative")
+}
