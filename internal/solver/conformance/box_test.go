@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/floats"
 
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/solver"
@@ -103,6 +104,38 @@ func TestGradientOverTheBoxOfAFit(t *testing.T) {
 			t.Logf("the worst error is %.2g of the tolerance", worst)
 		})
 	}
+}
+
+// The static states are kept out of the filter where Woodbury's identity is accurate.
+// The reference is the same kernel with a second Matérn of variance 0, which keeps them in.
+func TestStaticStatesThatAllButMakeUpAColumn(t *testing.T) {
+	x := uniform(1, 2000, 1, 100)
+	y := points.New(x.Len, 2)
+	for i, time := range x.Data {
+		y.Column(0)[i], y.Column(1)[i] = math.Sin(time)+1e-3*math.Sin(1000*time), 1
+	}
+	for _, static := range []string{"3000*periodic(100, 6.2832)", "1e3 + 1e-3*linear(center=-1e3)", "1 + 0*cosine(3) + 1e-9*cosine(5)"} {
+		answers := func(text string) map[string][]float64 {
+			p := solver.Problem{Kernel: parse(t, text), X: x, Y: y, Noise: 1e-3, Memory: 1 << 30}
+			e, err := filter(x).NewWorkspace().Solve(t.Context(), p, everything)
+			require.NoError(t, err)
+			all := ask(t, e, p, everything)
+			all["the trend's quadratic"] = all["quadratic"][3:]
+			return all
+		}
+		want, got := answers("0*matern12 + 0.01*matern32 + "+static), answers("0.01*matern32 + "+static)
+		want["gradient"] = want["gradient"][2:]
+		requireClose(t, want, got, 1e-8)
+	}
+}
+
+// Or a fit could end at parameters that it cannot then condition on.
+func TestAWorkspaceRefusesWhatASolveRefuses(t *testing.T) {
+	p := solver.Problem{Kernel: parse(t, "1e13"), X: uniform(1, 20, 1, 1), Y: uniform(2, 20, 1, 1), Noise: 1e-3, Memory: 1 << 30}
+	_, err := filter(p.X).Solve(t.Context(), p)
+	require.ErrorIs(t, err, fault.ErrNotPositiveDefinite)
+	_, err = filter(p.X).NewWorkspace().Solve(t.Context(), p, solver.Need{})
+	assert.ErrorIs(t, err, fault.ErrNotPositiveDefinite)
 }
 
 // With many rows, errors that are alike in all of them add up.

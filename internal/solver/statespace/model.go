@@ -72,11 +72,16 @@ func (m *model) admit(p solver.Problem) error {
 		return fmt.Errorf("%w: the state-space solver takes no noise covariance; give a variance per row, or use the dense solver",
 			fault.ErrUnsupported)
 	}
-	if numbers := m.footprint(p.X.Len, p.Y.Dim); 8*numbers > float64(p.Memory) {
-		return p.Memory.Allow(numbers, fmt.Sprintf("the state-space solver with %d states on %d rows", m.states, p.X.Len),
-			"use a kernel with fewer states, or the inducing solver")
+	numbers := m.footprint(p.X.Len, p.Y.Dim)
+	sortedCopy := float64(p.X.Len) * float64(firstYColumn+p.Y.Dim+p.X.Dim)
+	if 8*(numbers+sortedCopy) <= float64(p.Memory) {
+		return nil
 	}
-	return nil
+	if !ascending(p.X.Column(m.timeColumn)) {
+		numbers += sortedCopy
+	}
+	return p.Memory.Allow(numbers, fmt.Sprintf("the state-space solver with %d states on %d rows", m.states, p.X.Len),
+		"use a kernel with fewer states, or the inducing solver")
 }
 
 func (m *model) withoutTerms() *model { return &model{params: m.params, timeColumn: m.timeColumn} }
@@ -107,7 +112,7 @@ func (m *model) footprint(rows, columns int) float64 {
 	width := float64(m.states + columns)
 	checkpoints := 2 * float64(segments(rows)) * width * width // of both passes
 	tape := segmentRows * (width*float64(8+m.params) + float64(2*m.matrices))
-	results := float64(rows) * float64(columns+1)
+	results := float64(rows) * float64(2*columns+1) // the residuals, and those of regression.refine
 	return checkpoints + tape + results
 }
 

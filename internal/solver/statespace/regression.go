@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/vecmath"
@@ -51,7 +52,7 @@ func (m *model) splitStatic() (dynamic, static *model) {
 	return dynamic, static
 }
 
-// mostCancellation is how far a sum of squares may exceed what Woodbury's identity
+// mostCancellation is how far a sum of squares may exceed what a subtraction
 // leaves of it. Ten digits or so are then right.
 const mostCancellation = 1e6
 
@@ -88,27 +89,67 @@ func regress(ctx context.Context, s *solution, static *model) (*regression, erro
 		return nil, err
 	}
 	whitened := linalg.New(columns, size)
-	r.means = linalg.New(columns, size)
-	err := errors.Join(
-		linalg.MulAdd(ctx, whitened, 1, r.scores, linalg.Plain, r.root, linalg.Transposed),
-		linalg.MulAdd(ctx, r.means, 1, whitened, linalg.Plain, r.root, linalg.Plain),
-	)
+	if err := linalg.MulAdd(ctx, whitened, 1, r.scores, linalg.Plain, r.root, linalg.Transposed); err != nil {
+		return nil, err
+	}
+	r.means = solver.Mixed(whitened, r.root)
 	for a := range columns {
-		row := r.summary.Quadratic.Row(a)
-		for b := range row {
-			row[b] -= vecmath.Dot(whitened.Row(a), whitened.Row(b))
-		}
-		if !(all.At(a, a) <= mostCancellation*row[a]) {
-			return nil, errCancellation
+		for b := range columns {
+			r.summary.Quadratic.Row(a)[b] -= vecmath.Dot(whitened.Row(a), whitened.Row(b))
 		}
 	}
-	return r, err
+	if !r.cancelsWithin(mostCancellation) {
+		return r, r.refine(ctx)
+	}
+	return r, nil
+}
+
+// cancelsWithin reports whether YᵀA₀⁻¹Y is within a factor of YᵀA⁻¹Y in every column.
+func (r *regression) cancelsWithin(factor float64) bool {
+	for c := range r.means.Rows {
+		if !(r.filtered.summary.Quadratic.At(c, c) <= factor*r.summary.Quadratic.At(c, c)) {
+			return false
+		}
+	}
+	return true
+}
+
+// refine takes YᵀA⁻¹Y again, as Eᵀ·A₀⁻¹·E + βᵀ·Λ⁻¹·β for the means β and E = Y − Φ·β.
+// Nothing cancels there, and an error in β counts only by its square. It is needed
+// when the functions all but make up a column of Y, as a season does a constant trend.
+func (r *regression) refine(ctx context.Context) error {
+	s, columns := r.filtered, r.means.Rows
+	left, g := asRows(s.y).Clone(), s.newLoader()
+	for first := 0; first < len(s.times); first += segmentRows {
+		g.load(first)
+		functions := g.columns.View(columns, 0, r.static.states, len(g.times))
+		if err := linalg.MulAdd(ctx, left.View(0, first, columns, len(g.times)), -1, r.means, linalg.Plain, functions, linalg.Plain); err != nil {
+			return err
+		}
+	}
+	again := newSolution(s.problem, s.model, s.series)
+	again.y = asColumns(left)
+	if err := again.filterFrom(ctx, 0); err != nil {
+		return err
+	}
+	r.summary.Quadratic = again.summary.Quadratic
+	for j, variance := range r.variances {
+		for a := 0; a < columns && variance > 0; a++ {
+			for b := range columns {
+				r.summary.Quadratic.Row(a)[b] += r.means.At(a, j) * r.means.At(b, j) / variance
+			}
+		}
+	}
+	if !r.cancelsWithin(mostCancellation * mostCancellation) {
+		return errCancellation
+	}
+	return nil
 }
 
 // factorise sets root to L⁻¹·√Λ, for L·Lᵀ = I + √Λ·gram·√Λ, and adds ln det L·Lᵀ to the summary.
 func (r *regression) factorise(ctx context.Context) error {
-	size, rows := r.static.states, float64(len(r.filtered.times))
-	deviations := make([]float64, size)
+	size := r.static.states
+	deviations, diagonal := make([]float64, size), make([]float64, size)
 	vecmath.Sqrt(deviations, r.variances, 1)
 	r.root = linalg.New(size, size)
 	for i, deviation := range deviations {
@@ -116,9 +157,7 @@ func (r *regression) factorise(ctx context.Context) error {
 		vecmath.Mul(row, r.gram.Row(i)[:i+1], deviations[:i+1])
 		vecmath.Scale(row, row, deviation)
 		row[i]++
-		if !(row[i] <= mostCancellation*rows) {
-			return errCancellation
-		}
+		diagonal[i] = row[i]
 	}
 	if err := linalg.Cholesky(ctx, r.root); err != nil {
 		return err
@@ -126,66 +165,22 @@ func (r *regression) factorise(ctx context.Context) error {
 	for i := range size {
 		r.summary.LogDet += 2 * math.Log(r.root.At(i, i))
 	}
-	err := linalg.InvertLower(ctx, r.root)
+	if err := linalg.InvertLower(ctx, r.root); err != nil {
+		return err
+	}
+	inflation := make([]float64, size)
 	for i := range size {
 		row := r.root.Row(i)
 		clear(row[i+1:])
+		vecmath.MulAdd(inflation, row, row)
 		vecmath.Mul(row, row, deviations)
 	}
-	return err
+	// These are the variance inflation factors, which are large if the functions are nearly collinear.
+	vecmath.Mul(inflation, inflation, diagonal)
+	if !(slices.Max(inflation) <= mostCancellation) {
+		return errCancellation
+	}
+	return nil
 }
 
 func (r *regression) Summary() solver.Summary { return r.summary }
-
-// widen returns the combinations of [Y, Φ] that stand for mix: each of its rows
-// less the fitted functions, and then the rows of R.
-func (r *regression) widen(mix linalg.Matrix) linalg.Matrix {
-	size, fitted := r.static.states, solver.Mixed(mix, r.means)
-	wide := linalg.New(mix.Rows+size, mix.Cols+size)
-	wide.View(0, 0, mix.Rows, mix.Cols).CopyFrom(mix)
-	for i := range mix.Rows {
-		vecmath.Scale(wide.Row(i)[mix.Cols:], fitted.Row(i), -1)
-	}
-	wide.View(mix.Rows, mix.Cols, size, size).CopyFrom(r.root)
-	return wide
-}
-
-// smooth fills the residuals, by A⁻¹ = A₀⁻¹ − A₀⁻¹·Φ·Rᵀ·R·Φᵀ·A₀⁻¹.
-func (r *regression) smooth(ctx context.Context) error {
-	if r.smoothed {
-		return nil
-	}
-	s := r.filtered
-	columns, last := s.y.Dim, segments(len(s.times))-1
-	identity := linalg.New(columns, columns)
-	for c := range columns {
-		identity.Set(c, c, 1)
-	}
-	wide := r.widen(identity)
-	s.buffers.resize(len(s.times), columns)
-	_, err := runPass(ctx, last+1, s.newMoments(wide.Rows), s.forgets(), func() segmentStep {
-		pass := s.newMixedPass(ctx, wide)
-		return func(fromEnd int, adjoint moments) error {
-			if err := pass.smooth(last-fromEnd, adjoint, nil); err != nil {
-				return err
-			}
-			// Over the rows of R, Σ solved² − diagonal is minus the diagonal of A⁻¹.
-			ofRoot := residuals{pass.solved.View(columns, 0, r.static.states, len(pass.times)), pass.diagonal}
-			vecmath.Scale(pass.diagonal, ofRoot.byNoise(), -2)
-			s.buffers.store(&s.series, &pass.segment, pass.residuals)
-			return nil
-		}
-	})
-	r.smoothed = err == nil
-	return err
-}
-
-func (r *regression) Solved(ctx context.Context) (linalg.Matrix, error) {
-	err := r.smooth(ctx)
-	return r.filtered.buffers.solved, err
-}
-
-func (r *regression) InverseDiagonal(ctx context.Context) (diagonal, missing []float64, err error) {
-	err = r.smooth(ctx)
-	return r.filtered.buffers.diagonal, nil, err
-}

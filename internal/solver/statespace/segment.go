@@ -1,6 +1,10 @@
 package statespace
 
 import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
@@ -52,4 +56,23 @@ func (l *loader) load(first int) {
 		l.columns.View(l.y.Dim+t.first, 0, t.channels, l.y.Len).CopyFrom(b.values)
 	}
 	l.y = asColumns(l.columns)
+}
+
+// regressorsResolved reports whether a filter with the regressors among its states
+// would surely resolve these innovations too. Predictions come from that filter,
+// so a fit must not be led to where only the regression works.
+func (l *loader) regressorsResolved(precisions []float64) bool {
+	if l.regressors == nil {
+		return true
+	}
+	s := l.solution
+	prior := s.terms[0].variances[0]
+	for k := range l.regressors {
+		t, size := &s.regressors.terms[k], floats.Norm(l.regressors[k].size, math.Inf(1))
+		for _, w := range t.waves {
+			prior += size * size * t.variances[w.channel]
+		}
+	}
+	const margin = 16
+	return floats.Max(precisions) < highestPrecision(margin*prior, s.states+s.regressors.states)
 }

@@ -83,6 +83,9 @@ func (s *solution) filterFrom(ctx context.Context, from int) error {
 			if failed >= 0 {
 				return unresolved(s.original(g.first+failed), 1/innovations.precisions[failed])
 			}
+			if !g.regressorsResolved(innovations.precisions) {
+				return errCancellation
+			}
 			shares.Set(i, 0, innovations.logDet())
 			return innovations.quadratic(serial, linalg.Wrap(columns, columns, shares.Row(i)[1:]))
 		}
