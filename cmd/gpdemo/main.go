@@ -69,7 +69,11 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	help, _, _ := root.Find([]string{"help"})
 	help.Args = aCommand
 	parsed := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		parsed = true
+		limitHeap(cmd)
+	}
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1)) // back to what it is now
 
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {

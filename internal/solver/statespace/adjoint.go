@@ -2,7 +2,7 @@ package statespace
 
 import "example.com/covary/internal/numeric/vecmath"
 
-// This file is the gradient of the general filter; generator.go has the idea.
+// These methods are the gradient of the general filter. See generator for the idea.
 
 // record stores, for each generator G, what the derivative along Gᵀ·h will need
 // of the predicted moments: P·Gᵀ·h, and then m·Gᵀ·h for each column.

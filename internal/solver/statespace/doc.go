@@ -1,17 +1,25 @@
-// Package statespace solves problems with one input column exactly, by Kalman
-// filtering, in O(N·S²) time for S states.
+// Package statespace solves problems on a series exactly, by Kalman filtering,
+// in O(N·S²) time for S states.
 //
 // The kernel is multiplied out into a sum of terms (expand.go). A term is a
-// Markov process, which is a product of Matérns, a random walk or a constant,
-// times known functions of x: the sines and cosines of its waves (fourier.go),
-// and any linear factors. Each such function is a channel with its own copy of
-// the process. The waves thus turn in the observation and not in the state, and
-// the transition touches only the rows of the Matérn states.
+// Markov process in time, which is a product of Matérns, a random walk or a
+// constant, times known functions of x (basis.go). Those are the sines and cosines
+// of its waves (fourier.go), times its envelopes: linear factors and the sigmoids
+// of change points, which may read other columns than the time. Each such function
+// is a channel, with its own copy of the process. The waves thus turn in the
+// observation vector and not in the state, and the transition (transition.go)
+// touches only the rows of the Matérn states.
 //
-// The filter (filter.go) keeps its state once per segment of rows. Everything
-// else replays segments from those checkpoints: the backward pass (smoother.go),
-// which inverts no covariance; the gradient, which is the same pass read as
-// reverse-mode differentiation (gradient.go); and predictions (fixedpoint.go).
-// A lone Matérn has the filter and the gradient unrolled (unrolled.go), and
-// long passes are shared among the cores (pass.go).
+// The filter (kalman.go) keeps its state once per segment of rows. Everything
+// else replays segments from those checkpoints:
+//
+//   - the backward pass (smoother.go), which inverts no covariance;
+//   - the gradient, which is the same pass read as reverse-mode differentiation
+//     (gradient.go, generator.go, adjoint.go);
+//   - predictions, by a fixed-point smoother (predict.go, fixedpoint.go).
+//
+// Three things are there for speed alone. A lone Matérn has its recursions written
+// out (unrolled.go). Beside it, terms that never change are taken out of the state
+// and fitted as a regression (regression.go). And long passes are shared among the
+// cores (pass.go).
 package statespace
