@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
 	"example.com/covary/equivalence"
@@ -137,6 +138,7 @@ func TestConstantSpreadOverSeveralFunctions(t *testing.T) {
 func TestEveryKernelSumsToOneUnderAConstantTrend(t *testing.T) {
 	withArguments := map[string]string{
 		"matern": "matern(nu=0.8)", "polynomial": "polynomial(degree=3)", "basis": "basis(sigmoid)", "select": "select([0], rbf)",
+		"earth": "earth(rbf(100))",
 	}
 	for _, entry := range kernels.Catalog() {
 		text := entry.Name
@@ -149,7 +151,12 @@ func TestEveryKernelSumsToOneUnderAConstantTrend(t *testing.T) {
 				x[i] = math.Floor(x[i])
 			}
 			model := gp.Model{Kernel: must(kernels.Parse(text)), Noise: gp.NoiseVariance(0.1), Trend: gp.ConstantTrend()}
-			weights := must(must(model.Condition(t.Context(), gp.Data{X: column(x...), Y: x})).Weights(t.Context(), grid(4, 0, 6)))
+			rows, at := column(x...), grid(4, 0, 6)
+			if entry.Name == "earth" { // which takes two columns
+				slant := mat.NewDense(1, 2, []float64{1, 0.5})
+				rows, at = product(rows, slant), product(at, slant)
+			}
+			weights := must(must(model.Condition(t.Context(), gp.Data{X: rows, Y: x})).Weights(t.Context(), at))
 			requireNear(t, ones(4), entries(product(weights, column(ones(len(x))...))), 1e-10)
 		}))
 	}

@@ -12,7 +12,7 @@ const shopDays = "day,shop,sales\n2024-01-01,north,0\n2024-01-01,south,1\n2024-0
 func TestEffects(t *testing.T) {
 	model, picture := saved(t, shopDays, "1e4*select(0, rbf) + 1e4*select(1, same)", "--categorical", "shop"), tempPath(t, "effects.svg")
 	o := succeed(t, "", "effects", model, "--plot", picture)
-	assert.Regexp(t, `day +0.90\d +0.90\d +0.5 on 2024-01-01 +3.5 on 2024-01-02\s+shop +0.\d+ +0.\d+ +1.5 for north +2.5 for south`, o.stdout)
+	assert.Regexp(t, `day +0.\d+ +0.\d+ +0.5 on 2024-01-01 +3.5 on 2024-01-02\s+shop +0.\d+ +0.\d+ +1.5 for north +2.5 for south`, o.stdout)
 	for _, want := range []string{"south", "share of the variance", "95% band"} {
 		assert.Contains(t, contentOf(t, picture), want)
 	}

@@ -95,9 +95,12 @@ func Sample(inputs []Input, n int) points.Set {
 	uniform := mat.NewDense(n, len(inputs), nil)
 	sampler.Sample(uniform)
 	x := points.New(n, len(inputs))
+	order := make([]int, n)
 	for d, input := range inputs {
-		for i := range n {
-			x.Column(d)[i] = input.Quantile(uniform.At(i, d))
+		// Going by rank gives each input exactly one point in each of n equal strata.
+		floats.Argsort(mat.Col(nil, d, uniform), order)
+		for rank, i := range order {
+			x.Column(d)[i] = input.Quantile((float64(rank) + 0.5) / float64(n))
 		}
 	}
 	return x
