@@ -9,6 +9,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/files/table"
+	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/internal/numeric/globe"
 	pointset "example.com/covary/internal/numeric/points"
 )
@@ -78,4 +79,13 @@ func (d *dataset) namedPlace() (lon, lat int, ok bool) {
 		return 0, 0, false
 	}
 	return globe.Named(names, x)
+}
+
+// checkPlaces refuses points that are not on the model's globe, if it has one.
+func (m *savedModel) checkPlaces(x *mat.Dense) error {
+	place := tree.New(m.Members()[0].Posterior.Model().Kernel, len(m.data.Labels.Inputs)).GlobeColumns()
+	if _, columns := x.Dims(); len(place) == 0 || slices.Max(place) >= columns {
+		return nil
+	}
+	return globe.Check(mat.Col(nil, place[0], x), mat.Col(nil, place[1], x))
 }

@@ -29,6 +29,7 @@ func TestLonLatHasNoSeam(t *testing.T) {
 	assert.InDelta(t, fit["log_evidence"], succeed(t, eastward, "fit", "-", "--lonlat", "lon,lat", "--json").json(t)["log_evidence"], 1e-6)
 	rows := parseCSV(t, succeed(t, "lat,lon\n0,-180\n0,180\n", "predict", model, "-").stdout)
 	assert.Equal(t, rows[1][2:], rows[2][2:])
+	assert.Contains(t, gpdemo(t, "lat,lon\n0,1\n95,1\n", "predict", model, "-").stderr, "the latitude is 95 in line 3")
 
 	assert.Contains(t, strings.Join(strings.Fields(succeed(t, signed, "fit", "-").stdout), " "), "add --lonlat lon,lat")
 	assert.Contains(t, gpdemo(t, signed, "fit", "-", "--lonlat", "lat,lon").stderr, "swapped")

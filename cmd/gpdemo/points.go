@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/covary/gp"
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/axis"
 	"example.com/covary/internal/files/dates"
 	"example.com/covary/internal/files/safetext"
@@ -101,6 +103,9 @@ func (f *pointFlags) fromFile(cmd *cobra.Command, path string, m *savedModel) (*
 	p := &points{
 		x: mat.NewDense(len(values.Rows), len(chosen.X), values.X), y: optional(chosen.Y), companions: optional(chosen.Companion),
 		file: t, chosen: chosen, rows: values.Rows,
+	}
+	if err := m.checkPlaces(p.x); err != nil {
+		return nil, fmt.Errorf("%s: %w", t.Source, fault.Rename(err, func(e *gp.RowError) string { return fmt.Sprintf("line %d", values.Line(e.Rows[0])) }))
 	}
 	if i := slices.IndexFunc(p.companions, func(sd float64) bool { return sd < 0 }); i >= 0 {
 		return nil, fmt.Errorf("%s: line %d: a standard deviation or an exposure cannot be %v: correct it, or empty the cell", t.Source, values.Line(i), p.companions[i])
