@@ -2,7 +2,6 @@ package gp
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"example.com/covary/internal/latent"
@@ -74,30 +73,16 @@ func (e *Evaluator) Solver() Solver { return e.solver.clone() }
 // Evidence returns the evidence for the given parameter values, which are in
 // the order of [Model.Params].
 func (e *Evaluator) Evidence(ctx context.Context, values []float64) (Evidence, error) {
-	evidence, _, err := e.evaluate(ctx, values, false, nil)
+	evidence, _, err := e.evaluate(ctx, values, false)
 	return evidence, err
 }
 
 // Gradient returns the evidence and what [Posterior.Gradient] would.
 func (e *Evaluator) Gradient(ctx context.Context, values []float64) (Evidence, []float64, error) {
-	return e.evaluate(ctx, values, true, nil)
+	return e.evaluate(ctx, values, true)
 }
 
-// Profile is [Evaluator.Gradient] with the whole covariance, noise included,
-// multiplied by the factor from low to high that gives the highest evidence. That
-// has a closed form, so an optimiser gets its steepest direction for nothing. The
-// gradient is by the values as given. Under a [Likelihood] or [VaryingNoise] there
-// is no closed form, and the factor is 1.
-func (e *Evaluator) Profile(ctx context.Context, values []float64, low, high float64) (_ Evidence, gradient []float64, factor float64, _ error) {
-	if !(low > 0 && low <= high) {
-		return Evidence{}, nil, 0, fmt.Errorf("%w: the limits on the factor, %v and %v, must be positive and in order", ErrModel, low, high)
-	}
-	profile := observation.Profile{Low: low, High: high, Factor: 1}
-	evidence, gradient, err := e.evaluate(ctx, values, true, &profile)
-	return evidence, gradient, profile.Factor, err
-}
-
-func (e *Evaluator) evaluate(ctx context.Context, values []float64, withGradient bool, profile *observation.Profile) (Evidence, []float64, error) {
+func (e *Evaluator) evaluate(ctx context.Context, values []float64, withGradient bool) (Evidence, []float64, error) {
 	m, err := e.model.WithParams(values)
 	if err != nil {
 		return Evidence{}, nil, err
@@ -112,7 +97,7 @@ func (e *Evaluator) evaluate(ctx context.Context, values []float64, withGradient
 			return Evidence{}, nil, err
 		}
 	}
-	workspace := observation.Workspace{Profile: profile}
+	var workspace observation.Workspace
 	if e.start != nil {
 		e.start.Lock()
 		defer e.start.Unlock()

@@ -31,7 +31,8 @@ type Estimate struct {
 	AtBound bool
 }
 
-// Run is where the ascent from one start ended, before any was refined.
+// Run is where the ascent from one start ended, before any was refined. On a
+// subsample, one that falls far behind is stopped short of its optimum.
 type Run struct {
 	// Values are in the order of gp.Model.Params.
 	Values      []float64
@@ -47,7 +48,7 @@ type Run struct {
 //
 // It ascends by bounded L-BFGS on the analytic gradient, from the given values
 // and from further starts, each the best of many cheap random ones. A restart
-// takes some dozens of gradients. When those are costly the restarts use a
+// takes some dozens of gradients. When those are costly the restarts race on a
 // subsample, and only the best go on to all rows. Inducing points that are not
 // given are chosen again between ascents. A nil s gives the defaults.
 func Fit(ctx context.Context, m gp.Model, d gp.Data, s *Settings) (*Result, error) {
@@ -99,7 +100,12 @@ func maximizeDistinct(ctx context.Context, space *hyper.Space, s Settings) (*Res
 	if err != nil {
 		return nil, err
 	}
-	best, err := refineBest(ctx, space, screening, ascents, s.stage("refining", len(ascents)))
+	var best *ascent
+	if screening.usesAllRows() {
+		best, err = polishRecords(ctx, ascents, s)
+	} else {
+		best, err = refine(ctx, space, screening, ascents, s)
+	}
 	if best == nil {
 		return nil, cmp.Or(err, runs[0].Err)
 	}
@@ -122,11 +128,14 @@ func fittedModel(a *ascent) (gp.Model, error) {
 	m, err := a.space.Model.WithParams(a.values())
 	solver := a.evaluator.Solver()
 	_, series := solver.(gp.StateSpace)
-	if choosesPoints(a.space.Model) || (series && !denseWithin(cheapGradient, m, a.space.Stats.Data)) {
+	if adapts(a.space.Model) || (series && !denseWithin(cheapGradient, m, a.space.Stats.Data)) {
 		m.Solver = solver
 	}
 	return m, err
 }
+
+// nearBound is the distance, in a parameter's coordinate, within which it is on a bound.
+const nearBound = 1e-6
 
 // newResult conditions m, which is the space's model with other values, and diagnoses it.
 func newResult(ctx context.Context, space *hyper.Space, m gp.Model) (*Result, error) {
@@ -136,10 +145,9 @@ func newResult(ctx context.Context, space *hyper.Space, m gp.Model) (*Result, er
 	}
 	r := &Result{Posterior: posterior}
 	for i, fitted := range m.Params() {
-		const near = 1e-6
 		p := space.Params[i]
-		atLow := p.Step(p.Allowed.Low, fitted.Value) < near
-		atHigh := p.Step(fitted.Value, p.Allowed.High) < near
+		atLow := p.Step(p.Allowed.Low, fitted.Value) < nearBound
+		atHigh := p.Step(fitted.Value, p.Allowed.High) < nearBound
 		atBound := p.Free() && (atLow || atHigh)
 		r.Params = append(r.Params, Estimate{fitted, atBound})
 		if atBound {

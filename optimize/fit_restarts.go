@@ -19,20 +19,29 @@ func runRestarts(ctx context.Context, space *hyper.Space, on screening, s Settin
 	ascents, runs := make([]*ascent, count), make([]Run, count)
 	step := s.stage("fitting", count)
 	err := parallel.For(ctx, count, func(ctx context.Context, n int) error {
-		defer step()
 		start := startingPoint(ctx, space, on.evaluator, s.Seed, n)
 		a, err := newAscent(ctx, space, on.evaluator, start)
-		if err == nil {
-			err = a.run(ctx, roughTolerance, maxSteps)
-		}
 		if err != nil {
 			runs[n].Err = on.Renumber(err)
+			step()
 			return ctx.Err()
 		}
 		ascents[n] = a
-		runs[n] = Run{Values: a.values(), LogEvidence: a.logEvidence(), Evaluations: a.Evaluations}
-		return ctx.Err()
+		if !on.usesAllRows() { // it joins the race below
+			return nil
+		}
+		defer step()
+		return a.run(ctx, roughTolerance, maxSteps)
 	})
+	if err == nil && !on.usesAllRows() {
+		rows := len(on.Origin)
+		err = race(ctx, byEvidence(ascents), 3*costlyTolerance(rows), subsampleMargin(rows), step)
+	}
+	for n, a := range ascents {
+		if a != nil {
+			runs[n] = Run{Values: a.values(), LogEvidence: a.logEvidence(), Evaluations: a.Evaluations}
+		}
+	}
 	return ascents, runs, err
 }
 

@@ -10,7 +10,7 @@ import (
 
 // Costs of one gradient, in the estimated core-seconds of gp.Model.Cost.
 const (
-	cheapGradient     = 0.06  // up to here, every restart uses all rows
+	cheapGradient     = 0.06  // not worth any trouble to avoid
 	screeningGradient = 0.012 // what a subsample aims at
 )
 
@@ -45,7 +45,8 @@ func (s screening) usesAllRows() bool { return s.Origin == nil }
 func affordable(m gp.Model, stats *datastats.Summary) (gp.Model, datastats.Subsample, error) {
 	const fewestRows, mostRows = 600, 20_000
 	cost, err := m.Cost(stats.Data)
-	if err != nil || cost <= cheapGradient || stats.X.Len <= 2*fewestRows {
+	cheap := cost <= 2*screeningGradient && stats.X.Len <= 2*mostRows
+	if err != nil || cheap || stats.X.Len <= 2*fewestRows {
 		return m, datastats.Subsample{Data: stats.Data}, err
 	}
 	if _, sparse := m.Solver.(gp.Inducing); sparse {

@@ -12,7 +12,8 @@ import (
 type Settings struct {
 	// Starts is how many starting points a fit ascends from. The first is the
 	// model's own values, so 1 is a warm start. Raising it never gives a worse
-	// fit. The default grows with the number of parameters, and shrinks with
+	// fit, unless the rows are so many that starts are raced on a subsample,
+	// which can misjudge them. The default grows with the number of parameters, and shrinks with
 	// the cost of the model.
 	Starts int
 	// Seed chooses the other starting points, and the samples of [Marginalize].

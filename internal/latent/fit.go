@@ -2,7 +2,6 @@ package latent
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"example.com/covary/internal/fault"
@@ -17,7 +16,6 @@ type Fit struct {
 
 	solved solver.Evaluation
 	trend  trendFit
-	factor float64 // from Profile; 0 for none
 }
 
 // Evaluate solves p, which is a problem of s, in a workspace. The fit is valid
@@ -38,30 +36,11 @@ func (s System) newFit(ctx context.Context, p solver.Problem, solved solver.Eval
 // Summary returns the solver's own account.
 func (f Fit) Summary() solver.Summary { return f.solved.Summary() }
 
-// Profile makes the evidence and the gradient those of the covariance times the
-// best factor c from low to high, and returns c. The log evidence changes by
-// (χ² − χ²/c − ν·ln c)/2, which is largest at c = χ²/ν.
-func (f *Fit) Profile(low, high float64) float64 {
-	e, freedom := &f.Evidence, float64(f.Evidence.Freedom)
-	if freedom == 0 {
-		return 1
-	}
-	c := min(max(e.ChiSquare/freedom, low), high)
-	e.Log += (e.ChiSquare - e.ChiSquare/c - freedom*math.Log(c)) / 2
-	e.ChiSquare /= c
-	f.factor = c
-	return c
-}
-
 // Gradient returns the derivatives of the log evidence by the kernel's
 // parameters, and by a noise variance that all rows share. Unless byRow is nil,
 // it receives those by each row's own. On a fit from a workspace, it must be the last call.
 func (f Fit) Gradient(ctx context.Context, byRow []float64) (byKernel []float64, byNoise float64, err error) {
-	mix := f.trend.mix()
-	if f.factor > 0 { // the misfit is the square of the first row's, and falls by the factor
-		vecmath.Scale(mix.Row(0), mix.Row(0), 1/math.Sqrt(f.factor))
-	}
-	all, err := f.solved.Gradient(ctx, mix, byRow)
+	all, err := f.solved.Gradient(ctx, f.trend.mix(), byRow)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -83,12 +83,7 @@ type Workspace struct {
 	Solver solver.Workspace
 	// Start, unless nil, makes each loop start where the last one ended.
 	Start *Start
-	// Profile, unless nil, gives the covariance its best overall size. A loop has no such closed form.
-	Profile *Profile
 }
-
-// Profile holds the limits on a factor of the whole covariance, and receives the best factor.
-type Profile struct{ Low, High, Factor float64 }
 
 // Start is where a loop ended. The zero value is no loop yet.
 type Start struct{ state []float64 }
@@ -102,9 +97,6 @@ func (p Problem) Evaluate(ctx context.Context, w Workspace, withGradient bool) (
 	fit, err := p.system.Evaluate(ctx, w.Solver, p.Gaussian(), solver.Need{Gradient: withGradient})
 	if err != nil {
 		return latent.Evidence{}, nil, err
-	}
-	if w.Profile != nil {
-		w.Profile.Factor = fit.Profile(w.Profile.Low, w.Profile.High)
 	}
 	if !withGradient {
 		return p.ofY(fit.Evidence), nil, nil

@@ -16,10 +16,10 @@ func latticeStep(gaps []float64, median float64) float64 {
 	const (
 		mostGaps  = 128
 		coherent  = 0.97 // calendar months reach 0.985
-		finest    = 40   // steps in a mean gap
 		phaseStep = 0.1  // radians, for a typical gap, from one frequency to the next
 	)
 	mean := stat.Mean(gaps, nil)
+	finest := min(40, 8e4/float64(len(gaps))) // steps in a mean gap: few for a long series, whose periodogram is costly
 	// At the frequency of a lattice, every gap is a whole number of turns.
 	var phases, turns []complex128
 	start, step := 0.5/median, phaseStep/(2*math.Pi*max(mean, median))

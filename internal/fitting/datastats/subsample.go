@@ -28,36 +28,48 @@ func (s Subsample) Renumber(err error) error {
 // few unbroken blocks: scattered rows alone would hide whatever happens between
 // near neighbours.
 func (s *Summary) Subsample(n int) (Subsample, error) {
-	taken := make(map[int]bool, n)
+	taken, count := make([]bool, s.X.Len), 0
+	take := func(row int) {
+		if !taken[row] {
+			taken[row] = true
+			count++
+		}
+	}
+	row := func(rank int) int { return rank }
 	if s.X.Dim == 1 {
+		order := s.order()
+		if order != nil {
+			row = func(rank int) int { return order[rank] }
+		}
 		const blocks = 4
 		length := n / 2 / blocks
 		for block := range blocks {
 			first := block * (s.X.Len - length) / (blocks - 1)
 			for i := range length {
-				taken[first+i] = true
+				take(row(first + i))
 			}
 		}
 	}
 	rng := rand.New(rand.NewPCG(0, 0))
-	for len(taken) < n {
-		taken[rng.IntN(s.X.Len)] = true
+	for count < n {
+		take(row(rng.IntN(s.X.Len)))
 	}
-	order := s.order()
 	rows := make([]int, 0, n)
-	for at := range taken {
-		rows = append(rows, order[at])
+	for i, ok := range taken {
+		if ok {
+			rows = append(rows, i)
+		}
 	}
-	slices.Sort(rows)
 	d, err := s.Data.Rows(rows)
 	return Subsample{d, rows}, err
 }
 
-// order returns the rows sorted by their input if there is only one, and else as they are.
-func (s *Summary) order() []int {
-	order, values := Indices(s.X.Len), s.X.Column(0)
-	if s.X.Dim == 1 && !slices.IsSorted(values) {
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+// sortedOrder returns the indices of the values in rising order, or nil if that is their own.
+func sortedOrder(values []float64) []int {
+	if slices.IsSorted(values) {
+		return nil
 	}
+	order := Indices(len(values))
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(values[a], values[b]), cmp.Compare(a, b)) })
 	return order
 }

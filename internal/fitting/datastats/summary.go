@@ -23,7 +23,9 @@ type Summary struct {
 	Probe points.Set
 	Targets
 
-	peaks   []func() []periodogram.Peak    // for each column, computed when first needed
+	// These are computed when first needed.
+	order   func() []int                   // of the rows, by their first input
+	peaks   []func() []periodogram.Peak    // for each column
 	changes []func() changepoint.Proposals // likewise
 }
 
@@ -41,6 +43,7 @@ func New(ctx context.Context, m gp.Model, d gp.Data) (*Summary, error) {
 		return nil, fmt.Errorf("%w: there are no rows to fit; for the prior, call Condition", gp.ErrData)
 	}
 	s := &Summary{Data: d, X: x, Probe: x.Pick(Spread(x.Len, 32))}
+	s.order = sync.OnceValue(func() []int { return sortedOrder(x.Column(0)) })
 	for c := range x.Dim {
 		s.Columns = append(s.Columns, measureColumn(x.Column(c)))
 	}
@@ -54,7 +57,7 @@ func (s *Summary) For(ctx context.Context, m gp.Model) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	other := &Summary{Data: s.Data, X: s.X, Columns: s.Columns, Probe: s.Probe, Targets: targets}
+	other := &Summary{Data: s.Data, X: s.X, Columns: s.Columns, Probe: s.Probe, Targets: targets, order: s.order}
 	for c, column := range s.Columns {
 		other.peaks = append(other.peaks, sync.OnceValue(func() []periodogram.Peak {
 			return periodogram.Peaks(s.X.Column(c), targets.Residual, column.Resolution, 8)

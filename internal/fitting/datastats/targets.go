@@ -57,12 +57,10 @@ func measureTargets(ctx context.Context, m gp.Model, x points.Set, d gp.Data) (T
 	if err != nil {
 		return Targets{}, err
 	}
-	components, err := p.Components(ctx, d.X)
+	trend, err := p.Mean(ctx, d.X)
 	if err != nil {
 		return Targets{}, err
 	}
-	trend := components[len(components)-1].Mean
-
 	floats.Sub(t.Residual, trend)
 	t.Variance = floats.Dot(t.Residual, t.Residual) / float64(max(1, p.Evidence().Freedom))
 	rounding := 1e-15 * size

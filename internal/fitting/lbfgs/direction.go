@@ -1,59 +1,88 @@
 package lbfgs
 
 import (
-	"slices"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 )
 
-// direction returns the quasi-Newton step, holding still the variables that it
-// or the gradient would push through a bound.
+// direction returns a step that lowers the quadratic model within the box, and
+// moves no variable by more than longestStep.
+//
+// It walks towards the model's minimum. A variable that meets a limit on the way
+// is held there, and the minimum is found again for the others. Merely to cut
+// that variable's move short would throw the step out of a narrow valley.
 func (d *Descent) direction() []float64 {
-	free := make([]float64, len(d.X))
+	if len(d.history) == 0 {
+		return d.downhill()
+	}
+	m := model{h: inverseHessian{d.history, initialInverse(d.history)}, held: make([]bool, len(d.X))}
+	m.minimum = m.h.times(d.grad)
+	floats.Scale(-1, m.minimum)
 	for i, g := range d.grad {
-		if !d.blocked(i, -g) {
-			free[i] = 1
+		if d.blocked(i, -g) {
+			m.hold(i, 0)
 		}
 	}
+	step := make([]float64, len(d.X))
 	for {
-		step, settled := d.newtonStep(free), true
-		for i, move := range step {
-			if free[i] == 1 && move != 0 && d.blocked(i, move) {
-				free[i], settled = 0, false
+		first, limit, fraction := -1, 0.0, 1.0
+		for i, target := range m.minimum {
+			reachable := min(max(target, d.low[i]-d.X[i], -longestStep), d.high[i]-d.X[i], longestStep)
+			share := (reachable - step[i]) / (target - step[i])
+			if !m.held[i] && reachable != target && share < fraction {
+				first, limit, fraction = i, reachable, share
 			}
 		}
-		if settled {
-			return step
+		if first < 0 {
+			return m.minimum
 		}
+		for i, target := range m.minimum {
+			step[i] += fraction * (target - step[i])
+		}
+		m.hold(first, limit)
 	}
 }
 
-// newtonStep is the two-loop recursion (Nocedal and Wright, algorithm 7.4) on
-// the variables where free is 1.
-func (d *Descent) newtonStep(free []float64) []float64 {
-	masked := func(v []float64) []float64 { return floats.MulTo(make([]float64, len(v)), v, free) }
-	step := masked(d.grad)
-	floats.Scale(-1, step)
-	var pairs []pair
-	for _, p := range d.history {
-		s, y := masked(p.step), masked(p.change)
-		if floats.Dot(s, y) > 1e-10*floats.Norm(s, 2)*floats.Norm(y, 2) {
-			pairs = append(pairs, pair{s, y})
+// downhill returns the projected gradient's opposite, at most 1 long.
+func (d *Descent) downhill() []float64 {
+	step := make([]float64, len(d.X))
+	for i, g := range d.grad {
+		if !d.blocked(i, -g) {
+			step[i] = -g
 		}
 	}
-	if len(pairs) == 0 {
-		floats.Scale(1/max(1, floats.Norm(step, 2)), step)
-		return step
-	}
-	alphas := make([]float64, len(pairs))
-	for i, p := range slices.Backward(pairs) {
-		alphas[i] = floats.Dot(p.step, step) / floats.Dot(p.step, p.change)
-		floats.AddScaled(step, -alphas[i], p.change)
-	}
-	last := pairs[len(pairs)-1]
-	floats.Scale(floats.Dot(last.step, last.step)/floats.Dot(last.step, last.change), step)
-	for i, p := range pairs {
-		floats.AddScaled(step, alphas[i]-floats.Dot(p.change, step)/floats.Dot(p.step, p.change), p.step)
-	}
+	floats.Scale(1/max(1, floats.Norm(step, 2)), step)
 	return step
+}
+
+// model is the quadratic model of the function, with some variables held.
+type model struct {
+	h       inverseHessian
+	minimum []float64 // as a step from the current point
+	held    []bool
+	// taken are the columns that holding has taken out of H: what is left is H − Σ v·vᵀ.
+	taken [][]float64
+}
+
+// hold fixes variable i's move. The algebra is that of conditioning a Gaussian,
+// with mean minimum and covariance H, on one of its variables.
+func (m *model) hold(i int, move float64) {
+	unit := make([]float64, len(m.minimum))
+	unit[i] = 1
+	column := m.h.times(unit)
+	for _, v := range m.taken {
+		floats.AddScaled(column, -v[i], v)
+	}
+	for j, held := range m.held {
+		if held { // where only rounding is left
+			column[j] = 0
+		}
+	}
+	if variance := column[i]; variance > 0 {
+		floats.AddScaled(m.minimum, (move-m.minimum[i])/variance, column)
+		floats.Scale(1/math.Sqrt(variance), column)
+		m.taken = append(m.taken, column)
+	}
+	m.minimum[i], m.held[i] = move, true
 }

@@ -5,7 +5,6 @@ package lbfgs
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -24,18 +23,22 @@ type Func func(ctx context.Context, x []float64) (value float64, grad []float64,
 // Descent is a minimisation that can be run in stages. It looks only at
 // differences of the value, so adding a constant to the function changes nothing.
 type Descent struct {
-	X           []float64
-	Value       float64
+	point
 	Evaluations int
 
-	f         Func
-	low, high []float64
-	grad      []float64
-	history   []pair
+	f          Func
+	low, high  []float64
+	history    []pair
+	inherited  bool    // the history is another function's, and its size is not yet checked
+	rounding   float64 // the largest error seen in the value
+	smallSteps int     // how many of the last steps gained next to nothing
 }
 
-// pair is a step and the change in the gradient over it.
-type pair struct{ step, change []float64 }
+type point struct {
+	X     []float64
+	Value float64
+	grad  []float64
+}
 
 // Start evaluates f at x, moved into the box.
 func Start(ctx context.Context, f Func, x, low, high []float64) (*Descent, error) {
@@ -47,12 +50,10 @@ func Start(ctx context.Context, f Func, x, low, high []float64) (*Descent, error
 }
 
 // Inherit takes over the curvature that other learned on a function that is
-// about 1/factor of this one.
+// about 1/factor of this one. The first step corrects the factor.
 func (d *Descent) Inherit(other *Descent, factor float64) {
-	d.history = nil
-	for _, p := range other.history {
-		d.history = append(d.history, pair{p.step, floats.ScaleTo(make([]float64, len(p.change)), factor, p.change)})
-	}
+	d.history = scaled(other.history, factor)
+	d.inherited = len(d.history) > 0
 }
 
 // Status says why a run ended.
@@ -67,36 +68,47 @@ const (
 
 // Run takes up to the given number of steps. It ends early when a step gains no
 // more than tolerance and the gradient promises no more either, or when the value
-// will not fall. Its only error is the context's.
+// will not fall. After OutOfSteps, another call goes on as if there had been no
+// break. Its only error is the context's.
 func (d *Descent) Run(ctx context.Context, tolerance float64, steps int) (Status, error) {
-	const patience = 3
-	smallSteps := 0
 	for range steps {
-		direction := d.direction()
-		promised := -floats.Dot(d.grad, direction)
-		if (promised <= tolerance && smallSteps > 0) || (promised <= tolerance/100 && len(d.history) == 0) {
-			return Converged, nil
-		}
-		before := d.Value
-		moved := promised > 0 && d.search(ctx, direction, tolerance)
+		status := d.step(ctx, tolerance)
 		if err := ctx.Err(); err != nil {
 			return OutOfSteps, err
 		}
-		switch {
-		case !moved && promised > 0 && promised <= 10*tolerance:
-			return Converged, nil
-		case !moved && !d.retryDownhill(ctx, tolerance):
-			return d.verdict(tolerance), ctx.Err()
-		case before-d.Value > tolerance:
-			smallSteps = 0
-		default:
-			smallSteps++
-		}
-		if smallSteps == patience {
-			return d.verdict(tolerance), nil
+		if status != OutOfSteps {
+			d.smallSteps = 0
+			return status, nil
 		}
 	}
 	return OutOfSteps, nil
+}
+
+// step tries to take one. It returns OutOfSteps if there is reason to take another.
+func (d *Descent) step(ctx context.Context, tolerance float64) Status {
+	const patience = 3
+	direction := d.direction()
+	promised := -floats.Dot(d.grad, direction)
+	if (promised <= max(tolerance, d.rounding) && d.smallSteps > 0) || (promised <= tolerance/100 && len(d.history) == 0) {
+		return d.verdict(tolerance)
+	}
+	before := d.Value
+	moved := promised > 0 && d.search(ctx, direction, tolerance)
+	visible := max(tolerance, d.rounding) // the least gain that counts
+	switch {
+	case !moved && promised > 0 && promised <= 10*visible:
+		return d.verdict(tolerance)
+	case !moved && !d.retryDownhill(ctx, tolerance):
+		return d.verdict(tolerance)
+	case before-d.Value > visible:
+		d.smallSteps = 0
+	default:
+		d.smallSteps++
+	}
+	if d.smallSteps == patience {
+		return d.verdict(tolerance)
+	}
+	return OutOfSteps
 }
 
 // retryDownhill searches along the gradient alone, in case the curvature was
@@ -106,7 +118,7 @@ func (d *Descent) retryDownhill(ctx context.Context, tolerance float64) bool {
 	if len(history) == 0 {
 		return false
 	}
-	d.history = nil
+	d.history, d.inherited = nil, false
 	if d.search(ctx, d.direction(), tolerance) {
 		return true
 	}
@@ -126,50 +138,24 @@ func (d *Descent) verdict(tolerance float64) Status {
 // value: gᵀH⁻¹g/2, over the variables that no bound holds.
 func (d *Descent) ExpectedGain() float64 { return -floats.Dot(d.grad, d.direction()) / 2 }
 
-// Polish takes a few whole steps that raise the value by less than slack, and
-// ends on the one with the smallest gradient. Near a minimum the gradient still
-// has digits after differences of the value have none.
-func (d *Descent) Polish(ctx context.Context, slack float64) {
-	const steps, patience, flat = 10, 3, 1e-6
-	best, ceiling := *d, d.Value+slack
-	for step, stale := 0, 0; step < steps && stale < patience && len(d.history) > 0 && best.steepness() > flat; step++ {
-		next, err := *d, error(nil)
-		next.X = d.project(floats.AddTo(make([]float64, len(d.X)), d.X, d.direction()))
-		next.Value, next.grad, err = d.f(ctx, next.X)
-		d.Evaluations++
-		if err != nil || next.Value > ceiling {
-			break
-		}
-		d.moveTo(next)
-		stale++
-		if d.steepness() < best.steepness() {
-			best, stale = *d, 0
-		}
-	}
-	d.X, d.Value, d.grad = best.X, best.Value, best.grad
-}
-
-// steepness returns the largest slope that no bound blocks.
-func (d *Descent) steepness() (largest float64) {
-	for i, g := range d.grad {
-		if !d.blocked(i, -g) {
-			largest = max(largest, math.Abs(g))
-		}
-	}
-	return largest
-}
-
-func (d *Descent) moveTo(next Descent) {
+func (d *Descent) moveTo(next point) {
 	step, change := slices.Clone(next.X), slices.Clone(next.grad)
 	floats.Sub(step, d.X)
 	floats.Sub(change, d.grad)
-	d.history = append(d.history[max(0, len(d.history)+1-memory):], pair{step, change})
-	d.X, d.Value, d.grad = next.X, next.Value, next.grad
+	if floats.Dot(step, change) > 1e-10*floats.Norm(step, 2)*floats.Norm(change, 2) { // else H would be indefinite
+		d.history = append(d.history[max(0, len(d.history)+1-memory):], pair{step, change})
+	}
+	d.point = next
 }
 
 func (d *Descent) project(x []float64) []float64 {
+	const rounding = 1e-12 // a step aimed at a bound may miss it by this much
 	for i := range x {
-		x[i] = min(max(x[i], d.low[i]), d.high[i])
+		if x[i] < d.low[i]+rounding {
+			x[i] = d.low[i]
+		} else if x[i] > d.high[i]-rounding {
+			x[i] = d.high[i]
+		}
 	}
 	return x
 }

@@ -40,7 +40,8 @@ func Peaks(x, y []float64, spacing float64, count int) []Peak {
 	}
 	const mostCells = 1 << 19
 	cycles := min(span/spacing/2, 20*float64(len(x)), mostCells/2)
-	cells := min(1<<bits.Len(uint(8*cycles)), mostCells)
+	// Eight cells or more to the shortest cycle keep aliases faint. A large grid makes do with three.
+	cells := min(1<<bits.Len(uint(8*cycles)), 1<<bits.Len(uint(max(3*cycles, 1<<14))), mostCells)
 	power := spectrum(unit, detrended(unit, y), cells)
 	peaks := findPeaks(power[:min(len(power), int(cycles*oversampling)+2)], span)
 	slices.SortStableFunc(peaks, func(a, b Peak) int {
@@ -62,7 +63,7 @@ func detrended(unit, y []float64) []float64 {
 	for degree := range 3 {
 		term := make([]float64, len(unit))
 		for i, u := range unit {
-			term[i] = math.Pow(2*u-1, float64(degree))
+			term[i] = []float64{1, 2*u - 1, (2*u - 1) * (2*u - 1)}[degree]
 		}
 		for _, earlier := range done {
 			floats.AddScaled(term, -floats.Dot(term, earlier), earlier)
@@ -96,7 +97,10 @@ func spectrum(unit, y []float64, cells int) []float64 {
 	coefficients := fourier.NewFFT(len(grid)).Coefficients(nil, grid)
 	power := make([]float64, len(coefficients))
 	for i, c := range coefficients {
-		power[i] = real(c * cmplx.Conj(c))
+		// Sharing each point between two cells multiplies the transform by sinc².
+		angle := math.Pi * max(float64(i), 1) / float64(len(grid))
+		sinc := math.Sin(angle) / angle
+		power[i] = real(c*cmplx.Conj(c)) / (sinc * sinc * sinc * sinc)
 	}
 	return power
 }
@@ -112,12 +116,21 @@ func findPeaks(power []float64, span float64) (peaks []Peak) {
 		}
 		if i >= renew {
 			reach := max(i/3, 8*oversampling)
-			nearby := slices.Sorted(slices.Values(power[max(1, i-reach):min(len(power), i+reach)]))
-			background, renew = nearby[len(nearby)/2], i+reach/4
+			background, renew = median(power[max(1, i-reach):min(len(power), i+reach)]), i+reach/4
 		}
 		top := float64(i) + (before-after)/(2*(before-2*here+after)) // of the parabola through the three
 		prominence := here / background
 		peaks = append(peaks, Peak{span * oversampling / top, prominence > threshold, here, prominence})
 	}
 	return peaks
+}
+
+// median returns that of up to a thousand or so of the values, evenly spaced.
+func median(values []float64) float64 {
+	var sample []float64
+	for i := 0; i < len(values); i += 1 + len(values)/1024 {
+		sample = append(sample, values[i])
+	}
+	slices.Sort(sample)
+	return sample[len(sample)/2]
 }

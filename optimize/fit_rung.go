@@ -1,0 +1,109 @@
+package optimize
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/hyper"
+)
+
+// rung is a set of rows on the way from the screening subsample to all of them.
+type rung struct {
+	space     *hyper.Space
+	rows      datastats.Subsample
+	evaluator *gp.Evaluator // made when first needed
+}
+
+// subsampleRungs returns, smallest first, subsamples that are well above the screened
+// size, and on each of which a gradient costs a fraction of that on the next.
+func subsampleRungs(space *hyper.Space, values []float64, screened int) (rungs []*rung) {
+	const saving = 5
+	m, err := unpinned(space.Model, values)
+	if err != nil {
+		return nil
+	}
+	above, err := m.Cost(space.Stats.Data)
+	for n := space.Stats.X.Len / 2; err == nil && 2*n >= 3*screened; n /= 2 {
+		rows, err := space.Stats.Subsample(n)
+		if err != nil {
+			break
+		}
+		cost, err := m.Cost(rows.Data)
+		if err == nil && cost <= above/saving {
+			rungs = append(rungs, &rung{space: space, rows: rows})
+			above = cost
+		}
+	}
+	slices.Reverse(rungs)
+	return rungs
+}
+
+// start begins an ascent at the given values.
+func (r *rung) start(ctx context.Context, values []float64) (*ascent, error) {
+	if r.evaluator == nil || adapts(r.space.Model) {
+		m, err := unpinned(r.space.Model, values)
+		if err != nil {
+			return nil, err
+		}
+		r.evaluator, err = m.Evaluator(ctx, r.rows.Data)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return newAscent(ctx, r.space, r.evaluator, values)
+}
+
+// enter continues the ascents on this rung, and returns, best first, those that
+// are still in the running. It fails only if all do.
+func (r *rung) enter(ctx context.Context, from []*ascent) (entrants []*ascent, failure error) {
+	for _, below := range from {
+		a, err := r.start(ctx, below.values())
+		if err != nil {
+			failure = cmp.Or(failure, err)
+			continue
+		}
+		a.inherit(below)
+		entrants = append(entrants, a)
+	}
+	if len(entrants) == 0 {
+		return nil, failure
+	}
+	// All have come equally far from their tops below, so they can be compared at once.
+	return contenders(entrants, len(entrants), subsampleMargin(len(r.rows.Y))/4), nil
+}
+
+// ascend continues the ascents on a subsample, whose top is only near that of
+// all rows and so is not worth finding precisely.
+func (r *rung) ascend(ctx context.Context, from []*ascent) ([]*ascent, error) {
+	entrants, err := r.enter(ctx, from)
+	if err != nil {
+		return nil, err
+	}
+	rows := len(r.rows.Y)
+	return entrants, overtake(ctx, entrants, 30*costlyTolerance(rows), subsampleMargin(rows)/4)
+}
+
+// readapt takes an ascent that has reached its top. An adaptive solver's choices
+// suit the parameters that they were made for, so it makes them again and ascends
+// further, for as long as that helps.
+func (r *rung) readapt(ctx context.Context, a *ascent, tolerance float64) (*ascent, error) {
+	const rounds = 3
+	for round := 0; round < rounds && adapts(r.space.Model); round++ {
+		next, err := r.start(ctx, a.values())
+		if err != nil || next.logEvidence() < a.logEvidence() {
+			break
+		}
+		next.inherit(a)
+		if next.logEvidence() < a.logEvidence()+10*tolerance {
+			return next, nil
+		}
+		a = next
+		if err := a.run(ctx, tolerance, maxSteps); err != nil {
+			return nil, err
+		}
+	}
+	return a, ctx.Err()
+}
