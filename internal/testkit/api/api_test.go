@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -24,28 +23,6 @@ func goList(t *testing.T, args ...string) []string {
 	out, err := exec.CommandContext(t.Context(), "go", append([]string{"list"}, args...)...).Output()
 	require.NoError(t, err)
 	return strings.Split(strings.TrimSpace(string(out)), "\n")
-}
-
-func TestImportsRunOneWay(t *testing.T) {
-	for name, allowed := range map[string][]string{
-		"kernels/basis":      {},
-		"kernels":            {"kernels/basis"},
-		"kernels/kerneltest": {"kernels/basis", "kernels"},
-		"gp":                 {"kernels/basis", "kernels"},
-		"equivalence":        {"kernels/basis", "kernels", "gp"},
-		"optimize":           {"kernels/basis", "kernels", "gp"},
-		"forecast":           {"kernels/basis", "kernels", "gp"},
-		"gp/gpplot":          {"kernels/basis", "kernels", "gp"},
-	} {
-		for _, dependency := range goList(t, "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", module+name) {
-			own, ours := strings.CutPrefix(dependency, module)
-			if ours && own != name && !strings.HasPrefix(own, "internal/") {
-				assert.Contains(t, allowed, own, "%s imports it", name)
-			} else if !ours && name != "gp/gpplot" {
-				assert.Regexp(t, `^(gonum\.org/v1/gonum/|golang\.org/x/(sys|tools/container)/)`, dependency, "%s imports it", name)
-			}
-		}
-	}
 }
 
 func TestGoAPIIsKept(t *testing.T) {

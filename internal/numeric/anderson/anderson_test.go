@@ -1,0 +1,43 @@
+package anderson
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestASlowContractionSettlesInFewRounds(t *testing.T) {
+	rates, rounds := []float64{0.99, 0.5, -0.9}, 0
+	m := Map{Damping: 1, Apply: func(x, next []float64) (float64, error) {
+		rounds++
+		for i, rate := range rates {
+			next[i] = 2 + rate*(x[i]-2)
+		}
+		return 0, nil
+	}}
+	x := make([]float64, 3)
+	require.NoError(t, m.Solve(x, 1e-10))
+	assert.InDeltaSlice(t, []float64{2, 2, 2}, x, 1e-7)
+	assert.Less(t, rounds, 20) // plain steps would take two thousand
+}
+
+// Steps up cos(x) from near its minimum at π, where extrapolation alone would land.
+func TestAnAscentEndsOnAMaximum(t *testing.T) {
+	m := Map{Damping: 1, Ascent: true, Apply: func(x, next []float64) (float64, error) {
+		next[0] = x[0] - 0.5*math.Sin(x[0])
+		return math.Cos(x[0]), nil
+	}}
+	x := []float64{3}
+	require.NoError(t, m.Solve(x, 1e-10))
+	assert.InDelta(t, 1, math.Cos(x[0]), 1e-12)
+}
+
+func TestAMapWithoutAFixedPointIsUnsettled(t *testing.T) {
+	m := Map{Damping: 1, Apply: func(x, next []float64) (float64, error) {
+		next[0] = x[0] + 1
+		return 0, nil
+	}}
+	assert.ErrorIs(t, m.Solve([]float64{0}, 1e-8), ErrUnsettled)
+}
