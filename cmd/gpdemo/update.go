@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -16,6 +17,7 @@ type updateCommand struct {
 	fileFlags
 	output    string
 	keepLast  int
+	solver    solverFlags
 	maxMemory byteSize
 }
 
@@ -36,6 +38,9 @@ Runs on one model take turns, and the exit code is 0 only if the rows were added
 	flags.SortFlags = false
 	flags.StringVarP(&c.output, "output", "o", "", "save to `MODEL`, and leave the old file as it is")
 	flags.IntVar(&c.keepLast, "keep-last", 0, "then forget all but the last `N` rows")
+	c.solver.register(cmd)
+	flags.Lookup("solver").Usage = "change to the solver of this `NAME`: dense, statespace, inducing, neighbors, or auto to choose again"
+	flags.Lookup("solver").DefValue = ""
 	c.maxMemory.register(cmd)
 	c.register(cmd)
 	return cmd
@@ -82,7 +87,14 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return d.locate(err)
 	}
-	updated, err := gp.Update(ctx, m.Predictor, more)
+	old, err := c.switchSolver(cmd, m, more)
+	if err != nil {
+		return err
+	}
+	updated, err := gp.Update(ctx, old, more)
+	if errors.Is(err, gp.ErrTooLarge) {
+		err = fmt.Errorf("%w; to go on with another solver, add --solver auto", err)
+	}
 	if err = d.locateAfter(m.Len(), err); err == nil && c.keepLast > 0 {
 		updated, err = gp.KeepLast(ctx, updated, c.keepLast)
 	}
@@ -99,6 +111,9 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 	r.gap()
 	r.field("As predicted", "%s", scoresOf(before, d.y))
 	r.field("Model", "now has %s (it had %d)", count(updated.Len(), "row"), m.Len())
+	if now := updated.Members()[0].Posterior.Solver().String(); now != m.Members()[0].Posterior.Solver().String() {
+		r.field("Solver", "is now %s", now)
+	}
 	return saveAndReport(cmd, output, updated, &r)
 }
 
