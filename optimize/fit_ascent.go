@@ -11,6 +11,7 @@ import (
 // Tolerances on the gain in log evidence from one step.
 const (
 	roughTolerance = 2e-3 // enough to rank optima
+	loopTolerance  = 1e-5
 	fineTolerance  = 1e-9 // per hundred rows, as rounding grows with them
 )
 

@@ -42,6 +42,9 @@ func polish(ctx context.Context, a *ascent) (*ascent, error) {
 		}
 		return all.readapt(ctx, a, roughTolerance/100)
 	}
+	if stats.Observation.Loops() { // its gradient has too few digits for more
+		return a, a.run(ctx, loopTolerance, maxSteps)
+	}
 	tolerance := fineTolerance * max(1, float64(stats.X.Len)/100)
 	err := a.run(ctx, tolerance, maxSteps)
 	a.Polish(ctx, tolerance)

@@ -54,7 +54,11 @@ func startingPoint(ctx context.Context, space *hyper.Space, e *gp.Evaluator, see
 		return space.Given()
 	}
 	rng := rand.New(rand.NewPCG(seed, uint64(n)))
-	batch := make([][]float64, []int{12, 32, 4}[n%3])
+	size := []int{12, 32, 4}[n%3]
+	if space.Stats.Observation.Loops() { // without a gradient, a loop is hardly cheaper
+		size = (size + 2) / 3
+	}
+	batch := make([][]float64, size)
 	for i := range batch {
 		if n%4 == 0 {
 			batch[i] = space.Perturb(rng)
@@ -73,11 +77,14 @@ func startingPoint(ctx context.Context, space *hyper.Space, e *gp.Evaluator, see
 func bestOf(ctx context.Context, space *hyper.Space, e *gp.Evaluator, batch [][]float64) (best []float64, highest float64) {
 	amplitudes, scalable := space.Amplitudes()
 	best, highest = batch[0], math.Inf(-1)
+	e = e.Warm()
 	for _, values := range batch {
 		evidence, err := e.Evidence(ctx, values)
 		if err != nil {
 			continue
 		}
+		logPrior, _ := space.LogTrendPrior(values)
+		evidence.Log += logPrior
 		freedom := float64(evidence.Freedom)
 		if scalable && evidence.ChiSquare > 0 && freedom > 0 {
 			factor := evidence.ChiSquare / freedom

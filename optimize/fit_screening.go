@@ -43,7 +43,11 @@ func (s screening) usesAllRows() bool { return s.Origin == nil }
 // affordable returns m and all rows if a gradient on them is cheap, and
 // otherwise a subsample on which it is, with an exact solver.
 func affordable(m gp.Model, stats *datastats.Summary) (gp.Model, datastats.Subsample, error) {
-	const fewestRows, mostRows = 600, 20_000
+	const mostRows = 20_000
+	fewestRows := 600
+	if stats.Observation.Loops() { // each gradient solves several times
+		fewestRows = 300
+	}
 	cost, err := m.Cost(stats.Data)
 	cheap := cost <= 2*screeningGradient && stats.X.Len <= 2*mostRows
 	if err != nil || cheap || stats.X.Len <= 2*fewestRows {

@@ -27,7 +27,7 @@ func latticeStep(gaps []float64, median float64) float64 {
 		phases = append(phases, cmplx.Rect(1, 2*math.Pi*start*gaps[i]))
 		turns = append(turns, cmplx.Rect(1, 2*math.Pi*step*gaps[i]))
 	}
-	best, highest := finest/mean, 0.0
+	best, highest := finest/mean, math.Inf(-1)
 	for frequency := start; frequency < finest/mean; frequency += step {
 		var coherence float64
 		for i, phase := range phases {

@@ -1,0 +1,80 @@
+package datastats
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/fault"
+)
+
+func summarize(t *testing.T, x, y []float64) *Summary {
+	t.Helper()
+	s, err := New(t.Context(), gp.Model{Trend: gp.ConstantTrend()}, gp.Series(x, y))
+	require.NoError(t, err)
+	return s
+}
+
+func TestResolutionIsTheStepOfTheLattice(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for name, c := range map[string]struct {
+		at   func(i int) float64
+		want float64
+	}{
+		"even":           {func(i int) float64 { return 0.25 * float64(i) }, 0.25},
+		"rounded months": {func(i int) float64 { return math.Round(1e4*(1958+float64(i)/12)) / 1e4 }, 1.0 / 12},
+		"calendar months": {func(i int) float64 {
+			return float64(time.Date(1970, time.Month(1+i), 1, 0, 0, 0, 0, time.UTC).Unix() / 86400)
+		}, 30},
+		"working days":    {func(i int) float64 { return float64(i/5*7 + i%5) }, 1},
+		"gaps of 2 and 3": {func(i int) float64 { return float64(i/2*5 + i%2*2) }, 1},
+		"by night":        {func(i int) float64 { return float64(2*i+rng.IntN(2)) + 0.25*rng.Float64() }, 2.0 / 40},
+	} {
+		x := make([]float64, 120)
+		for i := range x {
+			x[i] = c.at(i)
+		}
+		assert.InEpsilon(t, c.want, measureColumn(x).Resolution, 0.02, name)
+	}
+}
+
+func TestSummaryMeasuresColumnsAndTargets(t *testing.T) {
+	s := summarize(t, []float64{8, 1, 2, 4, 4}, []float64{1, 2, 3, 4, 10})
+	assert.Equal(t, Column{Mean: 3.8, Min: 1, Max: 8, Span: 7, Gap: 1, Resolution: 1, Spacing: 2, Distinct: 4}, s.Columns[0])
+	assert.InDeltaSlice(t, []float64{-3, -2, -1, 0, 6}, s.Residual, 1e-12)
+	assert.InDelta(t, 50.0/4, s.Variance, 1e-12)
+}
+
+func TestCopiesAreToldFromReplicates(t *testing.T) {
+	assert.Equal(t, []Copy{{3, 1}, {4, 1}}, summarize(t, []float64{1, 2, 3, 2, 2}, []float64{5, 6, 7, 6, 6}).Copies())
+	assert.Empty(t, summarize(t, []float64{1, 2, 3, 2, 3}, []float64{5, 6, 7, 6, 8}).Copies(), "a true replicate shows the noise")
+
+	x, y, ratings := make([]float64, 40), make([]float64, 40), make([]float64, 40)
+	for i := range x {
+		x[i], y[i], ratings[i] = float64(max(i, 1)), math.Sin(float64(i)), float64(i%5)
+	}
+	twice := func(v []float64) []float64 { return slices.Concat(v, v) }
+	assert.Len(t, summarize(t, twice(x), twice(y)).Copies(), 40, "a whole file pasted twice swamps its one replicate")
+	assert.Empty(t, summarize(t, twice(x), twice(ratings)).Copies(), "coarse values tie by chance")
+}
+
+func TestASubsampleKeepsNeighboursAndTheUsersRows(t *testing.T) {
+	x := make([]float64, 1000)
+	for i, rank := range rand.New(rand.NewPCG(1, 1)).Perm(len(x)) {
+		x[i] = float64(rank)
+	}
+	rows, err := summarize(t, x, x).Subsample(80)
+	require.NoError(t, err)
+	require.Len(t, rows.Y, 80)
+	assert.Subset(t, rows.Y, []float64{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 990, 991, 999})
+
+	var inWhole *fault.RowError
+	require.ErrorAs(t, rows.Renumber(fault.InRows(gp.ErrData, "%v is odd", fault.Row(50))), &inWhole)
+	assert.Equal(t, rows.Y[50], x[inWhole.Rows[0]])
+}
