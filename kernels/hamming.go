@@ -19,7 +19,7 @@ var hammingForm = define(form{
 	name: "hamming", formula: "exp(−Σ [x ≠ y]/length)", use: "several categories, whose levels are partly alike",
 	slots: []slot{{name: "length", kind: Length, perColumn: true, Param: traits.Param{
 		Search:       traits.Within(0.5, 30, 0.02, 1e7),
-		AtUpperBound: "the levels of that category do not differ",
+		AtUpperBound: "this part is the same for all levels of that category",
 	}}},
 	words: traits.Words{Noun: "an effect for each level", AsFactor: "differently for each level"},
 	build: func(_, lengths []float64) formula { return hamming{lengths} },

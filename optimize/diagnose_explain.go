@@ -3,6 +3,7 @@ package optimize
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/levels"
 	"example.com/covary/internal/kernel/tree"
+	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 )
 
@@ -24,6 +26,7 @@ type Explanation struct {
 	// Share is the variance of its posterior mean over the rows, as a fraction
 	// of that of y about the mean and trend, on the model's scale. Parts are
 	// correlated, so shares need not add up to 1. Several outputs count alike.
+	// It is NaN for gp.Classes, where each class has a function of its own.
 	Share float64
 	// Sentence is such as "repeats every 365.3 days, changing slowly; 12% of the variance".
 	Sentence string
@@ -42,11 +45,16 @@ func Explain(ctx context.Context, p *gp.Posterior) ([]Explanation, error) {
 	s := describer{stats}
 	rows := datastats.Spread(s.X.Len, 1000)
 	components, err := p.Components(ctx, s.X.Pick(rows))
-	if err != nil {
+	_, hasClasses := observation.ClassCount(stats.Observation.Likelihood)
+	if err != nil && !(hasClasses && errors.Is(err, gp.ErrUnsupported)) {
 		return nil, err
 	}
 	var summands []Explanation
 	for i, summand := range tree.New(p.Model().Kernel, s.X.Dim).Summands() {
+		if err != nil {
+			summands = append(summands, Explanation{summand.Kernel, math.NaN(), s.describe(summand)})
+			continue
+		}
 		share := s.share(components[i].Mean, rows)
 		sentence := s.describe(summand) + s.shiftSize(summand, components[i].Mean, rows)
 		summands = append(summands, Explanation{summand.Kernel, share, sentence + "; " + percent(share) + " of the variance"})

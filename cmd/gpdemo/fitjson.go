@@ -39,27 +39,28 @@ func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
 
 type fitSummary struct {
 	dataSummary
-	Kernel        string      `json:"kernel"`
-	NoiseVariance number      `json:"noise_variance"`
-	Trend         string      `json:"trend"`
-	Transform     string      `json:"transform"`
-	Solver        string      `json:"solver"`
-	LogEvidence   number      `json:"log_evidence"`
-	LowerBound    bool        `json:"lower_bound"`
-	Jitter        number      `json:"jitter"`
-	Parameters    []parameter `json:"parameters"`
-	LeaveOneOut   *scores     `json:"leave_one_out,omitempty"`
-	Holdout       *scores     `json:"holdout,omitempty"`
-	SolverReason  string      `json:"solver_reason,omitempty"`
-	Integrated    *number     `json:"log_integrated_evidence,omitempty"`
-	Summands      []summand   `json:"summands,omitempty"`
-	Interrupted   bool        `json:"interrupted,omitempty"`
-	Likelihood    string      `json:"likelihood,omitempty"`
-	Classes       []string    `json:"classes,omitempty"`
-	Approximate   bool        `json:"approximate,omitempty"`
-	SetAside      []int       `json:"set_aside_lines,omitempty"`
-	Suggestions   []string    `json:"suggestions"`
-	Warnings      []string    `json:"warnings"`
+	Kernel        string          `json:"kernel"`
+	NoiseVariance number          `json:"noise_variance"`
+	Trend         string          `json:"trend"`
+	Transform     string          `json:"transform"`
+	Solver        string          `json:"solver"`
+	LogEvidence   number          `json:"log_evidence"`
+	LowerBound    bool            `json:"lower_bound"`
+	Jitter        number          `json:"jitter"`
+	Parameters    []parameter     `json:"parameters"`
+	LeaveOneOut   *scores         `json:"leave_one_out,omitempty"`
+	Holdout       *scores         `json:"holdout,omitempty"`
+	SolverReason  string          `json:"solver_reason,omitempty"`
+	Integrated    *number         `json:"log_integrated_evidence,omitempty"`
+	Summands      []summand       `json:"summands,omitempty"`
+	Interrupted   bool            `json:"interrupted,omitempty"`
+	Likelihood    string          `json:"likelihood,omitempty"`
+	Classes       []string        `json:"classes,omitempty"`
+	Approximate   bool            `json:"approximate,omitempty"`
+	SetAside      []int           `json:"set_aside_lines,omitempty"`
+	Outputs       []outputSummary `json:"outputs,omitempty"`
+	Suggestions   []string        `json:"suggestions"`
+	Warnings      []string        `json:"warnings"`
 }
 
 type parameter struct {
@@ -94,6 +95,7 @@ func (f *fitted) summary() fitSummary {
 		Holdout:       f.heldOut,
 		SolverReason:  f.whySolver,
 		Interrupted:   f.search != nil && f.search.Interrupted,
+		Outputs:       f.summariseOutputs(),
 		Suggestions:   orEmpty(f.suggestions),
 		Warnings:      orEmpty(slices.Concat(f.dataset.warnings, f.warnings)),
 	}

@@ -9,7 +9,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/levels"
 	"example.com/covary/internal/inspect"
+	"example.com/covary/internal/kernel/inputs"
 	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
@@ -20,7 +22,7 @@ func (f *fitted) report() *report {
 	f.describe(r)
 	r.gap()
 	m := f.best.Model()
-	r.unbroken("Kernel", rounded(m.Kernel))
+	r.unbroken("Kernel", f.named(rounded(m.Kernel)))
 	if f.whyKernel != "" {
 		r.field("", "%s", f.whyKernel)
 	}
@@ -46,6 +48,18 @@ func (f *fitted) report() *report {
 	if f.setAside.Kind != "" {
 		r.field("Set aside", "%s", f.setAside.Naming(f.lineName))
 	}
+	f.reportScores(r)
+	for _, suggestion := range f.suggestions {
+		r.field("Suggestion", "%s", suggestion)
+	}
+	return r
+}
+
+func (f *fitted) reportScores(r *report) {
+	if f.outputs() != nil {
+		f.reportOutputs(r)
+		return
+	}
 	if f.leaveOneOut != nil {
 		r.field("Leave-one-out", "%s", f.leaveOneOut)
 	}
@@ -53,10 +67,14 @@ func (f *fitted) report() *report {
 		r.field("Held out", "%s", f.heldOut)
 		r.field("", "against %s; the model has not seen these rows", f.heldOut.baseline())
 	}
-	for _, suggestion := range f.suggestions {
-		r.field("Suggestion", "%s", suggestion)
+}
+
+// named returns a kernel's text with the names of the columns, if the file has any.
+func (d *dataset) named(kernel string) string {
+	if d.unnamed > 0 {
+		return kernel
 	}
-	return r
+	return inputs.WithNames(kernel, levels.Columns(d.data()))
 }
 
 func (f *fitted) solver() string {
@@ -111,7 +129,10 @@ func rounded(k kernels.Kernel) string {
 	var values []float64
 	for _, p := range kernels.Params(k) {
 		v, _ := strconv.ParseFloat(strconv.FormatFloat(p.Value, 'g', 6, 64), 64)
-		if p.Fixed || v < p.Min || p.Max > 0 && v > p.Max || math.IsInf(v, 0) {
+		if p.Kind == kernels.Location { // its first digits may only say which century it is in
+			v, _ = strconv.ParseFloat(strconv.FormatFloat(p.Value, 'g', 13, 64), 64)
+		}
+		if low, high := p.Limits(); p.Fixed || v < low || v > high || math.IsInf(v, 0) {
 			v = p.Value
 		}
 		values = append(values, v)

@@ -45,6 +45,9 @@ func (c *fitCommand) fit(cmd *cobra.Command, d *dataset) (f *fitted, err error) 
 	if err := checkOutputRows(f.seen, d.outputs()); err != nil {
 		return nil, err
 	}
+	if levelsOf(d.columns()) != nil {
+		f.suggestions = append(f.suggestions, "for the effect of each level, and which inputs matter, run gpdemo effects on the saved model, with --plot")
+	}
 	if c.holdout > 0 && descends(f.seen) {
 		f.warnings = append(f.warnings, "the rows run from latest to earliest, so --holdout scores the earliest, which is no forecast")
 	}

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
+	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/inspect"
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
@@ -17,14 +19,7 @@ func (f *fitted) parameterTable() [][]string {
 	if f.integral != nil {
 		rows[0] = append(rows[0], "95% interval")
 	}
-	measures := units(f.best.Model().Kernel, f.inputs, f.varianceUnit())
-	for _, p := range f.params[len(measures):] {
-		measure := ""
-		if p.Kind == kernels.Variance {
-			measure = f.varianceUnit()(p.Value)
-		}
-		measures = append(measures, measure)
-	}
+	measures := f.units()
 	for i, p := range f.params {
 		row := []string{p.Name, short(p.Value)}
 		if in := f.interval(p.Name); in != nil {
@@ -47,56 +42,82 @@ func status(p optimize.Estimate) string {
 	return ""
 }
 
-func (f *fitted) varianceUnit() func(float64) string {
-	target := inspect.Observation(f.best.Model()).LatentName(f.target.name)
-	return func(variance float64) string { return fmt.Sprintf("sd %s in %s", short(math.Sqrt(variance)), target) }
+// sdIn gives a variance of the named target as a standard deviation.
+func (f *fitted) sdIn(target string, variance float64) string {
+	return fmt.Sprintf("sd %s in %s", short(math.Sqrt(variance)), inspect.Observation(f.best.Model()).LatentName(target))
 }
 
-// units says what each parameter of k is measured in, where k sees those inputs.
-func units(k kernels.Kernel, inputs []column, variance func(float64) string) (all []string) {
-	node := kernels.Describe(k)
-	if picks, ok := node.Settings["columns"]; ok {
-		var picked []column
-		for _, j := range picks {
-			picked = append(picked, inputs[int(j)])
-		}
-		inputs = picked
+// units says what each parameter is measured in.
+func (f *fitted) units() []string {
+	root := tree.New(f.best.Model().Kernel, len(f.inputs))
+	all := f.kernelUnits(root, f.outputs() == nil)
+	noises := slices.DeleteFunc(slices.Clone(f.params[root.To:]), func(p optimize.Estimate) bool { return p.Kind != kernels.Variance })
+	targets := slices.Repeat([]string{f.target.name}, len(noises))
+	if len(noises) == len(f.outputs()) {
+		targets = f.outputs()
 	}
-	if node.Name == "product" && !isStationary(k) { // then the variance is that of a slope or a weight
-		variance = func(float64) string { return "" }
-	}
-	if tree.TraitsOf(k).Globe {
-		inputs = []column{{name: "the globe, in km"}}
-	}
-	for _, part := range node.Parts {
-		all = append(all, units(part, inputs, variance)...)
-	}
-	for i, p := range node.Params {
+	for _, p := range f.params[root.To:] {
 		unit := ""
-		switch along := p.Kind == kernels.Length || p.Kind == kernels.Period; {
-		case p.Kind == kernels.Variance:
-			unit = variance(p.Value)
-		case along && strings.HasSuffix(p.Name, "]"):
-			unit = inputs[i].unit()
-		case along && len(inputs) == 1:
-			unit = inputs[0].unit()
-		case along:
-			unit = "along every input"
+		if p.Kind == kernels.Variance {
+			unit, targets = f.sdIn(targets[0], p.Value), targets[1:]
 		}
 		all = append(all, unit)
 	}
 	return all
 }
 
-func isStationary(k kernels.Kernel) bool {
-	node := kernels.Describe(k)
-	return !slices.Contains([]string{"linear", "polynomial", "arcsine", "brownian", "basis"}, node.Name) &&
-		!slices.ContainsFunc(node.Parts, func(part kernels.Kernel) bool { return !isStationary(part) })
+// kernelUnits returns the units of the parameters under n. ofTarget says that a variance there is one of the target.
+func (f *fitted) kernelUnits(n *tree.Node, ofTarget bool) (all []string) {
+	if n.Operator == traits.Product && slices.ContainsFunc(n.Leaves(), hasOwnScale) { // the variance is then that of a slope or a weight
+		ofTarget = false
+	}
+	for _, part := range n.Parts {
+		all = append(all, f.kernelUnits(part, ofTarget)...)
+	}
+	for i, p := range n.Own {
+		columns := n.ColumnsOf(i)
+		input := f.inputs[columns[0]]
+		unit := ""
+		switch along := p.Kind == kernels.Length || p.Kind == kernels.Period; {
+		case p.Kind == kernels.Variance && ofTarget:
+			unit = f.sdIn(f.target.name, p.Value)
+		case p.Kind == kernels.Location && input.isDate:
+			unit = dates.Format(math.Round(p.Value*1440) / 1440)
+		case n.Count(kernels.Loading) > 0:
+			unit = "for " + safetext.Shorten(input.level(levelOf(n, i)), 30)
+		case along && n.Globe:
+			unit = "along the globe, in km"
+		case along && len(columns) > 1:
+			unit = "along every input"
+		case along || p.Kind == kernels.Location:
+			unit = input.unit()
+		}
+		all = append(all, unit)
+	}
+	return all
+}
+
+// hasOwnScale reports whether a leaf's k(x, x) can be far from 1.
+func hasOwnScale(leaf *tree.Node) bool {
+	return leaf.Count(kernels.Loading) > 0 || !(leaf.Stationary || leaf.Codes || leaf.Count(kernels.Location) > 0)
+}
+
+// levelOf returns the code of the level to which a category's parameter i belongs.
+func levelOf(n *tree.Node, i int) float64 {
+	loadings := n.Count(kernels.Loading)
+	if i >= loadings {
+		return float64(i - loadings)
+	}
+	rank := loadings / (len(n.Own) - loadings)
+	return float64(i / rank)
 }
 
 func (c column) unit() string {
 	if c.isDate {
 		return "days along " + c.name
+	}
+	if c.isCategory {
+		return "between the levels of " + c.name
 	}
 	return "along " + c.name
 }

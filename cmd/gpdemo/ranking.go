@@ -41,7 +41,7 @@ func (k ranking) report(saved string) *report {
 	r.line("that costs against the maximised one. The Bayes factor is the first model's evidence over each one's.")
 	r.gap()
 	best := k.Ranking[0].Integral.Fit.Posterior.Model()
-	r.unbroken("Best kernel", rounded(best.Kernel))
+	r.unbroken("Best kernel", k.named(rounded(best.Kernel)))
 	if best.Noise != nil {
 		r.field("Its noise", "%s", short(k.noiseVariance(best)))
 	}

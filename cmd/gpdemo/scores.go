@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/levels"
 	"example.com/covary/internal/score"
 )
 
@@ -23,11 +24,13 @@ type scores struct {
 	NaiveErrorRate    *number `json:"naive_error_rate,omitempty"`
 
 	discrete bool
+	byOutput []*scores // of rows held out, if there are several outputs
 }
 
-func scoresOf(m *gp.Marginals, y []float64) *scores {
-	s := score.Of(m, y)
-	all := &scores{Rows: s.Rows, RMSE: number(s.RMSE), Coverage: number(s.Coverage), LogDensity: number(s.LogDensity), discrete: m.Discrete}
+func scoresOf(m *gp.Marginals, y []float64) *scores { return newScores(score.Of(m, y), m.Discrete) }
+
+func newScores(s score.Score, discrete bool) *scores {
+	all := &scores{Rows: s.Rows, RMSE: number(s.RMSE), Coverage: number(s.Coverage), LogDensity: number(s.LogDensity), discrete: discrete}
 	if s.Labels {
 		all.ErrorRate, all.ExpectedErrorRate = (*number)(&s.ErrorRate), (*number)(&s.ExpectedErrorRate)
 		all.CalibrationError = (*number)(&s.CalibrationError)
@@ -61,6 +64,10 @@ func scoreUnseen(ctx context.Context, p gp.Predictor, seen, unseen gp.Data) (*sc
 		return nil, err
 	}
 	s := scoresOf(m, unseen.Y)
+	if j := levels.OutputColumn(unseen.Labels); j >= 0 { // a naive method would mix them up
+		s.byOutput = scoresByOutput(m, unseen, unseen.Labels.Levels[j])
+		return s, nil
+	}
 	if s.ErrorRate != nil {
 		rate := number(score.CommonestErrorRate(seen.Y, unseen.Y))
 		s.Naive, s.NaiveErrorRate = "the commonest label", &rate

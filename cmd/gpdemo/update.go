@@ -109,7 +109,11 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 	var r report
 	d.describe(&r)
 	r.gap()
-	r.field("As predicted", "%s", scoresOf(before, d.y))
+	if names := d.outputs(); names != nil {
+		listScores(&r, "As predicted", names, scoresByOutput(before, more, names))
+	} else {
+		r.field("As predicted", "%s", scoresOf(before, d.y))
+	}
 	r.field("Model", "now has %s (it had %d)", count(updated.Len(), "row"), m.Len())
 	if now := updated.Members()[0].Posterior.Solver().String(); now != m.Members()[0].Posterior.Solver().String() {
 		r.field("Solver", "is now %s", now)

@@ -9,13 +9,13 @@ import (
 	"example.com/covary/gp"
 )
 
-// ofLabels scores predicted probabilities.
-func ofLabels(m *gp.Marginals, y []float64) Score {
+// ofLabels scores the predicted probabilities at some rows, whose labels are y.
+func ofLabels(m *gp.Marginals, y []float64, rows []int) Score {
 	s := Score{Rows: len(y), Labels: true}
 	// For each tenth of the range of confidence, how far the hits exceed what was claimed.
 	var surplus [10]float64
 	for i, label := range y {
-		chances := m.Probabilities(i)
+		chances := m.Probabilities(rows[i])
 		best := floats.MaxIdx(chances)
 		bin := min(int(10*chances[best]), 9)
 		surplus[bin] -= chances[best]
@@ -25,7 +25,7 @@ func ofLabels(m *gp.Marginals, y []float64) Score {
 			s.ErrorRate++
 		}
 		s.ExpectedErrorRate += 1 - chances[best]
-		logChance := m.LogDensity(i, label)
+		logChance := m.LogDensity(rows[i], label)
 		s.LogDensity += logChance
 		own := math.Exp(logChance)
 		s.RMSE += (floats.Dot(chances, chances) - 2*own + 1) / 2

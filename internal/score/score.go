@@ -24,18 +24,28 @@ type Score struct {
 
 // Of scores the predictions m of the observations y.
 func Of(m *gp.Marginals, y []float64) Score {
+	rows := make([]int, len(y))
+	for i := range rows {
+		rows[i] = i
+	}
+	return OfRows(m, y, rows)
+}
+
+// OfRows is Of for some of the rows.
+func OfRows(m *gp.Marginals, all []float64, rows []int) Score {
+	y := pick(all, rows)
 	if len(y) > 0 && m.Probabilities(0) != nil {
-		return ofLabels(m, y)
+		return ofLabels(m, y, rows)
 	}
 	center, _ := Center(m)
-	s := Score{Rows: len(y), RMSE: rmse(center, y)}
+	s := Score{Rows: len(y), RMSE: rmse(pick(center, rows), y)}
 	covered := Each(len(y), func(i int) float64 {
-		if isCovered(m, i, y[i]) {
+		if isCovered(m, rows[i], y[i]) {
 			return 1
 		}
 		return 0
 	})
-	densities := Each(len(y), func(i int) float64 { return m.LogDensity(i, y[i]) })
+	densities := Each(len(y), func(i int) float64 { return m.LogDensity(rows[i], y[i]) })
 	for i := range y {
 		s.Coverage += covered[i]
 		s.LogDensity += densities[i]
@@ -43,6 +53,14 @@ func Of(m *gp.Marginals, y []float64) Score {
 	s.Coverage /= float64(len(y))
 	s.LogDensity /= float64(len(y))
 	return s
+}
+
+func pick(values []float64, rows []int) []float64 {
+	picked := make([]float64, len(rows))
+	for at, row := range rows {
+		picked[at] = values[row]
+	}
+	return picked
 }
 
 // isCovered goes by the tails, which cost far less than the interval's ends.

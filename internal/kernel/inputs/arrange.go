@@ -18,6 +18,7 @@ import (
 //   - a summand k that sees every input becomes k + k*hamming, a function that the
 //     levels share and a departure from it for each, unless the expression has a
 //     kernel for those categories;
+//   - with no numbers at all, it becomes a same for each category, and a hamming;
 //   - select([number, category], k) becomes k*hamming;
 //   - with several outputs, each summand is multiplied by a category of them,
 //     and a lone name such as matern52 is taken twice, for two ranges;
@@ -101,6 +102,11 @@ func (a arranger) arrangeCodes(n *expr.Node, seen []int) {
 // arrangeSummand narrows the kernels of numbers in n, and returns the summands that stand for it.
 func (a arranger) arrangeSummand(n expr.Node) ([]expr.Node, error) {
 	all := indices(len(a.columns))
+	if own := traitsOf(n); n.Kind == expr.Call && own.Operator == traits.Leaf && !own.Codes && !own.Constant && len(a.numbers(all)) == 0 {
+		if rest := a.uncovered(all); len(rest) > 1 {
+			return effects(rest, all), nil
+		}
+	}
 	seesAll, stationary := false, true
 	err := visitLeaves(&n, all, false, func(leaf *expr.Node, seen []int, selected bool) error {
 		own, numbers := traitsOf(*leaf), a.numbers(seen)
@@ -166,6 +172,14 @@ func (a arranger) byOutput(summands []expr.Node) []expr.Node {
 		}
 	}
 	return summands
+}
+
+// effects returns a summand for each category, and one for their combinations.
+func effects(categories, seen []int) (summands []expr.Node) {
+	for _, c := range categories {
+		summands = append(summands, levelsKernel([]int{c}, seen))
+	}
+	return append(summands, levelsKernel(categories, seen))
 }
 
 // levelsKernel returns the kernel that tells the levels of the given categories apart.

@@ -29,7 +29,7 @@ func TestArrange(t *testing.T) {
 		{[]inputs.Column{price, region, kind}, "2*rbf", "2*select([0], rbf) + 2*select([0], rbf)*select([1, 2], hamming)"},
 		{[]inputs.Column{price, kind}, "linear", "select([0], linear) + select([0], linear)*select([1], same) + select([1], same)"},
 		{[]inputs.Column{price, kind}, "0", "0"},
-		{[]inputs.Column{region, kind}, "rbf", "hamming"},
+		{[]inputs.Column{region, kind}, "rbf", "select([0], same) + select([1], same) + hamming"},
 		{[]inputs.Column{price, region}, "rbf*category(rank=2)", "select([0], rbf)*select([1], category(rank=2, levels=4))"},
 		{[]inputs.Column{price, region}, "rbf + select(région, same)", "select([0], rbf) + select(1, same)"},
 		{[]inputs.Column{price, floor, region}, "select([price, région], rbf)", "select([0, 2], select([0], rbf)*select([1], hamming))"},
