@@ -80,11 +80,11 @@ func (classes) match(o outcome, r *row) float64 {
 }
 
 // contest is the chance that one class wins. Given its noisy value u, that is the
-// product over the others of Φ((u − meanₖ)/widthₖ), so one integral over u remains.
+// product over the others of Φ((u − meanₖ)/√(1 + varianceₖ)), so one integral over u remains.
 type contest struct {
 	winner int
 	values []normal
-	widths []float64
+	scales []float64 // the reciprocal of each noisy value's standard deviation
 	// At the last u: the log integrand's slope, and its curvature negated, by each mean.
 	slopes, bends []float64
 	mass          float64 // the sum of the weights
@@ -93,9 +93,9 @@ type contest struct {
 func newContest(winner int, values []normal) *contest {
 	n := len(values)
 	room := make([]float64, 3*n)
-	c := &contest{winner: winner, values: values, widths: room[:n], slopes: room[n : 2*n], bends: room[2*n:]}
+	c := &contest{winner: winner, values: values, scales: room[:n], slopes: room[n : 2*n], bends: room[2*n:]}
 	for k, v := range values {
-		c.widths[k] = math.Sqrt(1 + v.variance)
+		c.scales[k] = 1 / math.Sqrt(1+v.variance)
 	}
 	return c
 }
@@ -103,16 +103,16 @@ func newContest(winner int, values []normal) *contest {
 // at returns the log integrand at u, less a constant.
 func (c *contest) at(u float64) (logValue float64) {
 	for k, v := range c.values {
-		width := c.widths[k]
-		z := (u - v.mean) / width
+		scale := c.scales[k]
+		z := (u - v.mean) * scale
 		if k == c.winner {
 			logValue -= z * z / 2
-			c.slopes[k], c.bends[k] = z/width, 1/(width*width)
+			c.slopes[k], c.bends[k] = z*scale, scale*scale
 			continue
 		}
-		logCDF, hazard := logNormalCDF(z)
+		logCDF, hazard := quickLogNormalCDF(z)
 		logValue += logCDF
-		c.slopes[k], c.bends[k] = -hazard/width, hazard*(z+hazard)/(width*width)
+		c.slopes[k], c.bends[k] = -hazard*scale, hazard*(z+hazard)*scale*scale
 	}
 	return logValue
 }
@@ -130,7 +130,7 @@ func (c *contest) integrate(visit func(weight float64)) float64 {
 		}
 	}
 	peak := c.at(mode)
-	step := min(0.7/math.Sqrt(floats.Sum(c.bends)), 0.6*slices.Min(c.widths))
+	step := min(0.7/math.Sqrt(floats.Sum(c.bends)), 0.6/slices.Max(c.scales))
 	outward(func(node int) bool {
 		weight := math.Exp(c.at(mode+float64(node)*step) - peak)
 		c.mass += weight
@@ -139,7 +139,7 @@ func (c *contest) integrate(visit func(weight float64)) float64 {
 		}
 		return weight > negligible
 	})
-	return peak + math.Log(c.mass*step/(c.widths[c.winner]*math.Sqrt(2*math.Pi)))
+	return peak + math.Log(c.mass*step*c.scales[c.winner]/math.Sqrt(2*math.Pi))
 }
 
 // classPredictions are the predictions of the classes likelihood.

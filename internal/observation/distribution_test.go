@@ -37,7 +37,7 @@ func (s site) times(cavity normal) normal {
 func TestSitesOfCountsMatchTheMomentsInEveryRegime(t *testing.T) {
 	for _, c := range []counting{poisson{}, NegativeBinomial(0.3).(negbin), NegativeBinomial(40).(negbin)} {
 		for _, y := range []float64{0, 3, 2e6} {
-			for _, cavity := range []normal{{0, 1e-6}, {1, 0.5}, {-8, 300}, {14, 0.01}, {25, 4}} {
+			for _, cavity := range []normal{{0, 1e-6}, {1, 0.5}, {0.5, 0.035}, {2, 0.02}, {-8, 300}, {14, 0.01}, {25, 4}} {
 				matched, logMass := matchCount(c, outcome{y, 2}, cavity, &nodes{}, nil)
 				got := matched.times(cavity)
 				logLikelihood := func(f float64) float64 { return c.logMass(y, 2*math.Exp(f), f+math.Ln2) }
@@ -121,5 +121,14 @@ func TestTextFormsReadBack(t *testing.T) {
 	} {
 		_, err := Parse(text)
 		assert.ErrorContains(t, err, want, text)
+	}
+}
+
+func TestTheTableOfLogNormalCDF(t *testing.T) {
+	for z := -10.0; z < 10; z += 0.0137 {
+		wantLog, wantHazard := logNormalCDF(z)
+		logCDF, hazard := quickLogNormalCDF(z)
+		require.InDelta(t, wantLog, logCDF, 1e-12, z)
+		require.InDelta(t, wantHazard, hazard, 1e-12, z)
 	}
 }

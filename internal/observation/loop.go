@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/covary/internal/fault"
@@ -46,6 +47,8 @@ func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64,
 	if from == nil {
 		state = l.start()
 	}
+	// The tolerance is on the largest change in any row, and among many rows a few are always slow.
+	tolerance = min(max(tolerance, resultTolerance*math.Sqrt(float64(p.rows.X.Len)/20)), searchTolerance)
 	err := l.step(ctx).Solve(state, tolerance)
 	if err == nil {
 		err = l.checkBounded(state)

@@ -69,7 +69,7 @@ func (n negbin) derivatives(y, rate float64) (slope, bend float64) {
 func (n negbin) changes(y, rate float64, at *nodes) {
 	r := n.shape.Value
 	share := rate / (rate + r)
-	for j, growth := range &at.growth {
+	for j, growth := range at.growth[:at.count] {
 		growth = max(share*growth, -1+0x1p-53) // of rate + r
 		at.logRatio[j] = y*at.offset[j] - (y+r)*math.Log1p(growth)
 		at.slope[j] = -(y + r) * r / (rate + r) * growth / (1 + growth)

@@ -29,7 +29,7 @@ func (poisson) logMass(y, rate, logRate float64) float64 { return y*logRate - ra
 func (poisson) derivatives(y, rate float64) (slope, bend float64) { return y - rate, rate }
 
 func (poisson) changes(y, rate float64, at *nodes) {
-	for j, growth := range &at.growth {
+	for j, growth := range at.growth[:at.count] {
 		at.logRatio[j], at.slope[j] = y*at.offset[j]-rate*growth, -rate*growth
 	}
 }

@@ -6,69 +6,29 @@ import (
 	"example.com/covary/internal/numeric/vecmath"
 )
 
-// nodes are some values of f around a centre, taken together so that their
-// exponentials are computed by vector instructions.
-type nodes struct {
-	offset, growth [2 * nodesEachWay]float64 // f less the centre, and exp(offset) − 1
-	// How the log likelihood and its slope differ from those at the centre.
-	logRatio, slope [2 * nodesEachWay]float64
-}
-
-// nodesEachWay are enough for a bump that is nearly Gaussian.
-const nodesEachWay = 10
-
-// grid hands out evenly spaced nodes, ever further from the centre on both sides.
-type grid struct {
-	step         float64
-	up, down     float64 // the growth of one step
-	above, below float64 // the growth at the next node on each side
-	used         int     // nodes on each side
-}
-
-func newGrid(step float64) grid {
-	up := math.Expm1(step)
-	down := -up / (1 + up)
-	return grid{step: step, up: up, down: down, below: down}
-}
-
-// next stores the next nodes, alternately above and below.
-func (g *grid) next(at *nodes) {
-	const huge = 1e200
-	above, below := g.above, g.below
-	for j := range nodesEachWay {
-		offset := float64(g.used+j) * g.step
-		at.offset[2*j], at.offset[2*j+1] = offset, -offset-g.step
-		at.growth[2*j], at.growth[2*j+1] = above, below
-		if above < huge {
-			above = above*(1+g.up) + g.up
-		}
-		below = below*(1+g.down) + g.down
-	}
-	g.above, g.below, g.used = above, below, g.used+nodesEachWay
-}
-
 // tilted is cavity × likelihood for a count, around a centre near its mode.
 type tilted struct {
 	centre, rate float64
 	slope, bend  float64 // of the log likelihood there
 }
 
-// findCentre comes within a standard deviation of the mode, by Newton's method.
+// findCentre takes the cavity's mean and precision. It comes within a standard deviation of the mode,
+// by Newton's method.
 // It bisects where that would leave the bracket, or crawl down an exponential.
-func findCentre(c counting, o outcome, cavity normal) (t tilted) {
-	t.centre = cavity.mean
+func findCentre(c counting, o outcome, mean, precision float64) (t tilted) {
+	t.centre = mean
 	var low, high float64
 	for round := range 100 {
 		t.rate = o.exposure * math.Exp(min(t.centre, 300))
 		t.slope, t.bend = c.derivatives(o.y, t.rate)
-		rise, bend := t.slope-(t.centre-cavity.mean)/cavity.variance, t.bend+1/cavity.variance
+		rise, bend := t.slope-(t.centre-mean)*precision, t.bend+precision
 		move := rise / bend
 		if move*rise < 0.5 && math.Abs(move) < 0.3 {
 			break
 		}
 		if round == 0 { // the mode lies between those of the two factors
 			own := math.Log((o.y + 0.5) / o.exposure)
-			low, high = min(own, cavity.mean)-math.Log1p(cavity.variance)-1, max(own, cavity.mean)
+			low, high = min(own, mean)-math.Log1p(1/precision)-1, max(own, mean)
 		}
 		if rise > 0 {
 			low = t.centre
@@ -83,9 +43,31 @@ func findCentre(c counting, o outcome, cavity normal) (t tilted) {
 	return t
 }
 
-// matchCount is discrete.match for counts. It applies the trapezoid rule outward
-// from the mode of cavity × likelihood, since at large counts that is far narrower
-// than the cavity. It calls visit, unless that is nil, at each node.
+// tiltedSums are the integrals of cavity × likelihood, times 1, f, f², the
+// likelihood's slope, and f times that. Each is measured from the centre.
+type tiltedSums struct{ mass, f, ff, slope, fSlope float64 }
+
+// add takes in some nodes, whose logRatio holds their log weights and is overwritten.
+// It calls visit, unless that is nil, at each.
+func (s *tiltedSums) add(at *nodes, rate float64, visit func(rate, weight float64)) {
+	weights, sum := at.logRatio[:at.count], *s
+	vecmath.Exp(weights, weights, 1)
+	for j, weight := range weights {
+		offset, slope := at.offset[j], weight*at.slope[j]
+		sum.mass += weight
+		sum.f += weight * offset
+		sum.ff += weight * offset * offset
+		sum.slope += slope
+		sum.fSlope += slope * offset
+	}
+	*s = sum
+	for j := 0; visit != nil && j < len(weights); j++ {
+		visit(rate*(1+at.growth[j]), weights[j])
+	}
+}
+
+// matchCount is discrete.match for counts. It integrates around the mode of
+// cavity × likelihood, since at large counts that is far narrower than the cavity.
 //
 // By Stein's lemma, the matching site is the regression line of the likelihood's
 // slope on f. That needs no difference of two precisions, which would cancel.
@@ -93,43 +75,44 @@ func matchCount(c counting, o outcome, cavity normal, at *nodes, visit func(rate
 	if o.exposure == 0 {
 		return site{center: cavity.mean}, 0
 	}
-	cavity.variance = max(cavity.variance, 1e-14)
-	t := findCentre(c, o, cavity)
-	fromCavity, precision := t.centre-cavity.mean, 1/cavity.variance
-	// The step resolves both the bump and the turn that the likelihood takes within a unit of f.
-	const perSD, perUnit, mostNodes = 0.85, 0.4, 40_000
-	g := newGrid(1 / math.Sqrt((t.bend+precision)/(perSD*perSD)+1/(perUnit*perUnit)))
-	var mass, sumF, sumFF, sumSlope, sumFSlope float64
-	for edge := 1.0; edge > negligible && g.used < mostNodes; {
-		g.next(at)
+	precision := 1 / max(cavity.variance, 1e-14)
+	t := findCentre(c, o, cavity.mean, precision)
+	fromCavity, sd := t.centre-cavity.mean, 1/math.Sqrt(t.bend+precision)
+	weigh := func() {
 		c.changes(o.y, t.rate, at)
-		weights := &at.logRatio
-		for j, offset := range &at.offset {
-			weights[j] -= offset * (fromCavity + offset/2) * precision
+		for j, offset := range at.offset[:at.count] {
+			at.logRatio[j] -= offset * (fromCavity + offset/2) * precision
 		}
-		vecmath.Exp(weights[:], weights[:], 1)
-		for j, weight := range weights {
-			offset, slope := at.offset[j], weight*at.slope[j]
-			mass += weight
-			sumF += weight * offset
-			sumFF += weight * offset * offset
-			sumSlope += slope
-			sumFSlope += slope * offset
-		}
-		for j := 0; visit != nil && j < len(weights); j++ {
-			visit(t.rate*(1+at.growth[j]), weights[j])
-		}
-		edge = (weights[len(weights)-1] + weights[len(weights)-2]) / 100 // the next are smaller still
 	}
-	meanF, meanSlope := sumF/mass, sumSlope/mass
+	var sums tiltedSums
+	unit := sd                                                  // of the rule's weights
+	if skew := t.bend * sd * sd * sd; sd < 0.2 && skew < 0.03 { // as good as Gaussian, as most are in a long series
+		at.placeHermite((t.slope-fromCavity*precision)*sd*sd, sd)
+		weigh()
+		for j := range at.count {
+			at.logRatio[j] += narrowRule.logWeights[j/2]
+		}
+		sums.add(at, t.rate, visit)
+	} else {
+		// The trapezoid rule's step resolves both the bump and the turn that the likelihood takes within a unit of f.
+		const perSD, perUnit, mostNodes = 0.85, 0.4, 40_000
+		unit = 1 / math.Hypot(1/(perSD*sd), 1/perUnit)
+		for g, edge := newGrid(unit), 1.0; edge > negligible && g.used < mostNodes; {
+			g.next(at)
+			weigh()
+			sums.add(at, t.rate, visit)
+			edge = (at.logRatio[at.count-1] + at.logRatio[at.count-2]) / 100 // the next weights are smaller still
+		}
+	}
+	meanF, meanSlope := sums.f/sums.mass, sums.slope/sums.mass
 	matched = site{
 		center: t.centre + meanF, slope: t.slope + meanSlope,
-		precision: -(sumFSlope - sumF*meanSlope) / (sumFF - sumF*meanF),
+		precision: -(sums.fSlope - sums.f*meanSlope) / (sums.ff - sums.f*meanF),
 	}
 	logRate := t.centre
 	if o.exposure != 1 {
 		logRate += math.Log(o.exposure)
 	}
 	atCentre := c.logMass(o.y, t.rate, logRate) - fromCavity*fromCavity*precision/2
-	return matched, atCentre + math.Log(mass*g.step*math.Sqrt(precision/(2*math.Pi)))
+	return matched, atCentre + math.Log(sums.mass*unit*math.Sqrt(precision/(2*math.Pi)))
 }

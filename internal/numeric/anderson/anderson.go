@@ -101,8 +101,10 @@ func (it *iteration) retreat() {
 func (it *iteration) advance(objective float64) {
 	norm := math.Sqrt(vecmath.Dot(it.residual, it.residual))
 	diverging := !it.Ascent && it.history.x != nil && norm > 1.5*it.norm
+	// While plain steps do this well, the older points only mislead.
+	racing := norm < 0.1*it.norm && it.history.size() == 0
 	it.objective, it.norm = objective, norm
-	it.history.add(it.x, it.residual)
+	it.history.add(it.x, it.residual, !racing)
 	if diverging {
 		it.history.forget()
 		it.damping = max(it.damping/2, 0.1)

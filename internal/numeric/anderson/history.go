@@ -26,8 +26,9 @@ func (h *history) size() int { return len(h.steps) }
 
 func (h *history) forget() { h.steps, h.changes = h.steps[:0], h.changes[:0] }
 
-func (h *history) add(x, residual []float64) {
-	if h.x != nil {
+// add makes x the last point, and keeps the step to it if asked.
+func (h *history) add(x, residual []float64, keepStep bool) {
+	if h.x != nil && keepStep {
 		h.steps = h.push(h.steps, x, h.x)
 		h.changes = h.push(h.changes, residual, h.residual)
 	}
