@@ -83,3 +83,12 @@ func centredCO2(n int) gp.Data {
 	floats.AddConst(-stat.Mean(ppm, nil), ppm)
 	return gp.Series(years, ppm)
 }
+
+// countSeries is the series, with the whole part of 3·exp(y) for its targets.
+func countSeries(n int) gp.Data {
+	d := series(n)
+	for i, y := range d.Y {
+		d.Y[i] = math.Floor(3 * math.Exp(y))
+	}
+	return d
+}

@@ -36,6 +36,7 @@ var tables = []table{
 		{label: "`predict-one`, N = 200", target: 10, check: near(0.0219778398519), note: goroutinesStarted,
 			entrants: field("predict-one", 200, "sklearn")},
 		{label: "`co2`, N = 521", target: 6, check: atLeast(-115.01), entrants: field("co2", 521, "sklearn")},
+		{label: "`labels`, N = 2,000", target: 2, entrants: field("labels", 2000, "sklearn")},
 		{label: "`series`, N = 1,000,000", target: 1.3, limitMB: 200, check: near(736252.99855),
 			entrants: field("series", 1e6, "celerite2")},
 		{label: "`sparse`, N = 100,000", target: 4, limitMB: 200, check: near(66912.0805),
@@ -69,6 +70,8 @@ var tables = []table{
 			entrants: []entrant{ours("fit-step", 2000), baseline("`gradient`", "gradient", 2000)}},
 		{label: "`series` with its gradient", target: 5, check: near(736252.99855),
 			entrants: []entrant{ours("series-gradient", 1e6), baseline("the value alone", "series", 1e6)}},
+		{label: "`series` under `Poisson`", target: 150, limitMB: 500,
+			entrants: []entrant{ours("series-poisson", 1e6), baseline("Gaussian", "series", 1e6)}},
 		tenfold("series", 1e6),
 		tenfold("sparse", 1e5),
 		{label: "`field`, N = 100,000, on one core", check: near(109089.678579), entrants: []entrant{

@@ -62,6 +62,11 @@ def sklearn_job(workload: str, n: int) -> Job:
             + k.WhiteKernel(NOISE)
         )
         return Job(lambda: fresh.fit(years, ppm).log_marginal_likelihood_value_)
+    if workload == "labels":
+        x, y = cube(n)
+        classifier = import_module("sklearn.gaussian_process").GaussianProcessClassifier
+        untrained = classifier(k.ConstantKernel(1.0) * k.Matern(np.ones(8), nu=2.5))
+        return Job(lambda: untrained.fit(x, y > 1.3).log_marginal_likelihood_value_)
     kernel = k.ConstantKernel(1.0) * k.RBF(LENGTHS) + k.WhiteKernel(NOISE)
     model = regressor(kernel, alpha=0.0, optimizer=None).fit(*cube(n))
     if workload == "evidence":
@@ -149,7 +154,7 @@ def lapack_job(_: str, n: int) -> Job:
 
 
 PEERS: dict[str, tuple[Callable[[str, int], Job], list[str]]] = {
-    "sklearn": (sklearn_job, ["evidence", "gradient", "predict", "predict-one", "co2"]),
+    "sklearn": (sklearn_job, ["evidence", "gradient", "predict", "predict-one", "co2", "labels"]),
     "gpytorch": (gpytorch_job, ["evidence", "gradient", "predict", "sparse"]),
     "george": (george_job, ["evidence", "gradient"]),
     "celerite2": (celerite2_job, ["series"]),

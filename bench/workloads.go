@@ -57,6 +57,8 @@ var workloads = map[string]workload{
 	"field":           {posteriorGradient, "1*matern32(length=0.2)", plane, gp.Neighbors{Count: 30, KeepOrder: true}},
 	"field-maximin":   {posteriorGradient, "1*matern32(length=0.2)", plane, gp.Neighbors{Count: 30}},
 
+	"labels":             {fitLabels, "1*rbf", labels, nil},
+	"series-poisson":     {countEvidence, "1*matern32(length=2)", countSeries, gp.StateSpace{}},
 	"gradient-bernoulli": {under(gp.Bernoulli(), nil), cubeKernel, labels, gp.Dense{}},
 	"gradient-poisson":   {under(gp.Poisson(), nil), cubeKernel, counts, gp.Dense{}},
 	"gradient-student":   {under(gp.StudentT(4), gp.NoiseVariance(noise)), cubeKernel, cube, gp.Dense{}},
@@ -140,6 +142,26 @@ func fit(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
 		}
 		return result.Posterior.Evidence().Log, nil
 	}}, nil
+}
+
+// fitLabels is a whole fit with the default settings, and a length for each column.
+func fitLabels(ctx context.Context, _ gp.Model, d gp.Data) (job, error) {
+	return job{run: func() (float64, error) {
+		m, err := optimize.CompleteWith("matern52", gp.Model{Trend: gp.ConstantTrend(), Likelihood: gp.Bernoulli()}, d)
+		if err != nil {
+			return 0, err
+		}
+		result, err := optimize.Fit(ctx, m, d, nil)
+		if err != nil {
+			return 0, err
+		}
+		return result.Posterior.Evidence().Log, nil
+	}}, nil
+}
+
+func countEvidence(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
+	m.Likelihood, m.Noise = gp.Poisson(), nil
+	return evidence(ctx, m, d)
 }
 
 // fitStep is the evidence and its gradient as an optimiser asks for them.
