@@ -18,6 +18,17 @@
 // intervals and densities from the methods of [Marginals]: on a log scale, or
 // for a [Mixture] of models, a prediction is not Gaussian.
 //
+// # Labels, counts and outliers
+//
+// With a [Likelihood], y is a label ([Bernoulli], [Classes]), a count ([Poisson],
+// [NegativeBinomial]) or a measurement with outliers ([StudentT]). [VaryingNoise]
+// learns a noise that depends on x. All work with every solver.
+//
+// # Questions
+//
+// [Slope], [Total] and [Effects] ask a [Predictor] how fast the function rises,
+// what it adds up to, and which inputs matter.
+//
 // # Solvers
 //
 // [Dense] is exact for any model, in O(N³) time. [StateSpace] is exact in O(N)
