@@ -119,13 +119,12 @@ func TestStaticStatesThatAllButMakeUpAColumn(t *testing.T) {
 			p := solver.Problem{Kernel: parse(t, text), X: x, Y: y, Noise: 1e-3, Memory: 1 << 30}
 			e, err := filter(x).NewWorkspace().Solve(t.Context(), p, everything)
 			require.NoError(t, err)
-			all := ask(t, e, p, everything)
-			all["the trend's quadratic"] = all["quadratic"][3:]
-			return all
+			return ask(t, e, p, everything)
 		}
 		want, got := answers("0*matern12 + 0.01*matern32 + "+static), answers("0.01*matern32 + "+static)
 		want["gradient"] = want["gradient"][2:]
 		requireClose(t, want, got, 1e-8)
+		assert.InEpsilon(t, want["quadratic"][3], got["quadratic"][3], 1e-10, "that of the constant column")
 	}
 }
 
