@@ -32,7 +32,8 @@
 // # Solvers
 //
 // [Dense] is exact for any model, in O(N³) time. [StateSpace] is exact in O(N)
-// for most kernels of one input. [Inducing] approximates any model in O(NM²).
+// for most kernels of one input. [Inducing] approximates any model in O(NM²),
+// and [Neighbors] in O(Nm³).
 // Without a choice, the faster exact one is used.
 //
 // # Sharing and saving
