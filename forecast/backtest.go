@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/seasons"
 	"example.com/covary/internal/numeric/parallel"
 )
 
@@ -104,7 +105,7 @@ func sumErrors(past, next Series, f *Forecast, periods []float64, level float64)
 			if period > 0 {
 				at = next.Times[i] - period*math.Ceil((next.Times[i]-end-step/2)/period)
 			}
-			miss := y - past.Values[nearest(past.Times, at)]
+			miss := y - past.Values[seasons.Nearest(past.Times, at)]
 			sums.naive[j] += miss * miss
 		}
 	}
@@ -128,8 +129,8 @@ func (s *Score) total(trials []errorSums, periods []float64) {
 
 // naivePeriods returns the periods that a naive forecast may repeat, or 0 alone.
 func naivePeriods(past Series, given []float64) (periods []float64, err error) {
-	seasons, err := newCalendar(past).seasons(past, given)
-	for _, s := range seasons {
+	found, err := newCalendar(past).seasons(past, given)
+	for _, s := range found {
 		periods = append(periods, s.Period)
 	}
 	if len(periods) == 0 {
@@ -144,7 +145,7 @@ func meanChange(s Series, period, step float64) float64 {
 	for i := 1; i < len(s.Times); i++ {
 		earlier := i - 1
 		if period > 0 {
-			earlier = nearest(s.Times, s.Times[i]-period)
+			earlier = seasons.Nearest(s.Times, s.Times[i]-period)
 		}
 		if period == 0 || math.Abs(s.Times[i]-period-s.Times[earlier]) < step/2 {
 			sum += math.Abs(s.Values[i] - s.Values[earlier])
@@ -152,12 +153,4 @@ func meanChange(s Series, period, step float64) float64 {
 		}
 	}
 	return sum / count
-}
-
-func nearest(sorted []float64, t float64) int {
-	i, _ := slices.BinarySearch(sorted, t)
-	if i == len(sorted) || i > 0 && t-sorted[i-1] <= sorted[i]-t {
-		return i - 1
-	}
-	return i
 }

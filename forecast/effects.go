@@ -9,8 +9,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
-
-	"example.com/covary/gp"
 )
 
 // Effect is what an event, or one more unit of a regressor, adds to the values,
@@ -63,7 +61,7 @@ func (s structure) sizes(ctx context.Context, members []member, level float64) (
 		means, variances := make([]float64, len(members)), make([]float64, len(members))
 		for k, m := range members {
 			size := coefficients[k][id]
-			if m.model.Transform != gp.NoTransform {
+			if !m.isLinear() {
 				size = size.fromLog(typical, isSwitch)
 			}
 			means[k], variances[k] = size.mean, size.variance

@@ -9,6 +9,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/lbfgs"
+	"example.com/covary/internal/inspect"
 	"example.com/covary/kernels"
 )
 
@@ -91,6 +92,22 @@ func (c *candidate) startFrom(other *candidate) {
 // leastNoise, as a share of the variance, keeps exact data within reach of every solver.
 const leastNoise = 1e-8
 
+// values returns those of all the model's parameters, at its position.
+func (c *candidate) values() (values []float64) {
+	for _, p := range c.model.Params() {
+		values = append(values, p.Value)
+	}
+	c.setValues(values, c.position)
+	return values
+}
+
+// widen multiplies the variances by a factor, which leaves the predictive mean where it is.
+func (c *candidate) widen(factor float64) (err error) {
+	c.position[0] += math.Log(factor)
+	c.model, err = c.model.WithParams(c.values())
+	return err
+}
+
 // setValues writes the free parameters at a position among the model's values.
 func (c *candidate) setValues(values, position []float64) {
 	for i, p := range slices.Backward(c.free) {
@@ -138,26 +155,27 @@ func (c *candidate) logPosterior(position, values []float64, logEvidence float64
 // estimate moves the parameters to their most probable values given d.
 func (c *candidate) estimate(ctx context.Context, d gp.Data, tolerance float64) error {
 	const mostSteps, farthest = 60, 25
-	var values []float64
-	for _, p := range c.model.Params() {
-		values = append(values, p.Value)
-	}
-	c.setValues(values, c.position)
+	const fewRows = 130 // up to here a dense gradient is the quicker
+	values := c.values()
 	model, err := c.model.WithParams(values)
 	if err != nil {
 		return err
+	}
+	if len(d.Y) <= fewRows {
+		model.Solver = gp.Dense{}
 	}
 	evaluator, err := model.Evaluator(ctx, d)
 	if err != nil {
 		return err
 	}
-	if c.position[0] == 0 && c.isGaussian() {
+	if c.position[0] == 0 {
 		evidence, err := evaluator.Evidence(ctx, values)
 		if err != nil {
 			return err
 		}
 		c.position[0] = math.Log(leastNoise + evidence.ChiSquare/float64(evidence.Freedom))
 	}
+	evaluator = evaluator.Warm()
 	// In these units the posterior is about equally wide in every direction, which saves steps.
 	units := []float64{math.Sqrt(2 / float64(len(d.Y)))}
 	for _, p := range c.free {
@@ -186,7 +204,6 @@ func (c *candidate) estimate(ctx context.Context, d gp.Data, tolerance float64) 
 	if _, err := descent.Run(ctx, tolerance, mostSteps); err != nil {
 		return err
 	}
-	evals += descent.Evaluations
 	floats.MulTo(c.position, descent.X, units)
 	c.setValues(values, c.position)
 	c.logPrior, _ = c.logPosterior(c.position, values, 0, make([]float64, len(values)))
@@ -194,6 +211,5 @@ func (c *candidate) estimate(ctx context.Context, d gp.Data, tolerance float64) 
 	return err
 }
 
-var evals int
-
-func (c *candidate) isGaussian() bool { return true }
+// isLinear reports whether the model's scale is that of the values. Otherwise it is their logarithm.
+func (c *candidate) isLinear() bool { return inspect.Observation(c.model).Linear() }

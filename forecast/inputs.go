@@ -97,7 +97,7 @@ func (c calendar) covers(t float64, isDate bool) (from, to float64) {
 	if c.step < 28 {
 		return day, day + max(1, math.Round(c.step))
 	}
-	months, date := int(math.Round(c.step*12/daysInYear)), dates.Time(day)
+	months, date := int(math.Round(c.step*12/c.year)), dates.Time(day)
 	start := date.AddDate(0, 0, 1-date.Day())
 	if c.step == 28 || 12%months != 0 { // four weeks, or no part of a year
 		return day, day + c.step

@@ -56,21 +56,15 @@ func Fit(ctx context.Context, series Series, settings *Settings) (*Model, error)
 	if err := checkSize(m.Series.Values); err != nil {
 		return nil, err
 	}
-	s := structure{calendar: newCalendar(m.Series), budget: budgets[own.Effort], rows: m.Series}
-	if s.seasons, err = s.calendar.seasons(m.Series, own.Seasons); err != nil {
+	if err := checkCounts(m.Series, own.Likelihood); err != nil {
 		return nil, err
 	}
-	if s.inputs, m.Warnings, err = newInputs(m.Series, own.Events, s.calendar); err != nil {
-		return nil, err
-	}
-	p, err := newPilot(ctx, s, nil)
+	p, err := m.findStructure(ctx, own)
 	if err != nil {
 		return nil, err
 	}
-	if p, err = p.settle(ctx); err != nil {
-		return nil, err
-	}
 	m.structure = p.structure
+	m.structure.likelihood, m.structure.widens = own.Likelihood, true
 	if m.structure.seasons, err = p.supportedSeasons(ctx); err != nil {
 		return nil, err
 	}
@@ -80,10 +74,32 @@ func Fit(ctx context.Context, series Series, settings *Settings) (*Model, error)
 	if m.Predictor, err = mixtureOf(m.members); err != nil {
 		return nil, err
 	}
-	if err := m.describe(ctx, p, own.Level); err != nil {
+	if err := m.describe(ctx, own.Level); err != nil {
 		return nil, err
 	}
 	return m, nil
+}
+
+// findStructure returns the pilot once it has the series' shifts, and lacks its
+// outliers. It notes the anomalies on the way.
+func (m *Model) findStructure(ctx context.Context, own Settings) (p *pilot, err error) {
+	s := structure{calendar: newCalendar(m.Series), budget: budgets[own.Effort], rows: m.Series}
+	if s.seasons, err = s.calendar.seasons(m.Series, own.Seasons); err != nil {
+		return nil, err
+	}
+	if s.inputs, m.Warnings, err = newInputs(m.Series, own.Events, s.calendar); err != nil {
+		return nil, err
+	}
+	if p, err = newPilot(ctx, s); err != nil {
+		return nil, err
+	}
+	if p, err = p.settle(ctx); err != nil {
+		return nil, err
+	}
+	if m.Anomalies, err = p.anomalies(ctx, m.Series); err != nil {
+		return nil, err
+	}
+	return p.withoutEpisodes(ctx, m.Anomalies)
 }
 
 // checkSize refuses values whose variances, and the products of those, a float64 cannot hold.
@@ -94,8 +110,29 @@ func checkSize(values []float64) error {
 	return nil
 }
 
+func checkCounts(s Series, l gp.Likelihood) error {
+	if !(structure{likelihood: l}).isCounts() {
+		return nil
+	}
+	if i := slices.IndexFunc(s.Values, isNoCount); i >= 0 {
+		return fmt.Errorf("%w: the value at %s is %v, which is no count; correct it, or choose the gaussian likelihood", gp.ErrData, s.format(s.Times[i]), s.Values[i])
+	}
+	if floats.Max(s.Values) == 0 {
+		return fmt.Errorf("%w: every count is 0, which tells no rate; choose the gaussian likelihood", gp.ErrData)
+	}
+	return nil
+}
+
+func isNoCount(v float64) bool { return v < 0 || v != math.Floor(v) }
+
+// looksLikeFewEvents reports whether the values are counts, of which a tenth or more are 0.
+func looksLikeFewEvents(values []float64) bool {
+	zeros := floats.Count(func(v float64) bool { return v == 0 }, values)
+	return 10*zeros >= len(values) && zeros < len(values) && !slices.ContainsFunc(values, isNoCount)
+}
+
 // describe fills in what m says of its series.
-func (m *Model) describe(ctx context.Context, p *pilot, level float64) (err error) {
+func (m *Model) describe(ctx context.Context, level float64) (err error) {
 	s := m.structure
 	m.Step = s.step
 	for _, season := range s.seasons {
@@ -104,14 +141,14 @@ func (m *Model) describe(ctx context.Context, p *pilot, level float64) (err erro
 	if m.Shifts, m.Effects, err = s.sizes(ctx, m.members, level); err != nil {
 		return err
 	}
-	outliers := m.Series.except(s.rows)
-	m.Outliers = outliers.Times
-	if m.Anomalies, err = p.anomalies(ctx, outliers); err != nil {
-		return err
-	}
+	m.Outliers = pick(m.Series.Times, m.Series.placesWithout(s.rows))
 	if slices.Contains(m.Outliers, s.end) {
 		m.Warnings = append(m.Warnings, fmt.Sprintf("the last value, at %s, is far from the others and was left out; "+
 			"if it starts a new level, the forecast misses that until another value confirms it", m.Series.format(s.end)))
+	}
+	if s.likelihood == nil && looksLikeFewEvents(s.rows.Values) {
+		m.Warnings = append(m.Warnings, "the values look like small counts, and these intervals can reach below zero; "+
+			"the negbin likelihood (--likelihood negbin) forecasts whole numbers")
 	}
 	if floats.Min(s.rows.Values) == floats.Max(s.rows.Values) {
 		m.Warnings = append(m.Warnings, "the values never change, so the intervals have no width")

@@ -38,23 +38,30 @@ const oneSigma = 0.8413447460685429
 
 func mostOutliers(rows int) int { return 2 + rows/50 }
 
-var outlierZ = 5.0
-
 // outliers returns up to limit rows that are too far out to fit, the farthest first.
 // A series with heavy tails keeps them: only rows far beyond its other extremes count.
 func (r residuals) outliers(limit int) []int {
-	const fewestRows, beyondOthers = 10, 2
+	const fewestRows, farOut, beyondOthers = 10, 5, 2
 	extremes := peaks(r.z)
 	most := mostOutliers(len(r.z))
 	if len(r.z) < fewestRows || len(extremes) < 2 {
 		return nil
 	}
-	threshold := max(outlierZ*robustSpread(r.z), beyondOthers*math.Abs(r.z[extremes[min(most, len(extremes)-1)]]), 2)
+	threshold := max(farOut*robustSpread(r.z), beyondOthers*math.Abs(r.z[extremes[min(most, len(extremes)-1)]]), 2)
 	count := 0
 	for count < min(limit, len(extremes)) && math.Abs(r.z[extremes[count]]) > threshold {
 		count++
 	}
 	return extremes[:count]
+}
+
+// areGross reports whether those rows hold so much of the misfit that they have bent the parameters.
+func (r residuals) areGross(rows []int) bool {
+	var misfit float64
+	for _, i := range rows {
+		misfit += r.z[i] * r.z[i]
+	}
+	return misfit > 0.4*float64(len(r.z))
 }
 
 // peaks returns where the size of the values has a local maximum, the highest first.

@@ -143,15 +143,23 @@ func (s Series) rows(indices []int) Series {
 	return part
 }
 
-// except returns the rows of s that are not in part, which has the others in their order.
-func (s Series) except(part Series) Series {
-	var missing []int
+// placesOf returns the index in s of each row of part, which has some of them in their order.
+func (s Series) placesOf(part Series) (places []int) {
 	for i, t := range s.Times {
-		if k := i - len(missing); k == len(part.Times) || part.Times[k] != t || part.Values[k] != s.Values[i] {
-			missing = append(missing, i)
+		if k := len(places); k < len(part.Times) && part.Times[k] == t && part.Values[k] == s.Values[i] {
+			places = append(places, i)
 		}
 	}
-	return s.rows(missing)
+	return places
+}
+
+// placesWithout returns the indices that placesOf does not.
+func (s Series) placesWithout(part Series) []int {
+	places := s.placesOf(part)
+	return slices.DeleteFunc(indices(0, len(s.Times)), func(i int) bool {
+		_, found := slices.BinarySearch(places, i)
+		return found
+	})
 }
 
 func (s Series) format(t float64) string {
@@ -180,4 +188,7 @@ func indices(from, to int) []int {
 
 func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[(len(values)-1)/2] }
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/inspect"
 )
 
 // Settings are the options of [Fit] and [Backtest]. A nil pointer gives the defaults.
@@ -12,7 +13,10 @@ type Settings struct {
 	Seasons []float64
 	// Events are days that differ, past and future. Those of one name share an effect.
 	Events []Event
-	Effort Effort
+	// Likelihood is nil for Gaussian noise, or else one of counts or Student's t.
+	// Shifts and anomalies are found under Gaussian noise in any case.
+	Likelihood gp.Likelihood
+	Effort     Effort
 	// Level is the probability of the intervals of effects, and of those whose
 	// coverage is scored. 0: 0.95.
 	Level float64
@@ -46,7 +50,7 @@ type budget struct {
 
 var budgets = map[Effort]budget{
 	Quick:    {gradient: 0.01, tolerance: 0.2},
-	Normal:   {gradient: 0.04, average: 0.05, tolerance: 0.05},
+	Normal:   {gradient: 0.025, average: 0.05, tolerance: 0.05},
 	Thorough: {gradient: 0.4, average: 10, tolerance: 0.01},
 }
 
@@ -64,6 +68,9 @@ func (s *Settings) completed() (Settings, error) {
 	}
 	if _, known := budgets[own.Effort]; !known {
 		return own, fmt.Errorf("%w: the effort is %d; choose Quick, Normal or Thorough", gp.ErrModel, own.Effort)
+	}
+	if inspect.Observation(gp.Model{Likelihood: own.Likelihood}).LabelFunctions() > 0 {
+		return own, fmt.Errorf("%w: a forecast is of numbers or counts, and %s is for labels; fit those with package optimize, or gpdemo fit", gp.ErrUnsupported, own.Likelihood)
 	}
 	for _, e := range own.Events {
 		if !isFinite(e.Time) {

@@ -31,32 +31,40 @@ func (r residuals) stepScores() []float64 {
 	return scores
 }
 
-var promisingZ, shiftLR = 2.5, 16.0
+const (
+	// promisingZ is the score of a step that earns it a fit.
+	promisingZ = 2.7
+	// leastRatio is twice the log likelihood ratio that a shift needs in a series of
+	// 100 rows. It is far above a single test's, since every row is a candidate.
+	leastRatio = 14
+)
 
 // likeliestShift returns the row at which the level most clearly jumps and stays,
 // with its score, or 0 if none is worth a fit. It passes over the refused times.
 func (p *pilot) likeliestShift(ctx context.Context, refused []float64) (row int, z float64, err error) {
-	const fewestRows, mostTried = 12, 30
+	const fewestRows, mostTried, lastingShare = 12, 30, 0.5
 	scores := p.residuals.stepScores()
 	n, tried := len(scores), peaks(scores)
 	if n < fewestRows || math.Abs(scores[tried[0]]) < promisingZ {
 		return 0, 0, nil
 	}
-	level, err := p.adjusted(ctx)
+	parts, err := p.decomposed(ctx)
 	if err != nil {
 		return 0, 0, err
 	}
-	window, passing := max(8, n/10), 0.0
+	level := parts.remainder(p.rows.Values, p.best().model.Transform)
+	floats.Add(level, parts.trend)
+	window, othersPassed := max(12, n/6), false
 	for _, row := range tried[:min(mostTried, len(tried))] {
 		z := math.Abs(scores[row])
 		switch t := p.rows.Times[row]; {
 		case z < promisingZ:
 			return 0, 0, nil
 		case slices.Contains(refused, t) || slices.Contains(p.shifts, t):
-		case !lasts(level, row, window):
-			passing = max(passing, z)
-		case n-row < window/2 && passing > 0:
-			// It is too early to tell, and larger jumps have passed before.
+		case !(lastingChange(level, row, window)/jump(level, row) > lastingShare):
+			othersPassed = true
+		case othersPassed && (n-row < window/2 || !standsOut(level, row, window)):
+			// Where larger jumps come and go, the Gaussian model is too easily impressed.
 		default:
 			return row, z, nil
 		}
@@ -64,39 +72,35 @@ func (p *pilot) likeliestShift(ctx context.Context, refused []float64) (row int,
 	return 0, 0, nil
 }
 
-// adjusted returns the values on the best scale, less their seasons, effects and lasting slope.
-func (p *pilot) adjusted(ctx context.Context) ([]float64, error) {
-	if p.level != nil {
-		return p.level, nil
-	}
-	best := p.best()
-	components, err := best.posterior.Components(ctx, design(p.rows, p.inputs))
-	if err != nil {
-		return nil, err
-	}
-	p.level = onScale(p.rows.Values, best.model.Transform)
-	for i, t := range best.terms {
-		if t.role == seasonRole || t.role == effectRole || t.role == shiftRole {
-			floats.Sub(p.level, components[i].Mean)
-		}
-	}
-	return p.level, nil
+// jump returns the change in level over the few rows on either side of one.
+func jump(level []float64, row int) float64 {
+	const near = 3
+	return median(level[row:min(len(level), row+near)]) - median(level[max(0, row-near):row])
 }
 
-// lasts reports whether most of the jump at a row is still there when the
-// windows of rows on either side are compared, net of the slope around them.
-func lasts(level []float64, row, window int) bool {
-	const near, share = 3, 0.5
+// lastingChange compares the windows on either side of a row, net of the slope around them.
+func lastingChange(level []float64, row, window int) float64 {
 	before, after := level[max(0, row-window):row], level[row:min(len(level), row+window)]
-	jump := median(after[:min(near, len(after))]) - median(before[max(0, len(before)-near):])
 	around := level[max(0, row-3*window):min(len(level), row+3*window)]
 	lag := max(1, window/2)
 	changes := floats.SubTo(make([]float64, len(around)-lag), around[lag:], around[:len(around)-lag])
 	drift := median(changes) / float64(lag) * float64(len(before)+len(after)) / 2
-	return (median(after)-median(before)-drift)/jump > share
+	return median(after) - median(before) - drift
 }
 
-// withShift returns the pilot with a shift at t, or nil if the rows do not demand one.
+// standsOut reports whether the lasting change at a row is far beyond those elsewhere.
+func standsOut(level []float64, row, window int) bool {
+	const farBeyond = 4
+	var others []float64
+	for i := window; i <= len(level)-window; i += window / 3 {
+		if i <= row-window || i >= row+window {
+			others = append(others, lastingChange(level, i, window))
+		}
+	}
+	return len(others) > 0 && math.Abs(lastingChange(level, row, window)) > farBeyond*robustSpread(others)
+}
+
+// withShift returns the pilot with a shift at t, or p itself if the rows do not demand one.
 func (p *pilot) withShift(ctx context.Context, t float64) (*pilot, error) {
 	s, plain := p.structure, p.best()
 	s.shifts = append(slices.Clone(s.shifts), t)
@@ -112,13 +116,8 @@ func (p *pilot) withShift(ctx context.Context, t float64) (*pilot, error) {
 	// Giving back the Occam factor of the vague prior leaves the likelihood ratio.
 	occam := math.Log(vague * shifted.variance / sizes[termID{shiftRole, t}].variance)
 	ratio := 2*(shifted.score()-plain.score()) + occam
-	if debug {
-		println("shift", s.rows.format(t), ratio)
+	if !(ratio > leastRatio+2*math.Log(float64(len(s.rows.Times))/100)) {
+		return p, nil
 	}
-	if !(ratio > shiftLR+2*math.Log(float64(len(s.rows.Times))/100)) {
-		return nil, nil
-	}
-	return newPilot(ctx, s, shifted)
+	return p.changed(ctx, s)
 }
-
-var debug bool

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/inspect"
 	"example.com/covary/kernels"
 )
 
@@ -16,6 +17,9 @@ import (
 type structure struct {
 	calendar
 	budget
+	likelihood gp.Likelihood
+	// widens says that variances are raised for what is not known of the parameters.
+	widens  bool
 	rows    Series // the observed ones, less the outliers
 	inputs  []input
 	seasons []season
@@ -25,6 +29,10 @@ type structure struct {
 // vague is the prior variance of a shift or an effect, as a multiple of that of the values.
 const vague = 4
 
+// widening over the number of rows is the share by which variances are raised,
+// since the parameters are taken as known and are not.
+const widening = 20.0
+
 // mostDenseRows is the most for which gp may choose the solver. Left to itself,
 // it prefers the dense one, at any cost, where the noise is tiny beside the trend.
 const mostDenseRows = 600
@@ -32,8 +40,18 @@ const mostDenseRows = 600
 // fit returns the model with those priors on that scale, estimated and conditioned.
 // Unless start is nil, the estimate starts from it.
 func (s structure) fit(ctx context.Context, p priors, scale gp.Transform, start *candidate) (*candidate, error) {
-	variance := varianceOf(onScale(s.rows.Values, scale))
-	base := gp.Model{Noise: gp.NoiseVariance(1), Trend: gp.ConstantTrend(), Transform: scale}
+	base := gp.Model{Noise: gp.NoiseVariance(1), Trend: gp.ConstantTrend(), Transform: scale, Likelihood: s.likelihood}
+	latent := onScale(s.rows.Values, scale)
+	if s.isCounts() {
+		base.Noise, base.Transform = nil, gp.NoTransform
+		for i, count := range s.rows.Values {
+			latent[i] = math.Log(max(count, 0) + 0.5)
+		}
+	}
+	variance := varianceOf(latent)
+	if s.isCounts() {
+		variance = max(variance, 0.1) // even counts that never change leave their rate in doubt
+	}
 	if len(s.rows.Times) > mostDenseRows {
 		base.Solver = gp.StateSpace{}
 	}
@@ -46,11 +64,32 @@ func (s structure) fit(ctx context.Context, p priors, scale gp.Transform, start 
 	if err != nil {
 		return nil, err
 	}
-	if err := c.estimate(ctx, sample, s.tolerance); err != nil {
+	if err := c.estimate(ctx, sample, s.tolerance*max(1, float64(len(sample.Y))/300)); err != nil {
 		return nil, err
+	}
+	if s.widens && base.Likelihood == nil {
+		if err := c.widen(1 + min(1, widening/float64(len(all.Y)))); err != nil {
+			return nil, err
+		}
 	}
 	c.posterior, err = c.model.Condition(ctx, all)
 	return c, err
+}
+
+func (s structure) isCounts() bool {
+	return inspect.Observation(gp.Model{Likelihood: s.likelihood}).Discrete()
+}
+
+// without returns s less the rows with those indices.
+func (s structure) without(rows []int) structure {
+	isLeftOut := make([]bool, len(s.rows.Times))
+	for _, i := range rows {
+		isLeftOut[i] = true
+	}
+	s.rows = s.rows.rows(slices.DeleteFunc(indices(0, len(isLeftOut)), func(i int) bool { return isLeftOut[i] }))
+	first, last := s.rows.Times[0], s.rows.Times[len(s.rows.Times)-1]
+	s.shifts = slices.DeleteFunc(slices.Clone(s.shifts), func(t float64) bool { return t <= first || t > last })
+	return s
 }
 
 // terms returns the summands of the kernel, for values of that variance.
@@ -91,7 +130,7 @@ func (s structure) sample(m gp.Model, all gp.Data) (gp.Data, error) {
 	if err != nil || cost <= s.gradient {
 		return all, err
 	}
-	half := max(fewest, int(float64(n)*s.gradient/cost)) / 2
+	half := max(fewest, n/100, int(float64(n)*s.gradient/cost)) / 2
 	chosen := indices(n-half, n)
 	for k := range half / run {
 		_, place := math.Modf(float64(k) * goldenRatio) // evenly spread, and in step with no season

@@ -53,6 +53,10 @@ type Component struct {
 // The means add up to the whole function's. The variances do not, as the parts
 // are correlated. Each summand costs as much as [Posterior.Predict].
 func (p *Posterior) Components(ctx context.Context, x mat.Matrix) ([]Component, error) {
+	return p.components(ctx, x, solver.Variances)
+}
+
+func (p *Posterior) components(ctx context.Context, x mat.Matrix, detail solver.Detail) ([]Component, error) {
 	set, err := p.inputs(x)
 	if err != nil {
 		return nil, err
@@ -63,7 +67,7 @@ func (p *Posterior) Components(ctx context.Context, x mat.Matrix) ([]Component, 
 	}
 	var components []Component
 	for i, summand := range kernels.Summands(p.model.Kernel) {
-		part, err := f.At(ctx, solver.Query{X: set, Detail: solver.Variances, Summand: i})
+		part, err := f.At(ctx, solver.Query{X: set, Detail: detail, Summand: i})
 		if err != nil {
 			return nil, err
 		}

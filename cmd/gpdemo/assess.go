@@ -38,6 +38,7 @@ func (f *fitted) score(ctx context.Context) (err error) {
 		f.warnings = append(f.warnings, "there is no leave-one-out score: "+f.locate(err).Error())
 	default:
 		f.leaveOneOut = scoresOf(f.residuals, f.seen.Y)
+		f.warnOfSeason()
 		if err := f.checkResiduals(); err != nil {
 			return err
 		}

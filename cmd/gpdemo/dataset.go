@@ -70,7 +70,7 @@ func columnOf(c *table.Column) column {
 }
 
 func (f *dataFlags) load(cmd *cobra.Command, path string) (*dataset, error) {
-	f.keepWords = len(f.roles.X) > 0 || f.roles.Y != ""
+	f.keepWords = true
 	f.roles.Companion = cmp.Or(f.exposure, f.roles.Companion)
 	t, err := f.read(cmd, path, len(f.categorical) > 0 || f.labels != noLabels)
 	if err != nil {
@@ -102,6 +102,7 @@ func (f *dataFlags) load(cmd *cobra.Command, path string) (*dataset, error) {
 		return d, nil
 	}
 	d.noteText(t)
+	d.warnOfSeries(t, chosen)
 	return d, d.markPlace(place, chosen)
 }
 

@@ -21,6 +21,7 @@ type forecastCommand struct {
 	events, holidays, effort string
 	ahead, holdout, backtest int
 	level                    float64
+	likelihoods              likelihoodList
 	quantiles                quantileList
 	output, plot             string
 	json                     bool
@@ -52,8 +53,10 @@ An account of the model, and of how it would have done, goes to standard error.`
 	flags.StringVar(&c.holidays, "holidays", "", "take the national holidays of a `COUNTRY`, such as US or DE, as events")
 	completeWith(cmd, "holidays", holidays.Countries()...)
 	flags.IntVar(&c.holdout, "holdout", 0, "forecast the last `N` rows from the others, and score that")
-	flags.IntVar(&c.backtest, "backtest", 0, "score `K` earlier origins (default: 1 for a single series without --holdout)")
+	flags.IntVar(&c.backtest, "backtest", 0, "score `K` earlier origins (default: 1 to 3 for a single series without --holdout)")
 	choiceFlag(cmd, &c.effort, "effort", "how much work to spend", "quick", "normal", "thorough")
+	c.likelihoods.register(cmd)
+	flags.Lookup("likelihood").Usage = "what the values are: gaussian, student (with outliers), poisson or negbin (counts)"
 	flags.Float64Var(&c.level, "level", 0.95, "the `PROBABILITY` between lower and upper")
 	c.quantiles.register(cmd)
 	plotFlag(cmd, &c.plot, "the forecast and its parts")
@@ -115,7 +118,8 @@ func (c *forecastCommand) run(cmd *cobra.Command, args []string) error {
 	return c.deliver(cmd, in, outcomes)
 }
 
-// deliver saves, prints and draws. It fails if no series has a forecast.
+// deliver saves and draws, and then prints, as a reader may close the pipe.
+// It fails if no series has a forecast.
 func (c *forecastCommand) deliver(cmd *cobra.Command, in *collection, outcomes []seriesOutcome) (err error) {
 	good := succeeded(outcomes)
 	if len(good) > 0 && c.output != "" {
@@ -123,6 +127,7 @@ func (c *forecastCommand) deliver(cmd *cobra.Command, in *collection, outcomes [
 			return err
 		}
 	}
+	drawn := c.draw(cmd, in, good) // if this fails, the forecast is still printed
 	if c.json {
 		err = printJSON(cmd, in.summary(outcomes))
 	} else if err = c.writeCSV(cmd, in, good); err == nil {
@@ -137,7 +142,7 @@ func (c *forecastCommand) deliver(cmd *cobra.Command, in *collection, outcomes [
 	case len(good) == 0:
 		return errors.New("no series could be forecast")
 	}
-	return c.draw(cmd, in, good)
+	return drawn
 }
 
 // mostShown is how many series keep their models, to be described and drawn.
@@ -147,7 +152,7 @@ func (c *forecastCommand) forecastAll(cmd *cobra.Command, in *collection, s *for
 	origins := c.backtest
 	byDefault := !cmd.Flags().Changed("backtest") && c.holdout == 0 && len(in.series) == 1
 	if byDefault {
-		origins = 1
+		origins = defaultOrigins(len(in.series[0].Times), c.ahead)
 	}
 	outcomes := make([]seriesOutcome, len(in.series))
 	bar, done, mutex := progress{to: cmd.ErrOrStderr()}, 0, new(sync.Mutex)
@@ -171,4 +176,12 @@ func (c *forecastCommand) forecastAll(cmd *cobra.Command, in *collection, s *for
 		return ctx.Err()
 	})
 	return outcomes, err
+}
+
+// defaultOrigins is 3 where one would score only a few rows, and more cost little.
+func defaultOrigins(rows, ahead int) int {
+	if ahead < 12 && rows >= 12*ahead && rows <= 600 {
+		return 3
+	}
+	return 1
 }

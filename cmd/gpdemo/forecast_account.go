@@ -92,6 +92,9 @@ func describeAverage(r *report, p gp.Predictor) {
 	case len(members):
 		scale = "on the log scale, as swings grow with the level"
 	}
+	if model := members[0].Posterior.Model(); model.Likelihood != nil {
+		scale = "with the " + likelihoodName(model) + " likelihood"
+	}
 	if len(members) == 1 {
 		r.field("Model", "a Gaussian process %s", scale)
 	} else {
@@ -108,6 +111,9 @@ func (c *forecastCommand) describeScore(r *report, in *collection, label string,
 		rows = fmt.Sprintf("%s from each of %d origins", count(s.Rows/s.Origins, "row"), s.Origins)
 	}
 	if s.NaivePeriod > 0 {
+		naive = "season"
+	}
+	if s.NaivePeriod > 0 && in.time.isDate {
 		naive = strings.TrimPrefix(in.duration(s.NaivePeriod), "1 ")
 	}
 	r.field(label, "on %s, RMSE %s, where repeating the last %s has %s; %.0f%% lie inside their %.4g%% intervals",

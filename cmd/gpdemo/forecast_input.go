@@ -57,11 +57,14 @@ func (c *forecastCommand) load(cmd *cobra.Command, path string) (*collection, er
 	}
 	in := &collection{dataset: d, time: d.inputs[0], by: table.Names(by)}
 	rows := in.usableRows(t, chosen, regressors)
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("%s: no row has a time, a target and every regressor: leave out the column with the gaps", t.Source)
+	}
 	others := slices.DeleteFunc(slices.Clone(t.Columns), func(column *table.Column) bool {
 		return slices.Contains(slices.Concat(chosen.Used(), by), column)
 	})
 	if keys := panel.Keys(rows, chosen.X[0], by, others); keys != nil {
-		names := strings.Join(table.Names(keys), ",")
+		names := columnList(keys)
 		return nil, fmt.Errorf("%s holds several series, one for each %s: add --by %s", t.Source, safetext.Quote(names), names)
 	}
 	labels := d.data().Labels
@@ -124,13 +127,11 @@ func (c *forecastCommand) choose(t *table.Table, taken []*table.Column) (*table.
 // usableRows returns those that have a time and, if they have a target, their regressors.
 func (in *collection) usableRows(t *table.Table, chosen *table.Choice, regressors []*table.Column) (rows []int) {
 	var skipped []int
-	for row := range t.Rows {
+	for _, row := range panel.Timed(chosen.X[0], t.Rows) {
 		lacks := func(c *table.Column) bool { return math.IsNaN(c.Value(row)) }
-		switch {
-		case lacks(chosen.X[0]):
-		case !lacks(chosen.Y) && slices.ContainsFunc(regressors, lacks):
+		if !lacks(chosen.Y) && slices.ContainsFunc(regressors, lacks) {
 			skipped = append(skipped, row)
-		default:
+		} else {
 			rows = append(rows, row)
 		}
 	}

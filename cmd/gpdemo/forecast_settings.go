@@ -19,7 +19,7 @@ import (
 
 func (c *forecastCommand) settings(cmd *cobra.Command, in *collection) (*forecast.Settings, error) {
 	efforts := map[string]forecast.Effort{"quick": forecast.Quick, "normal": forecast.Normal, "thorough": forecast.Thorough}
-	s := &forecast.Settings{Effort: efforts[c.effort], Level: c.level}
+	s := &forecast.Settings{Effort: efforts[c.effort], Level: c.level, Likelihood: c.likelihoods.last()}
 	for _, text := range c.seasons {
 		period, err := axis.ParseStep(text, in.time.isDate)
 		if err != nil {

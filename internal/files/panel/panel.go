@@ -1,5 +1,5 @@
 // Package panel finds the series in a table that holds several, stacked or
-// interleaved. The table must have kept its text.
+// interleaved. The table must have kept its words.
 package panel
 
 import (
@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"example.com/covary/internal/files/dates"
 	"example.com/covary/internal/files/table"
@@ -22,10 +24,14 @@ type Group struct {
 // order in which they first appear. With no columns, all rows are one group.
 func Split(rows []int, by []*table.Column) (groups []Group) {
 	places, key := map[string]int{}, make([]string, len(by))
+	cells := make([]func(row int) string, len(by))
+	for j, c := range by {
+		cells[j] = cellsOf(c, slices.Max(rows))
+	}
 	for _, row := range rows {
 		var joined []byte
-		for j, c := range by {
-			key[j] = strings.TrimSpace(c.Text(row))
+		for j, cell := range cells {
+			key[j] = cell(row)
 			joined = strconv.AppendQuote(joined, key[j])
 		}
 		place, seen := places[string(joined)]
@@ -37,6 +43,24 @@ func Split(rows []int, by []*table.Column) (groups []Group) {
 		groups[place].Rows = append(groups[place].Rows, row)
 	}
 	return groups
+}
+
+// cellsOf returns the cells as written or, if they were not kept up to that row, their values.
+func cellsOf(c *table.Column, lastRow int) func(row int) string {
+	if len(c.Words()) > lastRow {
+		return func(row int) string { return norm.NFC.String(strings.TrimSpace(c.Text(row))) }
+	}
+	return func(row int) string { return strconv.FormatFloat(c.Value(row), 'g', -1, 64) }
+}
+
+// Timed returns the rows that have a time.
+func Timed(time *table.Column, rows int) (timed []int) {
+	for row := range rows {
+		if !math.IsNaN(time.Value(row)) {
+			timed = append(timed, row)
+		}
+	}
+	return timed
 }
 
 // Repeats counts the rows whose time an earlier row of their group has too.

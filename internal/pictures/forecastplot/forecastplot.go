@@ -95,11 +95,18 @@ func (v View) forecastPanel(title string) *chart.Panel {
 	return p
 }
 
-// fitted returns the rows that are not outliers, which would flatten the others.
+// fitted returns the rows less any outliers so far out that they would flatten the others.
 func (v View) fitted(times, values []float64) (keptTimes, keptValues []float64) {
-	for i, t := range times {
+	low, high := math.Inf(1), math.Inf(-1)
+	for i, t := range v.Model.Series.Times {
 		if _, isOutlier := slices.BinarySearch(v.Model.Outliers, t); !isOutlier {
-			keptTimes, keptValues = append(keptTimes, t), append(keptValues, values[i])
+			low, high = min(low, v.Model.Series.Values[i]), max(high, v.Model.Series.Values[i])
+		}
+	}
+	margin := (high - low) / 2
+	for i, y := range values {
+		if low-margin <= y && y <= high+margin {
+			keptTimes, keptValues = append(keptTimes, times[i]), append(keptValues, y)
 		}
 	}
 	return keptTimes, keptValues

@@ -1,0 +1,188 @@
+package forecast_test
+
+import (
+	"bytes"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/covary/forecast"
+	"example.com/covary/gp"
+)
+
+func TestTheCalendarGivesTheSeasons(t *testing.T) {
+	workingDay := func(i int) time.Time { return day(3 + i/5*7 + i%5) }
+	for name, c := range map[string]struct {
+		rows    int
+		at      func(int) time.Time
+		f       func(int) float64
+		seasons []string
+	}{
+		"months":       {96, month, sales, []string{"yearly"}},
+		"quarters":     {40, func(i int) time.Time { return month(3 * i) }, func(i int) float64 { return 50 + 8*wave(i, 4) }, []string{"yearly"}},
+		"years":        {40, func(i int) time.Time { return month(12 * i) }, func(i int) float64 { return 50 + float64(i)/2 }, nil},
+		"weeks":        {200, func(i int) time.Time { return day(7 * i) }, func(i int) float64 { return 50 + 8*wave(i, 365.25/7) }, []string{"yearly"}},
+		"days":         {100, day, func(i int) float64 { return 50 + 8*wave(i, 7) }, []string{"weekly"}},
+		"working days": {100, workingDay, func(i int) float64 { return 50 + 8*wave(i, 5) }, []string{"weekly"}},
+		"hours":        {700, hour, func(i int) float64 { return 50 + 8*wave(i, 24) + 5*wave(i, 168) }, []string{"daily", "weekly"}},
+		"no season":    {96, month, func(int) float64 { return 50 }, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := must(forecast.Fit(t.Context(), simulate(c.rows, c.at, c.f, 1, 1), nil))
+			f := must(m.Ahead(t.Context(), 10))
+			assert.Equal(t, c.seasons, seasonNames(m))
+			assert.Less(t, miss(f, c.f, c.rows), 1.0)
+			assert.InDelta(t, forecast.Days(c.at(c.rows+9)), f.Times[9], 1e-6)
+		})
+	}
+}
+
+func TestPlainNumbersShowTheirOwnSeason(t *testing.T) {
+	s := simulate(120, day, func(i int) float64 { return 5 * wave(i, 11) }, 1, 2)
+	s.Dates = false
+	m := must(forecast.Fit(t.Context(), s, nil))
+	require.Len(t, m.Seasons, 1)
+	assert.InDelta(t, 11, m.Seasons[0].Period, 1e-9)
+
+	twoHumps := simulate(120, day, func(i int) float64 { return 5 * wave(i, 55) }, 1, 2)
+	twoHumps.Dates = false
+	assert.Empty(t, must(forecast.Fit(t.Context(), twoHumps, nil)).Seasons)
+	assert.Len(t, must(forecast.Fit(t.Context(), twoHumps, &forecast.Settings{Seasons: []float64{55}})).Seasons, 1)
+}
+
+func TestSwingsThatGrowChooseTheLogScale(t *testing.T) {
+	logOf := func(i int) float64 { return 0.02*float64(i) + 0.3*wave(i, 12) }
+	s := simulate(120, month, logOf, 0.02, 3)
+	for i, v := range s.Values {
+		s.Values[i] = math.Exp(v)
+	}
+	m := must(forecast.Fit(t.Context(), s, nil))
+	for _, member := range m.Predictor.Members() {
+		assert.Equal(t, gp.LogTransform, member.Posterior.Model().Transform)
+	}
+	assert.InEpsilon(t, math.Exp(logOf(131)), must(m.Ahead(t.Context(), 12)).Mean[11], 0.03)
+}
+
+func TestOrderGapsAndUnitsChangeNothing(t *testing.T) {
+	s := simulate(72, month, sales, 1, 4)
+	s.Values[30], s.Values[31] = math.NaN(), math.NaN()
+	want := must(must(forecast.Fit(t.Context(), s, nil)).Ahead(t.Context(), 6))
+	s.Times, s.Values = slices.Delete(s.Times, 30, 32), slices.Delete(s.Values, 30, 32)
+	slices.Reverse(s.Times)
+	slices.Reverse(s.Values)
+	floats.Scale(1e9, s.Values)
+	got := must(must(forecast.Fit(t.Context(), s, nil)).Ahead(t.Context(), 6))
+	floats.Scale(1e-9, got.Mean)
+	assert.InEpsilonSlice(t, want.Mean, got.Mean, 1e-4)
+}
+
+func TestTheSavedModelGivesTheForecast(t *testing.T) {
+	m := must(forecast.Fit(t.Context(), simulate(60, month, sales, 1, 5), nil))
+	want := must(m.Ahead(t.Context(), 3))
+	var file bytes.Buffer
+	require.NoError(t, gp.Save(&file, m.Predictor))
+	got := must(must(gp.Load(t.Context(), &file, nil)).Predict(t.Context(), gp.Points(want.Times...)))
+	assert.InEpsilonSlice(t, want.Mean, got.Mean, 1e-10)
+	assert.InEpsilonSlice(t, want.ObservedVar, got.ObservedVar, 1e-8)
+}
+
+func TestPartsAreTheTrendAndOneCycle(t *testing.T) {
+	parts := must(must(forecast.Fit(t.Context(), simulate(96, month, sales, 0.5, 6), nil)).Parts(t.Context()))
+	assert.InDelta(t, 100+0.3*50, parts.Trend.Values[50], 1)
+	require.Len(t, parts.Seasons, 1)
+	require.Len(t, parts.Seasons[0].Values, 12)
+	for i, v := range parts.Seasons[0].Values {
+		assert.InDelta(t, 10*wave(i, 12), v, 1)
+	}
+	assert.Less(t, floats.Norm(parts.Remainder.Values, math.Inf(1)), 2.0)
+}
+
+func TestRegressorsAndEventsHaveTheirEffects(t *testing.T) {
+	const rows, ahead = 200, 5
+	rng := rand.New(rand.NewPCG(7, 7))
+	prices := make([]float64, rows+ahead)
+	for i := range prices {
+		prices[i] = 4 + 2*rng.Float64()
+	}
+	var settings forecast.Settings
+	fairs := []int{20, 61, 130, 171, rows + 2}
+	for _, i := range fairs {
+		settings.Events = append(settings.Events, forecast.Event{Name: "fair", Time: forecast.Days(day(i))})
+	}
+	sold := func(i int) float64 {
+		if slices.Contains(fairs, i) {
+			return 70 - 3*prices[i]
+		}
+		return 50 - 3*prices[i]
+	}
+	s := simulate(rows+ahead, day, sold, 1, 7)
+	s.Regressors = []forecast.Regressor{{Name: "price", Values: prices}}
+	for i := range ahead {
+		s.Values[rows+i] = math.NaN()
+	}
+	m := must(forecast.Fit(t.Context(), s, &settings))
+	require.Len(t, m.Effects, 2)
+	for j, want := range []float64{-3, 20} {
+		e := m.Effects[j]
+		assert.InEpsilon(t, want, e.Mean, 0.1, e.Name)
+		assert.True(t, e.Lower < want && want < e.Upper, e)
+	}
+	assert.Less(t, miss(must(m.Ahead(t.Context(), ahead)), sold, rows), 1.0)
+	_, err := m.Ahead(t.Context(), ahead+1)
+	assert.ErrorContains(t, err, "future values")
+}
+
+func TestCountsAreForecastAsWholeNumbers(t *testing.T) {
+	source := rand.NewPCG(8, 8)
+	rate := func(i int) float64 { return 2 * math.Exp(wave(i, 12)) }
+	s := simulate(96, month, func(i int) float64 { return distuv.Poisson{Lambda: rate(i), Src: source}.Rand() }, 0, 0)
+	f := must(must(forecast.Fit(t.Context(), s, &forecast.Settings{Likelihood: gp.Poisson()})).Ahead(t.Context(), 12))
+	assert.Less(t, miss(f, rate, 96), 0.7)
+	lower, upper := f.Interval(9, 0.95)
+	assert.Zero(t, lower)
+	assert.Equal(t, math.Round(upper), upper)
+
+	warnings := must(forecast.Fit(t.Context(), s, nil)).Warnings
+	require.Len(t, warnings, 1)
+	assert.Contains(t, warnings[0], "small counts")
+}
+
+func TestAConstantSeriesStaysAndSaysSo(t *testing.T) {
+	m := must(forecast.Fit(t.Context(), simulate(30, month, func(int) float64 { return 7 }, 0, 0), nil))
+	assert.InDelta(t, 7, must(m.Ahead(t.Context(), 3)).Mean[2], 1e-6)
+	assert.Equal(t, []string{"the values never change, so the intervals have no width"}, m.Warnings)
+}
+
+func TestBadSeriesAreRefusedByCause(t *testing.T) {
+	times, values := []float64{1, 2, 3, 4}, []float64{1, 3, 2.5, 4}
+	good := forecast.Series{Times: times, Values: values}
+	for cause, c := range map[string]struct {
+		series   forecast.Series
+		settings forecast.Settings
+	}{
+		"at least 3 values":     {series: forecast.Series{Times: times[:2], Values: values[:2]}},
+		"4 times for 2 values":  {series: forecast.Series{Times: times, Values: values[:2]}},
+		"2 occurs more than":    {series: forecast.Series{Times: []float64{1, 2, 2, 4}, Values: values}},
+		"at 2 is infinite":      {series: forecast.Series{Times: times, Values: []float64{1, math.Inf(1), 2, 3}}},
+		"change the units":      {series: forecast.Series{Times: times, Values: []float64{1e60, 2, 3, 4}}},
+		"2.5, which is no":      {good, forecast.Settings{Likelihood: gp.Poisson()}},
+		"is for labels":         {good, forecast.Settings{Likelihood: gp.Bernoulli()}},
+		"season of 40 does not": {good, forecast.Settings{Seasons: []float64{40}}},
+		"the level is 95":       {good, forecast.Settings{Level: 95}},
+	} {
+		_, err := forecast.Fit(t.Context(), c.series, &c.settings)
+		assert.ErrorContains(t, err, cause)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := forecast.Fit(ctx, good, nil)
+	assert.ErrorIs(t, err, context.Canceled)
+}
