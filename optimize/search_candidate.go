@@ -6,9 +6,12 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/hyper"
+	"example.com/covary/internal/fitting/lbfgs"
 	"example.com/covary/kernels"
 )
 
@@ -25,6 +28,9 @@ type candidate struct {
 	// score estimates the integrated log evidence plus the log prior of the
 	// structure. It is a guess until finish has measured the curvature.
 	score, logEvidence float64
+	// height is the last such guess, and headroom a generous one at how much it may yet rise.
+	height, headroom float64
+	atMode           bool
 }
 
 // newCandidate draws start values for what is new in s, and keeps the best.
@@ -45,8 +51,29 @@ func newCandidate(ctx context.Context, s structure, base gp.Model, stats *datast
 		return nil, err
 	}
 	c := &candidate{integrand: integrand{space, evaluator, axes}, structure: s}
-	c.values, c.score = bestOf(ctx, space, evaluator, c.drawStarts(rng, open))
+	c.values, c.score = bestOf(ctx, space, evaluator, c.shortlist(ctx, c.drawStarts(rng, open)))
+	c.height = c.score
 	return c, nil
+}
+
+// shortlist returns the batch or, if the rows are many, the best of each half of it on a third of them.
+func (c *candidate) shortlist(ctx context.Context, batch [][]float64) [][]float64 {
+	const manyRows = 400
+	if c.Stats.X.Len < manyRows || len(batch) == 1 {
+		return batch
+	}
+	rows, err := c.Stats.Subsample(c.Stats.X.Len / 3)
+	if err != nil {
+		return batch
+	}
+	evaluator, err := c.Model.Evaluator(ctx, rows.Data)
+	if err != nil { // the subsample missed what the trend needs
+		return batch
+	}
+	half := len(batch) / 2
+	first, _ := bestOf(ctx, c.Space, evaluator, batch[:half])
+	second, _ := bestOf(ctx, c.Space, evaluator, batch[half:])
+	return [][]float64{first, second}
 }
 
 // drawStarts returns a batch of values in which the open parameters are random.
@@ -73,9 +100,11 @@ func (c *candidate) drawStarts(rng *rand.Rand, open []bool) [][]float64 {
 	return batch
 }
 
-// ascend takes up to the given number of steps towards the mode.
-func (c *candidate) ascend(ctx context.Context, steps int) (err error) {
-	if len(c.Free) == 0 {
+// ascend takes up to the given number of steps towards the mode. It sets out with
+// the curvature that the parent, unless nil, has learned of the parameters they share.
+func (c *candidate) ascend(ctx context.Context, steps int, parent *candidate) (err error) {
+	const tolerance = 0.03 // far below what tells structures apart
+	if len(c.Free) == 0 || c.atMode {
 		return nil
 	}
 	if c.peak == nil {
@@ -83,21 +112,44 @@ func (c *candidate) ascend(ctx context.Context, steps int) (err error) {
 		if err != nil {
 			return err
 		}
+		if parent != nil && parent.peak != nil {
+			c.peak.descent.InheritSome(parent.peak.descent, c.sharedWith(parent))
+		}
 	}
-	err = c.peak.run(ctx, steps)
+	descent := c.peak.descent
+	before := descent.Value
+	status, err := descent.Run(ctx, tolerance, steps)
+	c.peak.z, c.peak.logHeight = floats.DivTo(make([]float64, len(descent.X)), descent.X, c.peak.scale), -descent.Value
+	c.atMode, c.headroom = status != lbfgs.OutOfSteps, 0
+	if !c.atMode {
+		c.headroom = 4 * max(before-descent.Value, descent.ExpectedGain())
+	}
 	c.values = c.valuesAt(c.peak.z)
-	c.score = c.peak.logHeight - factorPenalty*float64(c.structure.size())
+	c.height = c.peak.logHeight - factorPenalty*float64(c.structure.size())
 	for _, scale := range c.peak.scale { // a typical posterior width, narrower for a period
-		c.score -= math.Log(scale)
+		c.height -= math.Log(scale)
 	}
+	c.score = c.height
 	return err
+}
+
+// sharedWith returns, for each of c's free parameters, the place among the
+// parent's of the one whose value it took over, or −1.
+func (c *candidate) sharedWith(parent *candidate) []int {
+	var places []int
+	for _, i := range c.Free {
+		places = append(places, slices.IndexFunc(parent.Free, func(j int) bool {
+			return parent.values[j] == c.Params[i].Value && parent.Params[j].Kind == c.Params[i].Kind
+		}))
+	}
+	return places
 }
 
 // finish ascends to the mode, and scores it by the Laplace approximation.
 func (c *candidate) finish(ctx context.Context) error {
 	c.logEvidence = c.score
 	if len(c.Free) > 0 {
-		if err := c.ascend(ctx, 80); err != nil {
+		if err := c.ascend(ctx, 80, nil); err != nil {
 			return err
 		}
 		mode, err := c.laplace(ctx, c.peak)

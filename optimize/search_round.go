@@ -13,24 +13,42 @@ import (
 	"example.com/covary/internal/numeric/parallel"
 )
 
-// round tries the neighbours of the best model, giving more effort to fewer of
-// them at each stage, and reports whether one of them is better.
+// heats are the stages of a round: so many of the best candidates take so many more steps.
+var heats = []struct{ candidates, steps int }{{16, 3}, {8, 3}, {4, 5}, {3, 80}}
+
+// round races the neighbours of the best model, giving more effort to fewer of
+// them in each heat, and reports whether one of them is better.
 func (s *search) round(ctx context.Context) bool {
-	const briefSteps, shortlist, finalists = 12, 16, 4
 	s.grammar.cycles = proposeCycles(ctx, s.best)
 	candidates := s.neighbours(ctx)
-	candidates = candidates[:min(len(candidates), shortlist, s.budget-s.Tried)]
+	candidates = candidates[:min(len(candidates), heats[0].candidates, s.budget-s.Tried)]
 	s.Tried += len(candidates)
-	candidates = advance(ctx, candidates, func(ctx context.Context, c *candidate) error {
-		defer s.step()
-		return c.ascend(ctx, briefSteps)
-	})
-	candidates = advance(ctx, candidates[:min(len(candidates), finalists)], func(ctx context.Context, c *candidate) error { return c.finish(ctx) })
+	for n, heat := range heats {
+		candidates = advance(ctx, candidates[:min(len(candidates), heat.candidates)], func(ctx context.Context, c *candidate) error {
+			if n == 0 {
+				defer s.step()
+			}
+			return c.ascend(ctx, heat.steps, s.best)
+		})
+		candidates = s.hopeful(candidates)
+	}
+	candidates = advance(ctx, candidates, func(ctx context.Context, c *candidate) error { return c.finish(ctx) })
 	if len(candidates) == 0 || candidates[0].score <= s.best.score+0.1 {
 		return false
 	}
 	s.accept(candidates[0])
 	return true
+}
+
+// hopeful drops the ranked candidates that have no prospect of beating both the
+// first of them and the best model so far.
+func (s *search) hopeful(candidates []*candidate) []*candidate {
+	const margin = 4 // about the most by which the curvature changes their order
+	if len(candidates) == 0 {
+		return nil
+	}
+	target := max(candidates[0].height, s.best.height) - margin
+	return slices.DeleteFunc(candidates, func(c *candidate) bool { return c.height+c.headroom < target })
 }
 
 // neighbours returns the models one step from the best, the most promising first.

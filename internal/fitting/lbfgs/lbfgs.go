@@ -164,3 +164,19 @@ func (d *Descent) project(x []float64) []float64 {
 func (d *Descent) blocked(i int, move float64) bool {
 	return (move <= 0 && d.X[i] <= d.low[i]) || (move >= 0 && d.X[i] >= d.high[i])
 }
+
+// InheritSome takes over the curvature that other learned on a function which
+// shares some variables with this one: variable i is other's places[i], or new if that is −1.
+func (d *Descent) InheritSome(other *Descent, places []int) {
+	for _, p := range other.history {
+		s, y := make([]float64, len(places)), make([]float64, len(places))
+		for i, place := range places {
+			if place >= 0 {
+				s[i], y[i] = p.s[place], p.y[place]
+			}
+		}
+		if floats.Dot(s, y) > 1e-10*floats.Norm(s, 2)*floats.Norm(y, 2) {
+			d.history = append(d.history, pair{s, y})
+		}
+	}
+}
