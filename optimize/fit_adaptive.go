@@ -1,10 +1,16 @@
 package optimize
 
-import "example.com/covary/gp"
+import (
+	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
+)
 
 // adapts reports whether m's solver makes choices that suit one set of parameter
-// values, as of inducing points.
+// values, as of inducing points or of neighbours.
 func adapts(m gp.Model) bool {
+	if neighbors, ok := m.Solver.(gp.Neighbors); ok {
+		return !neighbors.KeepOrder
+	}
 	inducing, ok := m.Solver.(gp.Inducing)
 	return ok && (inducing.Points == nil || inducing.Count > 0)
 }
@@ -12,8 +18,31 @@ func adapts(m gp.Model) bool {
 // unpinned returns the model with the given values, and without any choices that
 // its solver made for other values.
 func unpinned(m gp.Model, values []float64) (gp.Model, error) {
-	if adapts(m) {
-		m.Solver = gp.Inducing{Count: m.Solver.(gp.Inducing).Count}
+	if inducing, ok := m.Solver.(gp.Inducing); ok && adapts(m) {
+		m.Solver = gp.Inducing{Count: inducing.Count}
 	}
 	return m.WithParams(values)
+}
+
+// isLocal reports whether m's solver goes by each row's nearest neighbours.
+func isLocal(m gp.Model) bool {
+	_, ok := m.Solver.(gp.Neighbors)
+	return ok
+}
+
+// subsampleFor returns n rows on which m's optimum is near that on all of them.
+func subsampleFor(m gp.Model, stats *datastats.Summary, n int) (datastats.Subsample, error) {
+	if isLocal(m) {
+		return stats.Patches(n)
+	}
+	return stats.Subsample(n)
+}
+
+// toleranceFor is costlyTolerance under m's solver. On many rows, the error of a
+// nearest-neighbour evidence is some thousandths a row, and dwarfs a fine tolerance.
+func toleranceFor(m gp.Model, rows int) float64 {
+	if isLocal(m) {
+		return max(costlyTolerance(rows), 1e-4*float64(rows-2000))
+	}
+	return costlyTolerance(rows)
 }

@@ -89,11 +89,14 @@ func refine(ctx context.Context, space *hyper.Space, on screening, ascents []*as
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	tolerance := costlyTolerance(space.Stats.X.Len)
+	tolerance := toleranceFor(space.Model, space.Stats.X.Len)
 	if err := overtake(ctx, entrants, tolerance, 0); err != nil {
 		return nil, err
 	}
 	best := byEvidence(entrants)[0]
+	if isLocal(space.Model) { // its neighbours were chosen on this rung, close to the top
+		return best, ctx.Err()
+	}
 	best.Settle(ctx, tolerance)
 	return all.readapt(ctx, best, tolerance)
 }

@@ -27,7 +27,7 @@ func subsampleRungs(space *hyper.Space, values []float64, screened int) (rungs [
 	}
 	above, err := m.Cost(space.Stats.Data)
 	for n := space.Stats.X.Len / 2; err == nil && 2*n >= 3*screened; n /= 2 {
-		rows, err := space.Stats.Subsample(n)
+		rows, err := subsampleFor(m, space.Stats, n)
 		if err != nil {
 			break
 		}
@@ -83,7 +83,7 @@ func (r *rung) ascend(ctx context.Context, from []*ascent) ([]*ascent, error) {
 		return nil, err
 	}
 	rows := len(r.rows.Y)
-	return entrants, overtake(ctx, entrants, 30*costlyTolerance(rows), subsampleMargin(rows)/4)
+	return entrants, overtake(ctx, entrants, max(30*costlyTolerance(rows), toleranceFor(r.space.Model, rows)), subsampleMargin(rows)/4)
 }
 
 // readapt takes an ascent that has reached its top. An adaptive solver's choices

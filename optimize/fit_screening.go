@@ -57,7 +57,7 @@ func affordable(m gp.Model, stats *datastats.Summary) (gp.Model, datastats.Subsa
 		m.Solver = nil
 	}
 	for n := min(stats.X.Len/2, mostRows); ; n = max(fewestRows, n*2/3) {
-		rows, err := stats.Subsample(n)
+		rows, err := subsampleFor(m, stats, n)
 		if err != nil {
 			return m, rows, err
 		}
