@@ -72,7 +72,7 @@ func (p *pilot) settle(ctx context.Context) (*pilot, error) {
 		if err != nil {
 			return nil, err
 		}
-		next := p
+		var next *pilot
 		switch {
 		case row > 0 && len(refused) < mostRefusals && (len(outliers) == 0 || z > math.Abs(p.residuals.z[outliers[0]])):
 			next, err = p.withShift(ctx, p.rows.Times[row])

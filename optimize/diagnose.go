@@ -154,7 +154,11 @@ func (d diagnosis) evidenceWithoutSignal(ctx context.Context) float64 {
 	m, best := datastats.WithoutSignal(d.posterior.Model(), d.Stats.Data), math.Inf(-1)
 	noisy := m
 	noisy.Noise = nil
-	for _, m := range []gp.Model{m, withTotalNoise(noisy, d.Stats)} {
+	models := []gp.Model{withTotalNoise(noisy, d.Stats), m}
+	if m.Likelihood == nil && len(d.FreeNoises()) == 1 && len(d.Params) == d.Tree.To+1 && !d.Stats.HasKnownNoise() {
+		models = models[:1] // that is the best of all even noises
+	}
+	for _, m := range models {
 		p, err := m.Condition(ctx, d.Stats.Data)
 		if err == nil {
 			best = max(best, p.Evidence().Log)

@@ -46,7 +46,7 @@ func Explain(ctx context.Context, p *gp.Posterior) ([]Explanation, error) {
 	rows := datastats.Spread(s.X.Len, 1000)
 	components, err := p.Components(ctx, s.X.Pick(rows))
 	_, hasClasses := observation.ClassCount(stats.Observation.Likelihood)
-	if err != nil && !(hasClasses && errors.Is(err, gp.ErrUnsupported)) {
+	if err != nil && (!hasClasses || !errors.Is(err, gp.ErrUnsupported)) {
 		return nil, err
 	}
 	var summands []Explanation

@@ -31,7 +31,7 @@ func chooseApproximation(ctx context.Context, m gp.Model, d gp.Data) (gp.Solver,
 }
 
 // trialErrors returns the errors of the two approximations on some held-out rows,
-// under the parameters of a quick fit. Whatever the likelihood, it regresses the
+// under the parameters of a quick fit for each. Whatever the likelihood, it regresses the
 // latent targets with Gaussian noise.
 func trialErrors(ctx context.Context, m gp.Model, d gp.Data) (inducing, neighbors float64, err error) {
 	const heldOutRows, inducingRows = 1000, 15_000 // more would hardly help the inducing points
@@ -41,13 +41,18 @@ func trialErrors(ctx context.Context, m gp.Model, d gp.Data) (inducing, neighbor
 	}
 	plain := gp.Data{X: stats.X, Y: stats.Residual}
 	trial := gp.Model{Kernel: m.Kernel, Noise: gp.NoiseVariance(stats.Variance / 10), Solver: gp.Neighbors{}, MaxMemory: m.MaxMemory}
-	trial, err = quickFit(ctx, trial, plain)
+	byNeighbors, err := quickFit(ctx, trial, plain)
+	if err != nil {
+		return 0, 0, err
+	}
+	trial.Solver = gp.Dense{} // patches tell little of the long lengths that suit inducing points
+	exactly, err := quickFit(ctx, trial, plain)
 	if err != nil {
 		return 0, 0, err
 	}
 	shuffled := rand.New(rand.NewPCG(0, 0)).Perm(stats.X.Len)
 	held := shuffled[:min(heldOutRows, len(shuffled)/5)]
-	errorOf := func(s gp.Solver, most int) (float64, error) {
+	errorOf := func(trial gp.Model, s gp.Solver, most int) (float64, error) {
 		rows := shuffled[len(held):]
 		seen, err := plain.Rows(slices.Sorted(slices.Values(rows[:min(most, len(rows))])))
 		if err != nil {
@@ -65,7 +70,7 @@ func trialErrors(ctx context.Context, m gp.Model, d gp.Data) (inducing, neighbor
 		}
 		return math.Sqrt(squares / float64(len(held))), err
 	}
-	inducing, err = errorOf(gp.Inducing{}, inducingRows)
+	inducing, err = errorOf(exactly, gp.Inducing{}, inducingRows)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -73,22 +78,26 @@ func trialErrors(ctx context.Context, m gp.Model, d gp.Data) (inducing, neighbor
 	if stats.X.Dim > 4 { // the search is slow there, and more rows bring the neighbours little nearer
 		neighborRows = inducingRows
 	}
-	neighbors, err = errorOf(gp.Neighbors{Count: 15}, neighborRows)
+	neighbors, err = errorOf(byNeighbors, gp.Neighbors{Count: 15}, neighborRows)
 	return inducing, neighbors, err
 }
 
 // quickFit returns m after some dozens of steps on a small subsample.
 func quickFit(ctx context.Context, m gp.Model, d gp.Data) (gp.Model, error) {
-	const rows, steps, tolerance = 1500, 30, 0.3
+	const steps, tolerance = 30, 0.3
+	rows := 600
+	if isLocal(m) {
+		rows = 1500
+	}
 	space, err := newSpace(ctx, m, d)
 	if err != nil {
 		return m, err
 	}
-	patches, err := space.Stats.Patches(rows)
+	sample, err := subsampleFor(m, space.Stats, rows)
 	if err != nil {
 		return m, err
 	}
-	evaluator, err := m.Evaluator(ctx, patches.Data)
+	evaluator, err := m.Evaluator(ctx, sample.Data)
 	if err != nil {
 		return m, err
 	}

@@ -37,7 +37,7 @@ func TestAPeriodShorterThanEveryGapIsFound(t *testing.T) {
 
 func TestPolynomialsFarFromZero(t *testing.T) {
 	cubicAbout := func(middle float64) gp.Data {
-		y := sampled(41, 0.4, func(x float64) float64 { return math.Pow(x-20, 3) / 800 }).Y
+		y := sampled(41, 0.4, func(x float64) float64 { return (x - 20) * (x - 20) * (x - 20) / 800 }).Y
 		return gp.Series(floats.Span(make([]float64, 41), middle-20, middle+20), y)
 	}
 	assert.NotContains(t, kindsOf(fit("polynomial(degree=3)", cubicAbout(0), nil).Warnings), optimize.FarFromZero)

@@ -98,6 +98,7 @@ func (r *rung) readapt(ctx context.Context, a *ascent, tolerance float64) (*asce
 		}
 		next.inherit(a)
 		if next.logEvidence() < a.logEvidence()+10*tolerance {
+			next.status = a.status
 			return next, nil
 		}
 		a = next

@@ -114,7 +114,7 @@ func (f *fitted) noiseSpread() string {
 
 func qualify(e gp.Evidence) string {
 	switch {
-	case e.LowerBound && e.Unexplained > 0:
+	case e.LowerBound && e.Unexplained >= 1e-4:
 		return fmt.Sprintf(" (a lower bound; the inducing points miss %s%% of the prior variance)", rough(100*e.Unexplained))
 	case e.LowerBound:
 		return " (a lower bound)"

@@ -12,7 +12,6 @@ import (
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/files/table"
 	"example.com/covary/internal/fitting/seasons"
-	"example.com/covary/internal/score"
 )
 
 // warnOfSeries names the columns that tell apart the series which a fit on one input would pool.
@@ -41,11 +40,15 @@ func (f *fitted) warnOfSeason() {
 	if len(f.inputs) != 1 || f.inputs[0].isCategory || f.residuals.Probabilities(0) != nil {
 		return
 	}
-	z := score.Each(len(f.seen.Y), func(i int) float64 { return f.residuals.Z(i, f.seen.Y[i]) })
+	z := func(i int) float64 { return f.residuals.Z(i, f.seen.Y[i]) }
 	season, found := seasons.InResiduals(mat.Col(nil, 0, f.seen.X), f.seen.Y, z, f.inputs[0].isDate)
 	if !found {
 		return
 	}
+	period := fmt.Sprintf("%.6g", season.Period)
+	if season.Name != "" { // the calendar knows it exactly
+		period = "fixed(" + period + ")"
+	}
 	f.warnings = append(f.warnings, fmt.Sprintf("the residuals hold a %s season, so predictions beyond the data will miss it: "+
-		"use 'gpdemo forecast', or add seasonal(period=fixed(%.6g)) to the kernel", cmp.Or(season.Name, "regular"), season.Period))
+		"use 'gpdemo forecast', or add seasonal(period=%s) to the kernel", cmp.Or(season.Name, "regular"), period))
 }

@@ -57,7 +57,7 @@ func TestTwoLabelsAreBernoulliHoweverTheyAreWritten(t *testing.T) {
 }
 
 func TestClassesArePredictedByName(t *testing.T) {
-	data := tabulate("x,kind", func(i int, x float64) string { return []string{"low", "=mid", "top"}[int(x/1.4)] })
+	data := tabulate("x,kind", func(_ int, x float64) string { return []string{"low", "=mid", "top"}[int(x/1.4)] })
 	model, report := fitToFile(t, data, "--y", "kind", "--json", "--kernel", "fixed(9)*rbf(fixed(1))")
 	assert.Equal(t, "classes", report.json(t)["likelihood"])
 	// Only the four rows beside the two borders can be mistaken.

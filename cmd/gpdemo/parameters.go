@@ -99,7 +99,8 @@ func (f *fitted) kernelUnits(n *tree.Node, ofTarget bool) (all []string) {
 
 // hasOwnScale reports whether a leaf's k(x, x) can be far from 1.
 func hasOwnScale(leaf *tree.Node) bool {
-	return leaf.Count(kernels.Loading) > 0 || !(leaf.Stationary || leaf.Codes || leaf.Count(kernels.Location) > 0)
+	nearOne := leaf.Stationary || leaf.Codes || leaf.Count(kernels.Location) > 0
+	return leaf.Count(kernels.Loading) > 0 || !nearOne
 }
 
 // levelOf returns the code of the level to which a category's parameter i belongs.

@@ -1,6 +1,7 @@
 package datastats
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -23,6 +24,18 @@ type Column struct {
 	Constant bool
 }
 
+// mostGaps are enough to place a quantile, and sorting more would be felt.
+const mostGaps = 100_000
+
+// drawn returns some of the values, by a fixed seed.
+func drawn(values []float64, count int) []float64 {
+	rng, some := rand.New(rand.NewPCG(0, 0)), make([]float64, count)
+	for i := range some {
+		some[i] = values[rng.IntN(len(values))]
+	}
+	return some
+}
+
 func measureColumn(values []float64) Column {
 	distinct := slices.Clone(values)
 	slices.Sort(distinct)
@@ -34,10 +47,14 @@ func measureColumn(values []float64) Column {
 		return c
 	}
 	gaps := floats.SubTo(make([]float64, last), distinct[1:], distinct[:last])
+	c.Span, c.Gap = c.Max-c.Min, floats.Min(gaps)
+	if len(gaps) > mostGaps {
+		gaps = drawn(gaps, mostGaps)
+	}
 	slices.Sort(gaps)
-	c.Span, c.Gap, c.Spacing = c.Max-c.Min, gaps[0], gaps[last/2]
+	c.Spacing = gaps[len(gaps)/2]
 	// Dense stretches resolve short cycles too, so the tenth percentile is a limit as well.
-	c.Resolution = gaps[last/10]
+	c.Resolution = gaps[len(gaps)/10]
 	lattice := latticeStep(gaps, c.Spacing)
 	if lattice < 0.9*c.Resolution {
 		c.Resolution = lattice

@@ -14,16 +14,16 @@ import (
 // 1999). Inputs on no lattice get a small fraction of their mean gap.
 func latticeStep(gaps []float64, median float64) float64 {
 	const (
-		mostGaps  = 128
-		coherent  = 0.97 // calendar months reach 0.985
-		phaseStep = 0.1  // radians, for a typical gap, from one frequency to the next
+		testedGaps = 128
+		coherent   = 0.97 // calendar months reach 0.985
+		phaseStep  = 0.1  // radians, for a typical gap, from one frequency to the next
 	)
 	mean := stat.Mean(gaps, nil)
 	finest := min(40, 8e4/float64(len(gaps))) // steps in a mean gap: few for a long series, whose periodogram is costly
 	// At the frequency of a lattice, every gap is a whole number of turns.
 	var phases, turns []complex128
 	start, step := 0.5/median, phaseStep/(2*math.Pi*max(mean, median))
-	for _, i := range Spread(len(gaps), mostGaps) {
+	for _, i := range Spread(len(gaps), testedGaps) {
 		phases = append(phases, cmplx.Rect(1, 2*math.Pi*start*gaps[i]))
 		turns = append(turns, cmplx.Rect(1, 2*math.Pi*step*gaps[i]))
 	}

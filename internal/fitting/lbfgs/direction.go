@@ -7,7 +7,7 @@ import (
 )
 
 // direction returns a step that lowers the quadratic model within the box, and
-// moves no variable by more than longestStep.
+// moves no variable by more than the radius.
 //
 // It walks towards the model's minimum. A variable that meets a limit on the way
 // is held there, and the minimum is found again for the others. Merely to cut
@@ -28,7 +28,7 @@ func (d *Descent) direction() []float64 {
 	for {
 		first, limit, fraction := -1, 0.0, 1.0
 		for i, target := range m.minimum {
-			reachable := min(max(target, d.low[i]-d.X[i], -longestStep), d.high[i]-d.X[i], longestStep)
+			reachable := min(max(target, d.low[i]-d.X[i], -d.radius), d.high[i]-d.X[i], d.radius)
 			share := (reachable - step[i]) / (target - step[i])
 			if !m.held[i] && reachable != target && share < fraction {
 				first, limit, fraction = i, reachable, share

@@ -30,6 +30,8 @@ type Descent struct {
 	low, high  []float64
 	history    []pair
 	inherited  bool    // the history is another function's, and its size is not yet checked
+	radius     float64 // the longest move in any variable
+	cautious   bool    // the radius follows how steps fare, as in a trust region
 	rounding   float64 // the largest error seen in the value
 	smallSteps int     // how many of the last steps gained next to nothing
 }
@@ -42,7 +44,7 @@ type point struct {
 
 // Start evaluates f at x, moved into the box.
 func Start(ctx context.Context, f Func, x, low, high []float64) (*Descent, error) {
-	d := &Descent{f: f, low: low, high: high, Evaluations: 1}
+	d := &Descent{f: f, low: low, high: high, radius: longestStep, Evaluations: 1}
 	d.X = d.project(slices.Clone(x))
 	var err error
 	d.Value, d.grad, err = f(ctx, d.X)
@@ -50,10 +52,12 @@ func Start(ctx context.Context, f Func, x, low, high []float64) (*Descent, error
 }
 
 // Inherit takes over the curvature that other learned on a function that is
-// about 1/factor of this one. The first step corrects the factor.
+// about 1/factor of this one. The first step corrects the factor. As the minimum
+// should be near, steps are then kept short unless long ones succeed.
 func (d *Descent) Inherit(other *Descent, factor float64) {
 	d.history = scaled(other.history, factor)
 	d.inherited = len(d.history) > 0
+	d.cautious, d.radius = true, 1
 }
 
 // Status says why a run ended.
@@ -104,6 +108,9 @@ func (d *Descent) step(ctx context.Context, tolerance float64) Status {
 		d.smallSteps = 0
 	default:
 		d.smallSteps++
+	}
+	if d.cautious && before-d.Value < 10*visible && d.ExpectedGain() < tolerance/2 {
+		return Converged
 	}
 	if d.smallSteps == patience {
 		return d.verdict(tolerance)

@@ -12,7 +12,7 @@ import (
 // It gives up on steps that promise less than tolerance, or than rounding hides.
 func (d *Descent) search(ctx context.Context, direction []float64, tolerance float64) bool {
 	const sufficientDecrease, flattening, tries = 1e-4, 0.9, 20
-	longest := longestStep / floats.Norm(direction, math.Inf(1))
+	longest := d.radius / floats.Norm(direction, math.Inf(1))
 	slope := floats.Dot(d.grad, direction)
 	first := min(1, longest)
 	best, bestLength := d.point, 0.0
@@ -46,9 +46,21 @@ func (d *Descent) search(ctx context.Context, direction []float64, tolerance flo
 	if bestLength == 0 {
 		return false
 	}
+	d.adjustRadius(bestLength/longest, bestLength < first)
 	d.calibrate(best, direction, bestLength)
 	d.moveTo(best)
 	return true
+}
+
+// adjustRadius follows a step that took that share of the radius.
+func (d *Descent) adjustRadius(share float64, shortened bool) {
+	switch {
+	case !d.cautious:
+	case shortened:
+		d.radius = max(0.1, d.radius*min(1, 2*share))
+	case share > 0.9:
+		d.radius = min(longestStep, 1.5*d.radius)
+	}
 }
 
 // evaluate returns the point that lies t times the direction away, moved into the box.

@@ -10,19 +10,20 @@ import (
 
 // InResiduals returns the shortest season that a fit of y has left in its
 // residuals, if there is one. The times may be in any order.
-func InResiduals(times, y, residuals []float64, isDate bool) (Season, bool) {
-	const fewestRows = 16
+func InResiduals(times, y []float64, residual func(row int) float64, isDate bool) (Season, bool) {
+	const fewestRows, mostRows = 16, 10_000
 	if len(times) < fewestRows {
 		return Season{}, false
 	}
-	times, order := slices.Clone(times), make([]int, len(times))
+	from := max(0, len(times)-mostRows) // the last rows show a season as well as all do
+	times, order := slices.Clone(times[from:]), make([]int, len(times)-from)
 	floats.ArgsortStable(times, order)
 	if Step(times) == 0 {
 		return Season{}, false
 	}
 	values, z := make([]float64, len(order)), make([]float64, len(order))
 	for i, row := range order {
-		values[i], z[i] = y[row], residuals[row]
+		values[i], z[i] = y[from+row], residual(from+row)
 	}
 	candidates, known := OfCalendar(times, isDate)
 	if !known {
