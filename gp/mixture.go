@@ -71,26 +71,40 @@ func rebuild(p Predictor, reweight bool, change func(*Posterior) (*Posterior, er
 		return nil, err
 	}
 	members := p.Members()
-	logWeights := make([]float64, len(members))
+	gains, foreseen := make([]float64, len(members)), false
 	for i, m := range members {
 		changed, err := change(m.Posterior)
 		if err != nil {
 			return nil, err
 		}
-		logWeights[i] = math.Log(m.Weight)
-		if reweight {
-			logWeights[i] += changed.Evidence().Log - m.Posterior.Evidence().Log
-		}
+		before, after := m.Posterior.Evidence(), changed.Evidence()
+		gains[i] = after.Log - before.Log
+		foreseen = foreseen || isPlausible(before, after)
 		members[i].Posterior = changed
 	}
 	if len(members) == 1 {
 		return members[0].Posterior, nil
+	}
+	logWeights := make([]float64, len(members))
+	for i, m := range members {
+		logWeights[i] = math.Log(m.Weight)
+		// A glitch that no member foresaw would hand all the weight to the noisiest, for good.
+		if reweight && foreseen {
+			logWeights[i] += gains[i]
+		}
 	}
 	total := floats.LogSumExp(logWeights)
 	for i := range members {
 		members[i].Weight = math.Exp(logWeights[i] - total)
 	}
 	return normalised(members, 1), nil
+}
+
+// isPlausible reports whether the rows that turned one evidence into another could
+// have come from the model. Their χ² has mean ν and variance 2ν, and a long tail when ν is small.
+func isPlausible(before, after Evidence) bool {
+	freedom := float64(max(0, after.Freedom-before.Freedom))
+	return after.Discrete || after.ChiSquare-before.ChiSquare <= freedom+6*math.Sqrt(2*freedom)+16
 }
 
 func (*Mixture) isPredictor() {}

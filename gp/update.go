@@ -138,7 +138,8 @@ func (p *Posterior) KeepLast(ctx context.Context, n int) (*Posterior, error) {
 }
 
 // Update is [Posterior.Update] for any predictor. In a mixture, each weight is
-// multiplied by how well its member predicted d.
+// multiplied by how well its member predicted d. If d is far outside what every
+// member allows, as a mistyped value is, the weights stay as they are.
 func Update(ctx context.Context, p Predictor, d Data) (Predictor, error) {
 	return rebuild(p, true, func(member *Posterior) (*Posterior, error) { return member.Update(ctx, d) })
 }
