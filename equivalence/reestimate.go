@@ -7,6 +7,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/numeric/digits"
 )
 
 // Settings steers Reestimate. The zero value gives the defaults.
@@ -80,12 +81,12 @@ func (e *Result) explain(peaks []peak) {
 	warn := func(format string, args ...any) { e.Warnings = append(e.Warnings, fmt.Sprintf(format, args...)) }
 	best := peaks[0]
 	if e.AlphaDiverged {
-		warn("alpha diverges, and was stopped at %.3g: the evidence is highest with no signal from this basis; "+
-			"try another basis, or fix alpha", e.Alpha)
+		warn("alpha diverges, and was stopped at %s: the evidence is highest with no signal from this basis; "+
+			"try another basis, or fix alpha", digits.Text(e.Alpha, 3))
 	}
 	if e.BetaDiverged {
-		warn("beta diverges, and was stopped at %.3g: the basis passes through every row, so no noise shows; "+
-			"add rows, or fix beta", e.Beta)
+		warn("beta diverges, and was stopped at %s: the basis passes through every row, so no noise shows; "+
+			"add rows, or fix beta", digits.Text(e.Beta, 3))
 	}
 	if !best.settled {
 		warn("alpha and beta were still moving after %d steps: the evidence is nearly flat; add rows, or fix one of them", maxSteps)

@@ -28,8 +28,8 @@ func checksum(compact []byte) string { return fmt.Sprintf("%x", sha256.Sum256(co
 
 // Save writes p as self-contained, versioned JSON: the data with their labels,
 // and each member's model, weight and solver. Every later release can load it.
-// It is written in the oldest format that can hold it. A model that holds a closure or a custom kernel gives [ErrUnsupported], and
-// then nothing is written.
+// It is written in the oldest format that can hold it. A model that holds a
+// closure or a custom kernel gives [ErrUnsupported], and then nothing is written.
 func Save(w io.Writer, p Predictor) error {
 	if w == nil {
 		return errors.New("cannot save the model: the writer is nil")

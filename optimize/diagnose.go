@@ -7,12 +7,14 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/hyper"
 	"example.com/covary/internal/kernel/tree"
+	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/kernels"
 )
 
@@ -21,7 +23,7 @@ var errNilPosterior = fmt.Errorf("%w: the posterior is nil", gp.ErrModel)
 // Diagnose returns the warnings about a posterior that need no fit: a kernel
 // that explains nothing, a level or scale out of the model's reach, jitter, and
 // too few inducing points. The results of [Fit] include them. It takes
-// O(N log N) time.
+// O(N log N) time, and a leave-one-out if a kernel of fixed variance looks useless.
 func Diagnose(ctx context.Context, p *gp.Posterior) ([]Warning, error) {
 	if p == nil {
 		return nil, errNilPosterior
@@ -50,6 +52,22 @@ func diagnose(ctx context.Context, space *hyper.Space, p *gp.Posterior) []Warnin
 	return slices.Concat(d.checkRows(), d.checkFit(ctx), d.checkOffsets(), d.checkLevel(), d.checkScale(), d.checkJitter(), d.checkInducingPoints(ctx))
 }
 
+// rowsPerParameter is the fewest with which the maximum's intervals cover about what
+// they claim. The study of coverage with few rows holds it to that.
+const rowsPerParameter = 10
+
+// fewRowsWarning says that the maximum of the evidence is too sure of itself, if it is.
+// Intervals for labels and counts are mostly the likelihood's own scatter, and hold up.
+func fewRowsWarning(space *hyper.Space) []Warning {
+	rows, free := space.Stats.X.Len, len(space.Free)
+	if free < 2 || rows >= rowsPerParameter*free || space.Stats.Observation.Discrete() {
+		return nil
+	}
+	return []Warning{warn(FewRows,
+		"%d rows are few for %d parameters, so the intervals are probably too narrow, and leave-one-out too kind; "+
+			"integrate over the parameters (marginalize), or fix or share some", rows, free)}
+}
+
 func (d diagnosis) checkRows() []Warning {
 	y := d.Stats.Data.Y
 	switch {
@@ -69,16 +87,30 @@ func (d diagnosis) checkFit(ctx context.Context) []Warning {
 	// Under the model, χ² has mean ν and variance 2ν.
 	if evidence.ChiSquare > 3*freedom+6*math.Sqrt(2*freedom) && freedom > 0 && !evidence.Discrete {
 		return []Warning{warn(Misfit,
-			"the residuals are %.2g times as large as the model allows, so its intervals are too narrow; let the noise be fitted, or raise it",
-			math.Sqrt(evidence.ChiSquare/freedom))}
+			"the residuals are %s times as large as the model allows, so its intervals are too narrow; let the noise be fitted, or raise it",
+			digits.Text(math.Sqrt(evidence.ChiSquare/freedom), 2))}
 	}
 	gain := evidence.Log - d.evidenceWithoutSignal(ctx)
-	if d.signal > 0 && gain < d.gainFromLuck() {
+	if d.signal > 0 && gain < d.gainFromLuck() && !d.predictsDespiteItsPrior(ctx) {
 		return []Warning{warn(AllNoise,
 			"the model explains the data hardly better than noise alone does (its log evidence differs by %+.1f); "+
-				"there may be no signal, or the kernel or the columns may be wrong", gain)}
+				"there may be no signal, or the kernel or the columns may be wrong", math.Round(10*gain)/10+0)} // adding 0 turns −0 into 0
 	}
 	return nil
+}
+
+// predictsDespiteItsPrior reports whether a kernel of fixed variance predicts rows that
+// it has not seen. Too wide a prior costs more evidence than a real signal wins.
+func (d diagnosis) predictsDespiteItsPrior(ctx context.Context) bool {
+	if d.HasFreeAmplitude() {
+		return false
+	}
+	residuals := heldOutResiduals(ctx, d.posterior.Model(), d.Stats.Data)
+	if residuals == nil {
+		return false
+	}
+	meanSquare := floats.Dot(residuals, residuals) / float64(len(residuals))
+	return meanSquare < 0.75*stat.Variance(d.Stats.Residual, nil)
 }
 
 func (d diagnosis) checkOffsets() (warnings []Warning) {
@@ -107,8 +139,8 @@ func (d diagnosis) checkLevel() []Warning {
 		return nil
 	}
 	return []Warning{warn(WrongLevel,
-		"the data lie %.4g from the model's mean and spread by only %.3g, and there is no trend to carry that level; use a constant trend",
-		level, sd)}
+		"the data lie %s from the model's mean and spread by only %s, and there is no trend to carry that level; use a constant trend",
+		digits.Text(level, 4), digits.Text(sd, 3))}
 }
 
 func (d diagnosis) checkScale() []Warning {
@@ -118,8 +150,8 @@ func (d diagnosis) checkScale() []Warning {
 		return nil
 	}
 	return []Warning{warn(WrongScale,
-		"the kernel's variance is %.3g against the data's %.3g, and is not fitted; give it a variance that is free, as in 1*rbf",
-		d.signal, variance)}
+		"the kernel's variance is %s against the data's %s, and is not fitted; give it a variance that is free, as in 1*rbf",
+		digits.Text(d.signal, 3), digits.Text(variance, 3))}
 }
 
 func (d diagnosis) checkJitter() []Warning {

@@ -15,7 +15,9 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/levels"
+	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/kernel/tree"
+	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 )
@@ -78,8 +80,8 @@ type describer struct{ *datastats.Summary }
 
 // describe lets the most telling factor lead, and the others qualify it.
 func (s describer) describe(summand *tree.Node) string {
-	leaves := slices.DeleteFunc(summand.Leaves(), func(p *tree.Node) bool { return p.Constant })
-	if len(leaves) == 0 {
+	leaves, sums := leavesAndSums(summand)
+	if len(leaves)+len(sums) == 0 {
 		anywhere := make([]float64, s.X.Dim)
 		if summand.Kernel.Eval(anywhere, anywhere) == 0 {
 			return "no signal"
@@ -93,11 +95,46 @@ func (s describer) describe(summand *tree.Node) string {
 		return -2*p.Count(kernels.Period) - min(1, p.Count(kernels.Length))
 	}
 	slices.SortStableFunc(leaves, func(a, b *tree.Node) int { return cmp.Compare(precedence(a), precedence(b)) })
-	phrases := []string{s.lead(leaves[0])}
-	for _, leaf := range leaves[1:] {
-		phrases = append(phrases, s.qualifier(leaf, leaves[0]))
+	var phrases []string
+	for i, leaf := range leaves {
+		if i == 0 {
+			phrases = append(phrases, s.lead(leaf))
+		} else {
+			phrases = append(phrases, s.qualifier(leaf, leaves[0]))
+		}
+	}
+	for _, sum := range sums {
+		var terms []string
+		for _, part := range sum.Parts {
+			terms = append(terms, s.describe(part))
+		}
+		text := strings.Join(terms, ", plus ")
+		if len(leaves)+len(sums) > 1 {
+			text = "(" + text + ")"
+		}
+		if len(phrases) > 0 {
+			text = "times " + text
+		}
+		phrases = append(phrases, text)
 	}
 	return strings.Join(phrases, ", ")
+}
+
+// leavesAndSums returns what n is a product of, less its constants: leaves, and sums.
+func leavesAndSums(n *tree.Node) (leaves, sums []*tree.Node) {
+	switch {
+	case len(n.Parts) == 0 && n.Constant:
+		return nil, nil
+	case len(n.Parts) == 0:
+		return []*tree.Node{n}, nil
+	case n.Operator == traits.Sum:
+		return nil, []*tree.Node{n}
+	}
+	for _, part := range n.Parts {
+		partLeaves, partSums := leavesAndSums(part)
+		leaves, sums = append(leaves, partLeaves...), append(sums, partSums...)
+	}
+	return leaves, sums
 }
 
 func paramOfKind(leaf *tree.Node, kind kernels.Kind) (value float64, found bool) {
@@ -117,7 +154,7 @@ func (s describer) lead(leaf *tree.Node) string {
 		return leaf.Words.Noun + " at " + s.change(leaf)
 	}
 	if period, ok := paramOfKind(leaf, kernels.Period); ok {
-		return "repeats every " + s.distance(period, 4, leaf.Columns)
+		return s.cycle(period, leaf.Columns)
 	}
 	if length, ok := paramOfKind(leaf, kernels.Length); ok {
 		tooLongToMeasure := len(leaf.Columns) == 1 && length > s.Columns[leaf.Columns[0]].Span
@@ -185,13 +222,8 @@ func (s describer) reach(leaf *tree.Node) string {
 }
 
 // distance writes a distance along the given columns, to the given digits.
-func (s describer) distance(value float64, digits int, columns []int) string {
-	round := func(v float64) string {
-		if v >= math.Pow(10, float64(digits)) && v < 1e9 {
-			return fmt.Sprintf("%.0f", v)
-		}
-		return fmt.Sprintf("%.*g", digits, v)
-	}
+func (s describer) distance(value float64, significant int, columns []int) string {
+	round := func(v float64) string { return digits.Text(v, significant) }
 	inputs := s.Data.Labels.Inputs
 	if len(columns) > 1 || len(inputs) == 0 || inputs[columns[0]].Kind != gp.DateColumn {
 		name := s.named(columns)

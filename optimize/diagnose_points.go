@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/numeric/digits"
 )
 
 // checkInducingPoints warns if they are too few. The bound shows that only while
@@ -26,8 +27,8 @@ func (d diagnosis) checkInducingPoints(ctx context.Context) []Warning {
 		return nil
 	}
 	return []Warning{warn(TooFewPoints,
-		"the inducing points leave %.2g%% of the prior variance unexplained, %.2g times the noise, so detail is lost and the noise "+
-			"is overstated; "+remedy, 100*evidence.Unexplained, missed/noise)}
+		"the inducing points leave %s%% of the prior variance unexplained, %s times the noise, so detail is lost and the noise "+
+			"is overstated; "+remedy, digits.Text(100*evidence.Unexplained, 2), digits.Text(missed/noise, 2))}
 }
 
 // errorOverNeighbors returns the model's error at some of its rows, over that of

@@ -2,10 +2,6 @@ package optimize
 
 import (
 	"fmt"
-
-	"example.com/covary/internal/fitting/hyper"
-	"example.com/covary/internal/observation"
-	"example.com/covary/kernels"
 )
 
 // Warning is a reason to doubt a result.
@@ -27,6 +23,7 @@ type WarningKind string
 const (
 	AtBound         WarningKind = "at_bound"         // a parameter ended on a limit
 	NothingToFit    WarningKind = "nothing_to_fit"   // y does not vary, or the rows are too few
+	FewRows         WarningKind = "few_rows"         // the rows are too few to trust one set of parameters
 	AllNoise        WarningKind = "all_noise"        // the kernel explains nothing
 	WrongLevel      WarningKind = "wrong_level"      // the data are far from zero, and there is no trend
 	WrongScale      WarningKind = "wrong_scale"      // the kernel's variance is far off, and is not fitted
@@ -49,40 +46,4 @@ const (
 
 func warn(kind WarningKind, format string, args ...any) Warning {
 	return Warning{Kind: kind, Message: fmt.Sprintf(format, args...)}
-}
-
-// boundWarning says what it means that parameter i ended at value, on its lower
-// or upper bound, unless that is nothing to act on.
-func boundWarning(space *hyper.Space, i int, value float64, low bool) []Warning {
-	p := space.Params[i]
-	hasLow, hasHigh := p.UserBounds()
-	side, usersOwn := "upper", hasHigh
-	if low {
-		side, usersOwn = "lower", hasLow
-	}
-	reading := "the data do not pin it down; fix it, or try another kernel"
-	ofObservation, observationsOwn := observation.AtBound(p.Param, low)
-	switch {
-	case observationsOwn && ofObservation == "":
-		return nil
-	case observationsOwn:
-		reading = ofObservation
-	case usersOwn:
-		reading = "the data pull it further; widen the bound if that is plausible"
-	case p.Noise && low && space.Stats.HasKnownNoise():
-		reading = "the known errors explain all of the scatter"
-	case p.Noise && low:
-		reading = "the data look free of noise, or the kernel is taking the noise for signal"
-	case p.Kind == kernels.Variance && low:
-		reading = "that part adds nothing and can be dropped"
-	case p.Kind == kernels.Variance && space.Stats.Observation.Discrete():
-		reading = "the inputs decide y almost perfectly, so the data cannot tell how sharp the change is"
-	case p.Kind == kernels.Variance:
-		reading = "that part is imitating a line or a polynomial; add linear or polynomial to the kernel"
-	case p.AtUpperBound != "" && !low:
-		reading = p.AtUpperBound
-	case p.Kind == kernels.Length && !low:
-		reading = "this part hardly changes along that input"
-	}
-	return []Warning{warn(AtBound, "%s ended on its %s bound, %.4g: %s", p.Name, side, value, reading)}
 }

@@ -1,7 +1,6 @@
 package optimize
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/levels"
 	"example.com/covary/internal/kernel/tree"
+	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/kernels"
 )
 
@@ -89,8 +89,23 @@ func (s describer) shiftSize(summand *tree.Node, mean []float64, rows []int) str
 	}
 	x := s.X.Pick(rows).Column(leaves[0].Columns[0])
 	size := mean[floats.MaxIdx(x)] - mean[floats.MinIdx(x)]
-	if s.Observation.Scale != 0 || s.Observation.Discrete() {
-		return fmt.Sprintf(", by %+.3g on the model's scale", size)
+	by := ", by "
+	if size >= 0 {
+		by += "+"
 	}
-	return fmt.Sprintf(", by %+.4g", size)
+	if s.Observation.Scale != 0 || s.Observation.Discrete() {
+		return by + digits.Text(size, 3) + " on the model's scale"
+	}
+	return by + digits.Text(size, 4)
+}
+
+// cycle says how often something repeats. An alias is told as what lies behind it.
+func (s describer) cycle(period float64, columns []int) string {
+	if len(columns) == 1 && s.IsAliasOfWeek(columns[0], period) {
+		return "follows how the days of the week fall among the dates" + s.along(columns)
+	}
+	if len(columns) == 1 {
+		period = s.SeasonBehind(columns[0], period)
+	}
+	return "repeats every " + s.distance(period, 4, columns)
 }

@@ -3,6 +3,7 @@ package optimize
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
@@ -44,7 +45,8 @@ type Run struct {
 
 // Fit returns the parameters of m that maximise the evidence of d (type-II
 // maximum likelihood). It never changes the model's structure, a fixed
-// parameter or one that is 0.
+// parameter or one that is 0. With few rows for its parameters the maximum is too
+// sure of itself: a warning of the kind [FewRows] says so, and [Marginalize] mends it.
 //
 // It ascends by bounded L-BFGS on the analytic gradient, from the given values
 // and from further starts, each the best of many cheap random ones. A restart
@@ -144,6 +146,7 @@ func newResult(ctx context.Context, space *hyper.Space, m gp.Model) (*Result, er
 		return nil, err
 	}
 	r := &Result{Posterior: posterior}
+	var hits []boundHit
 	for i, fitted := range m.Params() {
 		p := space.Params[i]
 		atLow := p.Step(p.Allowed.Low, fitted.Value) < nearBound
@@ -151,9 +154,9 @@ func newResult(ctx context.Context, space *hyper.Space, m gp.Model) (*Result, er
 		atBound := p.Free() && (atLow || atHigh)
 		r.Params = append(r.Params, Estimate{fitted, atBound})
 		if atBound {
-			r.Warnings = append(r.Warnings, boundWarning(space, i, fitted.Value, atLow)...)
+			hits = append(hits, newBoundHit(space, i, fitted.Value, atLow))
 		}
 	}
-	r.Warnings = append(r.Warnings, diagnose(ctx, space, posterior)...)
+	r.Warnings = slices.Concat(boundWarnings(hits), fewRowsWarning(space), diagnose(ctx, space, posterior))
 	return r, ctx.Err()
 }

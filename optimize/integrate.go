@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -83,6 +84,7 @@ func marginalizeDistinct(ctx context.Context, space *hyper.Space, s Settings) (*
 	if err != nil {
 		return nil, err
 	}
+	fit.Warnings = slices.DeleteFunc(fit.Warnings, func(w Warning) bool { return w.Kind == FewRows }) // integrating is the cure
 	best := fit.Posterior
 	result := &Integral{Fit: fit, LogEvidence: best.Evidence().Log, Laplace: best.Evidence().Log, Predictor: best}
 	if len(space.Free) == 0 {

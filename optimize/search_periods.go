@@ -28,9 +28,9 @@ func proposeCycles(ctx context.Context, current *candidate) (cycles []factor) {
 		}
 		for _, peaks := range lists {
 			for rank, peak := range peaks[:min(len(peaks), 2)] {
-				cycle := factor{family: periodic, column: index, period: peak.Period}
+				cycle := factor{family: periodic, column: index, period: stats.SeasonBehind(index, peak.Period)}
 				known := slices.ContainsFunc(cycles, func(f factor) bool {
-					return f.column == index && math.Abs(c.Span/f.period-c.Span/peak.Period) < 0.5
+					return f.column == index && math.Abs(c.Span/f.period-c.Span/cycle.period) < 0.5
 				})
 				if !known && (peak.Clear || (rank == 0 && len(numbersIn(stats)) == 1)) {
 					cycles = append(cycles, cycle)

@@ -5,11 +5,13 @@ package optimize_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/optimize"
 )
 
@@ -73,4 +75,45 @@ func TestStudyCoverageWithTenRows(t *testing.T) {
 	}
 	fmt.Printf("95%% intervals from 10 rows cover: type-II %.1f%%, fully Bayesian %.1f%%\n", covered[0], covered[1])
 	assert.Less(t, math.Abs(covered[1]-95), math.Abs(covered[0]-95))
+}
+
+// fewRowsCoverage returns how much of some fresh rows lies within the 95% intervals of the
+// maximum, and of what gpdemo fit gives: the integral where the maximum warns of few rows.
+func fewRowsCoverage(t *testing.T, rows, columns int, seed uint64) (maximum, byDefault float64) {
+	const fresh = 100
+	truth := []string{"select(0, rbf(2))", fmt.Sprintf("matern52(%g)", 4*math.Sqrt(float64(columns))), "0.03*linear + select(0, matern32(3))"}[seed%3]
+	all := simulate(truth, []float64{0.01, 0.1}[seed/3%2], rows+fresh, columns, seed)
+	d := must(all.Rows(datastats.Indices(rows)))
+	m := must(optimize.Complete("matern52", d))
+	coverage := func(p gp.Predictor) (share float64) {
+		prediction := must(p.Predict(t.Context(), all.X))
+		for i := rows; i < rows+fresh; i++ {
+			lower, upper := prediction.Interval(i, 0.95)
+			if lower <= all.Y[i] && all.Y[i] <= upper {
+				share += 1.0 / fresh
+			}
+		}
+		return share
+	}
+	best := must(optimize.Fit(t.Context(), m, d, nil))
+	maximum = coverage(best.Posterior)
+	if !slices.Contains(kindsOf(best.Warnings), optimize.FewRows) {
+		return maximum, maximum
+	}
+	return maximum, coverage(must(optimize.Marginalize(t.Context(), m, d, nil)).Predictor)
+}
+
+func TestStudyCoverageWithFewRows(t *testing.T) {
+	const sets = 18
+	for _, rows := range []int{10, 20, 35, 60} {
+		for _, columns := range []int{1, 3, 10, 40} {
+			var maximum, byDefault float64
+			for seed := range uint64(sets) {
+				one, other := fewRowsCoverage(t, rows, columns, seed)
+				maximum, byDefault = maximum+one/sets, byDefault+other/sets
+			}
+			fmt.Printf("%d rows, %d columns: the maximum covers %.2f, the default %.2f\n", rows, columns, maximum, byDefault)
+			assert.InDelta(t, 0.935, byDefault, 0.055, "%d rows, %d columns", rows, columns)
+		}
+	}
 }

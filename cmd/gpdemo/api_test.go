@@ -52,6 +52,8 @@ func TestOutputsAreKept(t *testing.T) {
 		{"fit", data, "--kernel", "rbf + cosine", "--starts", "2", "--holdout", "3", "--marginalize", "-o", model},
 		{"compare", data, "--kernel", "0", "--kernel", "select(3, rbf)"},
 		{"equivalence"},
+		{"forecast", data, "--ahead", "3", "--holdout", "3"},
+		{"effects", model},
 	} {
 		features = append(features, keysOf(args[0], succeed(t, "", append(args, "--json")...).json(t))...)
 	}

@@ -53,7 +53,7 @@ its evidence. Start values come from the data, so nothing needs rescaling.`,
 	flags.StringVar(&c.kernel, "kernel", defaultKernel, "the kernel `EXPR` (see gpdemo kernels), or auto to search for one")
 	completeKernels(cmd, "auto\tsearch for a kernel")
 	flags.BoolVar(&c.noOptimize, "no-optimize", false, "take the kernel and the noise as written")
-	flags.BoolVar(&c.marginalize, "marginalize", false, "average over the parameters, and give an interval for each")
+	flags.BoolVar(&c.marginalize, "marginalize", false, "average over the parameters, and give an interval for each (the default with few rows)")
 	c.model.register(cmd, &c.data)
 	c.data.registerLevels(cmd)
 	return cmd

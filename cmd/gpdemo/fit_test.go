@@ -4,11 +4,15 @@ import (
 	"fmt"
 	"image/png"
 	"math"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"example.com/covary/optimize"
 )
 
 func TestFitAsWritten(t *testing.T) {
@@ -92,4 +96,33 @@ func TestDemo(t *testing.T) {
 	assert.Contains(t, o.stdout, "Keeling")
 	_, err := png.Decode(strings.NewReader(contentOf(t, path)))
 	require.NoError(t, err)
+}
+
+func TestFewRowsAreIntegratedUnasked(t *testing.T) {
+	data := "x,y\n"
+	for i := range 12 {
+		data += fmt.Sprintf("%d,%.12f\n", i, math.Sin(float64(i)/3))
+	}
+	model, report := fitToFile(t, data)
+	assert.Contains(t, report.stdout, "because 12 rows are too few to settle 3 parameters")
+	assert.NotContains(t, report.stderr, "too narrow")
+	for _, row := range regexp.MustCompile(`(?m)^  \S+ +(\S+) +(\S+) to (\S+)`).FindAllStringSubmatch(report.stdout, 3) {
+		var median, lower, upper float64
+		_, err := fmt.Sscan(strings.Join(row[1:], " "), &median, &lower, &upper)
+		require.NoError(t, err)
+		assert.True(t, lower <= median && median <= upper, row[0])
+	}
+	atRow := parseCSV(t, succeed(t, "x\n5\n", "predict", model, "-").stdout)
+	assert.InDelta(t, math.Sin(5.0/3), atRow.numbers(t, "mean")[0], 1e-4, "data without noise are still interpolated")
+
+	_, alone := fitToFile(t, data, "--marginalize=false")
+	assert.NotContains(t, alone.stdout, "predictions average")
+	assert.Contains(t, alone.stderr, "12 rows are few for 3 parameters")
+}
+
+func TestManyWarningsOfOneKindBecomeOneLine(t *testing.T) {
+	warnings := slices.Repeat([]optimize.Warning{{Kind: optimize.FarFromZero, Message: "far"}}, 6)
+	warnings = append(warnings, optimize.Warning{Kind: optimize.Jittered, Message: "jitter"})
+	assert.Equal(t, []string{"far (and 5 more warnings of this kind)", "jitter"}, messages(warnings))
+	assert.Len(t, messages(warnings[1:]), 6)
 }

@@ -39,8 +39,11 @@ func (f *fitted) report() *report {
 
 	r.field("Log evidence", "%.3f%s", f.best.Evidence().Log, qualify(f.best.Evidence()))
 	if in := f.integral; in != nil {
-		r.field("Integrated", "%.3f ± %.2g over the parameters; predictions average %s", in.LogEvidence, in.StandardError,
+		r.field("Integrated", "%.3f ± %s over the parameters; predictions average %s", in.LogEvidence, rough(in.StandardError),
 			count(len(f.predictor.Members()), "model"))
+	}
+	if f.whyIntegral != "" {
+		r.field("", "%s", f.whyIntegral)
 	}
 	if spread := f.noiseSpread(); spread != "" {
 		r.field("Noise", "%s", spread)

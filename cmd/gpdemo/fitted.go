@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -21,14 +22,15 @@ type fitted struct {
 	seen, unseen gp.Data
 	trend        string
 
-	best      *gp.Posterior // at the best parameters
-	predictor gp.Predictor  // what is saved and drawn
-	params    []optimize.Estimate
-	whySolver string
-	whyKernel string              // unless empty, why it is not the default
-	search    *optimize.Discovery // nil unless the kernel was searched for
-	integral  *optimize.Integral  // nil unless the parameters were integrated out
-	warnings  []string
+	best        *gp.Posterior // at the best parameters
+	predictor   gp.Predictor  // what is saved and drawn
+	params      []optimize.Estimate
+	whySolver   string
+	whyKernel   string              // unless empty, why it is not the default
+	search      *optimize.Discovery // nil unless the kernel was searched for
+	integral    *optimize.Integral  // nil unless the parameters were integrated out
+	whyIntegral string              // unless empty, why they were, unasked
+	warnings    []string
 
 	residuals            *gp.Marginals // nil where leave-one-out does not exist
 	leaveOneOut, heldOut *scores
@@ -61,18 +63,45 @@ func (c *fitCommand) fit(cmd *cobra.Command, d *dataset) (f *fitted, err error) 
 	}
 	settings, done := c.model.settings(cmd)
 	defer done()
-	switch ctx := cmd.Context(); {
+	ctx := cmd.Context()
+	switch {
 	case c.noOptimize:
 		err = f.condition(ctx, c.kernel, base)
 	case c.searches():
-		err = f.find(ctx, base, settings, c.marginalize)
+		err = f.find(ctx, base, settings, c.averaging(cmd))
 	default:
 		var m gp.Model
-		if m, err = f.complete(ctx, c.kernel, base, settings, cmd.Flags().Changed("kernel")); err == nil {
-			err = f.optimize(ctx, m, settings, c.marginalize)
+		m, err = f.complete(ctx, c.kernel, base, settings, cmd.Flags().Changed("kernel"))
+		if err == nil {
+			err = f.optimize(ctx, m, settings, c.averaging(cmd))
 		}
 	}
 	return f, d.locate(err)
+}
+
+// averaging is when to integrate over the parameters, and not take the best of them.
+type averaging int
+
+const (
+	withFewRows averaging = iota
+	always
+	never
+)
+
+func (c *fitCommand) averaging(cmd *cobra.Command) averaging {
+	switch {
+	case c.marginalize:
+		return always
+	case cmd.Flags().Changed("marginalize"):
+		return never
+	}
+	return withFewRows
+}
+
+// isDue reports whether to integrate, now that the maximum is known.
+func (a averaging) isDue(maximum *optimize.Result) bool {
+	fewRows := slices.ContainsFunc(maximum.Warnings, func(w optimize.Warning) bool { return w.Kind == optimize.FewRows })
+	return a == always || a == withFewRows && fewRows
 }
 
 // complete returns the model to fit, with its solver. A kernel that the user named stays as it is.
@@ -88,20 +117,29 @@ func (f *fitted) complete(ctx context.Context, kernel string, base gp.Model, s *
 	return f.tryTwoScales(ctx, m, base, s)
 }
 
-func (f *fitted) optimize(ctx context.Context, m gp.Model, s *optimize.Settings, marginalize bool) (err error) {
-	if marginalize {
-		return f.integrate(ctx, m, s)
+func (f *fitted) optimize(ctx context.Context, m gp.Model, s *optimize.Settings, when averaging) error {
+	if when == always {
+		return f.integrate(ctx, m, s, when)
 	}
-	result, err := optimize.Fit(ctx, m, f.seen, s)
-	if err == nil {
-		f.take(result)
+	maximum, err := optimize.Fit(ctx, m, f.seen, s)
+	if err != nil {
+		return err
 	}
-	return err
+	if when.isDue(maximum) {
+		return f.integrate(ctx, m, s, when)
+	}
+	f.take(maximum)
+	return nil
 }
 
-func (f *fitted) integrate(ctx context.Context, m gp.Model, s *optimize.Settings) (err error) {
-	if f.integral, err = optimize.Marginalize(ctx, m, f.seen, s); err != nil {
+func (f *fitted) integrate(ctx context.Context, m gp.Model, s *optimize.Settings, when averaging) (err error) {
+	f.integral, err = optimize.Marginalize(ctx, m, f.seen, s)
+	if err != nil {
 		return err
+	}
+	if when == withFewRows {
+		f.whyIntegral = fmt.Sprintf("because %s are too few to settle %d parameters; --marginalize=false takes the best ones alone",
+			count(len(f.seen.Y), "row"), len(f.integral.Intervals))
 	}
 	f.take(f.integral.Fit)
 	f.predictor = f.integral.Predictor
@@ -110,7 +148,7 @@ func (f *fitted) integrate(ctx context.Context, m gp.Model, s *optimize.Settings
 }
 
 // find searches for a kernel. Ctrl-C ends the search, and not the command.
-func (f *fitted) find(ctx context.Context, base gp.Model, s *optimize.Settings, marginalize bool) (err error) {
+func (f *fitted) find(ctx context.Context, base gp.Model, s *optimize.Settings, when averaging) (err error) {
 	searching, release := absorbInterrupt(ctx)
 	f.search, err = optimize.Search(searching, base, f.seen, s)
 	release()
@@ -127,9 +165,9 @@ func (f *fitted) find(ctx context.Context, base gp.Model, s *optimize.Settings, 
 			f.whySolver = why
 		}
 	}
-	if marginalize && !f.search.Interrupted {
+	if when.isDue(f.search.Fit) && !f.search.Interrupted {
 		s.Starts = 1
-		return f.integrate(ctx, m, s)
+		return f.integrate(ctx, m, s, when)
 	}
 	f.take(f.search.Fit)
 	return nil

@@ -133,9 +133,7 @@ func (c *forecastCommand) deliver(cmd *cobra.Command, in *collection, outcomes [
 	} else if err = c.writeCSV(cmd, in, good); err == nil {
 		err = c.account(in, outcomes).printTo(cmd.ErrOrStderr())
 	}
-	for _, o := range outcomes {
-		warn(cmd, o.labelledWarnings()...)
-	}
+	warn(cmd, warningsOfSeries(outcomes)...)
 	switch {
 	case err != nil:
 		return err

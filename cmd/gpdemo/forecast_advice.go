@@ -12,6 +12,7 @@ import (
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/files/table"
 	"example.com/covary/internal/fitting/seasons"
+	"example.com/covary/internal/numeric/digits"
 )
 
 // warnOfSeries names the columns that tell apart the series which a fit on one input would pool.
@@ -45,7 +46,7 @@ func (f *fitted) warnOfSeason() {
 	if !found {
 		return
 	}
-	period := fmt.Sprintf("%.6g", season.Period)
+	period := digits.Text(season.Period, 6)
 	if season.Name != "" { // the calendar knows it exactly
 		period = "fixed(" + period + ")"
 	}

@@ -92,18 +92,4 @@ func completeKernels(cmd *cobra.Command, more ...string) {
 }
 
 // messages words warnings about the rows of d, which it names by their lines.
-func (d *dataset) messages(warnings []optimize.Warning) (all []string) {
-	for _, w := range warnings {
-		all = append(all, w.Naming(d.lineName))
-	}
-	return all
-}
-
 func (d *dataset) lineName(row int) string { return fmt.Sprintf("line %d", d.line(row)) }
-
-func messages(warnings []optimize.Warning) (all []string) {
-	for _, w := range warnings {
-		all = append(all, w.Message)
-	}
-	return all
-}

@@ -17,10 +17,11 @@ import (
 func (f *fitted) parameterTable() [][]string {
 	rows := [][]string{{"parameter", "value"}}
 	if f.integral != nil {
-		rows[0] = append(rows[0], "95% interval")
+		rows[0] = []string{"parameter", "median", "95% interval"}
 	}
-	measures := f.units()
-	for i, p := range f.params {
+	params := f.typicalParams()
+	measures := f.units(params)
+	for i, p := range params {
 		row := []string{p.Name, short(p.Value)}
 		if in := f.interval(p.Name); in != nil {
 			row = append(row, short(in.Lower)+" to "+short(in.Upper))
@@ -30,6 +31,18 @@ func (f *fitted) parameterTable() [][]string {
 		rows = append(rows, append(row, measures[i], status(p)))
 	}
 	return rows
+}
+
+// typicalParams returns the best values, or the medians if they were integrated
+// out: the best can lie on a narrow peak, outside its own interval.
+func (f *fitted) typicalParams() []optimize.Estimate {
+	params := slices.Clone(f.params)
+	for i, p := range params {
+		if in := f.interval(p.Name); in != nil {
+			params[i].Value, params[i].AtBound = in.Median, false
+		}
+	}
+	return params
 }
 
 func status(p optimize.Estimate) string {
@@ -48,15 +61,15 @@ func (f *fitted) sdIn(target string, variance float64) string {
 }
 
 // units says what each parameter is measured in.
-func (f *fitted) units() []string {
+func (f *fitted) units(params []optimize.Estimate) []string {
 	root := tree.New(f.best.Model().Kernel, len(f.inputs))
-	all := f.kernelUnits(root, f.outputs() == nil)
-	noises := slices.DeleteFunc(slices.Clone(f.params[root.To:]), func(p optimize.Estimate) bool { return p.Kind != kernels.Variance })
+	all := f.kernelUnits(root, params, f.outputs() == nil)
+	noises := slices.DeleteFunc(slices.Clone(params[root.To:]), func(p optimize.Estimate) bool { return p.Kind != kernels.Variance })
 	targets := slices.Repeat([]string{f.target.name}, len(noises))
 	if len(noises) == len(f.outputs()) {
 		targets = f.outputs()
 	}
-	for _, p := range f.params[root.To:] {
+	for _, p := range params[root.To:] {
 		unit := ""
 		if p.Kind == kernels.Variance {
 			unit, targets = f.sdIn(targets[0], p.Value), targets[1:]
@@ -67,14 +80,14 @@ func (f *fitted) units() []string {
 }
 
 // kernelUnits returns the units of the parameters under n. ofTarget says that a variance there is one of the target.
-func (f *fitted) kernelUnits(n *tree.Node, ofTarget bool) (all []string) {
+func (f *fitted) kernelUnits(n *tree.Node, params []optimize.Estimate, ofTarget bool) (all []string) {
 	if n.Operator == traits.Product && slices.ContainsFunc(n.Leaves(), hasOwnScale) { // the variance is then that of a slope or a weight
 		ofTarget = false
 	}
 	for _, part := range n.Parts {
-		all = append(all, f.kernelUnits(part, ofTarget)...)
+		all = append(all, f.kernelUnits(part, params, ofTarget)...)
 	}
-	for i, p := range n.Own {
+	for i, p := range params[n.From:][:len(n.Own)] {
 		columns := n.ColumnsOf(i)
 		input := f.inputs[columns[0]]
 		unit := ""

@@ -8,6 +8,7 @@ import (
 
 	"example.com/covary/gp/gpplot"
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/optimize"
 )
 
@@ -22,7 +23,7 @@ func (k ranking) report(saved string) *report {
 	r := &report{}
 	k.describe(r)
 	r.field("Trend", "%s", k.trend)
-	rows := [][]string{{"model", "probability", "integrated", "maximised", "Occam", "Bayes factor"}}
+	rows := [][]string{{"model", "probability", "integrated", "maximised", "cost of fitting", "Bayes factor"}}
 	for _, m := range k.Ranking {
 		evidence := m.Integral.Fit.Posterior.Evidence()
 		bound := ""
@@ -31,14 +32,19 @@ func (k ranking) report(saved string) *report {
 		} else if evidence.Approximate {
 			bound = "≈ "
 		}
+		cost := "none fitted"
+		if len(m.Integral.Intervals) > 0 {
+			cost = fmt.Sprintf("%.1f", -m.Integral.LogOccam)
+		}
 		rows = append(rows, []string{
 			safetext.Shorten(m.Name, 48), fmt.Sprintf("%.3f", m.Probability), fmt.Sprintf("%s%.3f", bound, m.Integral.LogEvidence),
-			fmt.Sprintf("%s%.3f", bound, evidence.Log), fmt.Sprintf("%.1f", m.Integral.LogOccam), bayesFactor(m.LogBayesFactor), m.Reading,
+			fmt.Sprintf("%s%.3f", bound, evidence.Log), cost, bayesFactor(m.LogBayesFactor), m.Reading,
 		})
 	}
 	r.table(rows)
-	r.line("Models rank by their log evidence, integrated over their parameters. The log Occam factor is what")
-	r.line("that costs against the maximised one. The Bayes factor is the first model's evidence over each one's.")
+	r.line("Models rank by their log evidence, integrated over the parameters that were fitted. The cost of")
+	r.line("fitting is how far that lies below the maximised one; both already pay for the model's flexibility.")
+	r.line("The Bayes factor is the first model's evidence over each one's.")
 	r.gap()
 	best := k.Ranking[0].Integral.Fit.Posterior.Model()
 	r.unbroken("Best kernel", k.named(rounded(best.Kernel)))
@@ -59,7 +65,7 @@ func bayesFactor(log float64) string {
 	if decades := log / math.Ln10; math.Abs(decades) >= 3 {
 		return fmt.Sprintf("1e%.0f", decades)
 	}
-	return fmt.Sprintf("%.3g", math.Exp(log))
+	return digits.Text(math.Exp(log), 3)
 }
 
 // doubts returns the warnings that bear on the ranking, and those about the best model's fit.

@@ -3,8 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"math"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"unicode/utf8"
@@ -12,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/numeric/digits"
 )
 
 // report is text for a terminal. Whatever is put into it is made harmless.
@@ -68,21 +67,11 @@ func (r *report) print(cmd *cobra.Command) error {
 	return unlessUnread(err)
 }
 
-// short prints v to four significant digits, or whole if it has a few more.
-func short(v float64) string {
-	if size := math.Abs(v); size >= 1e4-0.5 && size < 1e9 {
-		return strconv.FormatFloat(v, 'f', 0, 64)
-	}
-	return strconv.FormatFloat(v, 'g', 4, 64)
-}
+// short prints v to four significant digits.
+func short(v float64) string { return digits.Text(v, 4) }
 
-// rough prints v to two significant digits, without an exponent where it is large.
-func rough(v float64) string {
-	if math.Abs(v) >= 10 {
-		return short(math.Round(v))
-	}
-	return strconv.FormatFloat(v, 'g', 2, 64)
-}
+// rough prints v to two significant digits.
+func rough(v float64) string { return digits.Text(v, 2) }
 
 // count prints "1 row" or "2 rows".
 func count(n int, noun string) string {

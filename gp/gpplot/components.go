@@ -15,6 +15,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/kernel/tree"
+	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/internal/pictures/chart"
 	"example.com/covary/kernels"
 )
@@ -127,7 +128,7 @@ func (p part) legible() part {
 	low, high := extent(p.mean)
 	narrowest := floats.Min(floats.SubTo(make([]float64, len(p.x)), p.bands[0].high, p.bands[0].low))
 	if narrowest > 4*(high-low) {
-		p.caption += fmt.Sprintf(" (band not drawn: ±%.2g or more)", narrowest/2)
+		p.caption += " (band not drawn: ±" + digits.Text(narrowest/2, 2) + " or more)"
 		p.bands = nil
 	}
 	return p

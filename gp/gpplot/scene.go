@@ -38,7 +38,7 @@ type scene struct {
 }
 
 func newScene(p gp.Predictor, s *Settings) (*scene, error) {
-	if p == nil || reflect.ValueOf(p).IsNil() {
+	if p == nil || reflect.ValueOf(p).IsNil() || reflect.ValueOf(p).Elem().IsZero() {
 		return nil, fmt.Errorf("%w: there is no model to draw", gp.ErrModel)
 	}
 	s = cmp.Or(s, &Settings{})

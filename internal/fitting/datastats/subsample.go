@@ -26,7 +26,7 @@ func (s Subsample) Renumber(err error) error {
 
 // Subsample picks n rows, always the same. With one input, half of them lie in a
 // few unbroken blocks: scattered rows alone would hide whatever happens between
-// near neighbours.
+// near neighbours. A few more are added for a column that would otherwise be constant.
 func (s *Summary) Subsample(n int) (Subsample, error) {
 	taken, count := make([]bool, s.X.Len), 0
 	take := func(row int) {
@@ -54,7 +54,12 @@ func (s *Summary) Subsample(n int) (Subsample, error) {
 	for count < n {
 		take(row(rng.IntN(s.X.Len)))
 	}
-	rows := make([]int, 0, n)
+	for column := range s.X.Dim {
+		for _, rare := range s.unseenValues(column, taken) {
+			take(rare)
+		}
+	}
+	rows := make([]int, 0, count)
 	for i, ok := range taken {
 		if ok {
 			rows = append(rows, i)
@@ -62,6 +67,32 @@ func (s *Summary) Subsample(n int) (Subsample, error) {
 	}
 	d, err := s.Data.Rows(rows)
 	return Subsample{d, rows}, err
+}
+
+// unseenValues returns a few rows at which a column differs, if it is the same in all
+// that are taken. Without them its slope or its length could not be fitted.
+func (s *Summary) unseenValues(column int, taken []bool) []int {
+	first := slices.Index(taken, true)
+	if first < 0 || s.Columns[column].Constant {
+		return nil
+	}
+	common := s.X.At(first, column)
+	var others []int
+	for row := range taken {
+		switch {
+		case s.X.At(row, column) == common:
+		case taken[row]:
+			return nil
+		default:
+			others = append(others, row)
+		}
+	}
+	const few = 8
+	picked := Spread(len(others), few)
+	for i, at := range picked {
+		picked[i] = others[at]
+	}
+	return picked
 }
 
 // sortedOrder returns the indices of the values in rising order, or nil if that is their own.

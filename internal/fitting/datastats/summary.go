@@ -60,7 +60,11 @@ func (s *Summary) For(ctx context.Context, m gp.Model) (*Summary, error) {
 	other := &Summary{Data: s.Data, X: s.X, Columns: s.Columns, Probe: s.Probe, Targets: targets, order: s.order}
 	for c, column := range s.Columns {
 		other.peaks = append(other.peaks, sync.OnceValue(func() []periodogram.Peak {
-			return periodogram.Peaks(s.X.Column(c), targets.Residual, column.Resolution, 8)
+			peaks := periodogram.Peaks(s.X.Column(c), targets.Residual, column.Resolution, 8)
+			for i, peak := range peaks {
+				peaks[i].Period = s.SeasonBehind(c, peak.Period)
+			}
+			return peaks
 		}))
 		other.changes = append(other.changes, sync.OnceValue(func() changepoint.Proposals {
 			return changepoint.Scan(s.X.Column(c), targets.Residual)

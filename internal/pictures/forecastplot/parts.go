@@ -12,6 +12,7 @@ import (
 
 	"example.com/covary/forecast"
 	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/internal/pictures/chart"
 )
 
@@ -45,7 +46,7 @@ func (v View) remainderPanel(remainder forecast.Curve) *chart.Panel {
 
 // seasonPanel draws one cycle, starting where the calendar starts it.
 func (v View) seasonPanel(s forecast.Season, cycle forecast.Curve) *chart.Panel {
-	p := chart.NewPanel(fmt.Sprintf("Season of %.4g", s.Period), "", "effect")
+	p := chart.NewPanel("Season of "+digits.Text(s.Period, 4), "", "effect")
 	if v.Model.Series.Dates {
 		p.Title.Text += " days"
 	}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"example.com/covary/equivalence"
+	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/internal/pictures/chart"
 	"example.com/covary/kernels"
 	"example.com/covary/kernels/basis"
@@ -60,7 +61,7 @@ func (l *Lecture) sumToOne(ctx context.Context) chart.Sheet {
 		closed = append(closed, everyEighth(report.ClosedForm))
 	}
 	for i, factor := range []float64{100, 10, 1} {
-		curve(fmt.Sprintf("α = %.3g", factor*l.alpha), equivalence.Prior{Alpha: factor * l.alpha}, chart.Solid(nth(i+1), chart.Thick))
+		curve("α = "+digits.Text(factor*l.alpha, 3), equivalence.Prior{Alpha: factor * l.alpha}, chart.Solid(nth(i+1), chart.Thick))
 	}
 	curve("flat prior on the bias", equivalence.Prior{Alpha: l.alpha, Flat: []int{0}}, chart.Solid(chart.Blue, chart.Thick))
 	for _, sums := range closed {
@@ -69,7 +70,7 @@ func (l *Lecture) sumToOne(ctx context.Context) chart.Sheet {
 	shareY(p)
 	floor := apply(l.rows.x, func(float64) float64 { return p.Y.Min })
 	p.Marks("inputs", l.rows.x, floor, draw.GlyphStyle{Color: chart.Black, Radius: 3, Shape: draw.PlusGlyph{}})
-	return chart.Sheet{Title: fmt.Sprintf("The equivalent kernel sums to one when the bias is free (nine bumps, β = %.3g)", l.beta),
+	return chart.Sheet{Title: fmt.Sprintf("The equivalent kernel sums to one when the bias is free (nine bumps, β = %s)", digits.Text(l.beta, 3)),
 		Cell: vg.Point{X: 760, Y: 360}, Rows: [][]*chart.Panel{{p}}}
 }
 

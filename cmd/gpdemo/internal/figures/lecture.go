@@ -13,6 +13,7 @@ import (
 	"example.com/covary/equivalence"
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/internal/pictures/chart"
 	"example.com/covary/kernels/basis"
 )
@@ -80,7 +81,9 @@ func isotropic(b basis.Basis, alpha, beta float64) equivalence.Regression {
 	return equivalence.Regression{Basis: b, Prior: equivalence.Prior{Alpha: alpha}, Noise: gp.NoiseVariance(1 / beta)}
 }
 
-func precisions(alpha, beta float64) string { return fmt.Sprintf("α = %.3g, β = %.3g", alpha, beta) }
+func precisions(alpha, beta float64) string {
+	return "α = " + digits.Text(alpha, 3) + ", β = " + digits.Text(beta, 3)
+}
 
 func (l *Lecture) width() float64     { return (l.hi - l.lo) / 10 }
 func (l *Lecture) bumps() basis.Basis { return basis.Gaussian(9, l.lo, l.hi, l.width()) }
