@@ -15,17 +15,25 @@ import (
 	"example.com/covary/optimize"
 )
 
+// sets returns how many data sets a study uses: fewer with -short, as in CI. Their seeds are the same.
+func sets(full, quick uint64) uint64 {
+	if testing.Short() {
+		return quick
+	}
+	return full
+}
+
 func TestStudyQuadrature(t *testing.T) {
 	for _, c := range []struct {
 		expr  string
 		nodes int
 	}{{"fixed(1)*rbf", 200}, {"rbf", 56}} {
 		var worstEvidence, worstSD float64
-		for seed := range uint64(10) {
+		for seed := range sets(10, 1) {
 			evidenceError, sdError := againstQuadrature(c.expr, []int{10, 25}[seed%2], seed, c.nodes)
 			worstEvidence, worstSD = max(worstEvidence, evidenceError), max(worstSD, sdError)
 		}
-		fmt.Printf("%s against quadrature, worst of 10: log evidence %.3f, sd %.1f%%\n", c.expr, worstEvidence, 100*worstSD)
+		fmt.Printf("%s against quadrature, worst of %d: log evidence %.3f, sd %.1f%%\n", c.expr, sets(10, 1), worstEvidence, 100*worstSD)
 		assert.Less(t, worstEvidence, 0.1)
 		assert.Less(t, worstSD, 0.03)
 	}
@@ -34,33 +42,34 @@ func TestStudyQuadrature(t *testing.T) {
 func TestStudyCompareFindsTheTrueKernel(t *testing.T) {
 	names := []string{"rbf", "matern12", "periodic + linear", "0"}
 	for i, truth := range []string{"rbf(1)", "matern12(1)", "periodic(1, 2) + linear", "0"} {
-		right := 0
-		for seed := range uint64(20) {
+		right, tried := 0, sets(20, 2)
+		for seed := range tried {
 			d := simulate(truth, 0.01, 150, 1, seed)
 			if must(optimize.Compare(t.Context(), candidates(d, names...), d, nil)).Ranking[0].Name == names[i] {
 				right++
 			}
 		}
-		fmt.Printf("data from %s: ranked first in %d of 20\n", truth, right)
-		assert.GreaterOrEqual(t, right, 16)
+		fmt.Printf("data from %s: ranked first in %d of %d\n", truth, right, tried)
+		assert.GreaterOrEqual(t, float64(right), 0.8*float64(tried))
 	}
 }
 
 func TestStudySearchInventsNoPeriod(t *testing.T) {
-	periods, anything := 0, 0
-	for seed := range uint64(20) {
+	periods, anything, tried := 0, 0, sets(20, 4)
+	for seed := range tried {
 		found := must(optimize.Search(t.Context(), usual, simulate("0", 0.01, 150, 1, seed), nil))
 		periods += min(1, len(periodsOf(found.Fit.Posterior.Model())))
 		anything += min(1, len(found.Steps)-1)
 	}
-	fmt.Printf("pure noise: a period in %d of 20, any structure in %d\n", periods, anything)
-	assert.LessOrEqual(t, periods, 2)
+	fmt.Printf("pure noise: a period in %d of %d, any structure in %d\n", periods, tried, anything)
+	assert.LessOrEqual(t, float64(periods), 0.1*float64(tried))
 }
 
 func TestStudyCoverageWithTenRows(t *testing.T) {
-	const sets, known, fresh = 300, 10, 20
+	const known, fresh = 10, 20
+	tried := sets(300, 20)
 	var covered [2]float64
-	for seed := range uint64(sets) {
+	for seed := range tried {
 		all := simulate("rbf(1)", 0.01, known+fresh, 1, seed)
 		d := must(all.Rows([]int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}))
 		r := must(optimize.Marginalize(t.Context(), must(optimize.Complete("rbf", d)), d, nil))
@@ -68,7 +77,7 @@ func TestStudyCoverageWithTenRows(t *testing.T) {
 			prediction := must(p.Predict(t.Context(), all.X))
 			for i := known; i < known+fresh; i++ {
 				if lower, upper := prediction.Interval(i, 0.95); lower <= all.Y[i] && all.Y[i] <= upper {
-					covered[at] += 100.0 / (sets * fresh)
+					covered[at] += 100 / float64(tried*fresh)
 				}
 			}
 		}
@@ -104,13 +113,17 @@ func fewRowsCoverage(t *testing.T, rows, columns int, seed uint64) (maximum, byD
 }
 
 func TestStudyCoverageWithFewRows(t *testing.T) {
-	const sets = 18
-	for _, rows := range []int{10, 20, 35, 60} {
-		for _, columns := range []int{1, 3, 10, 40} {
+	const tried = 18
+	lengths, widths := []int{10, 20, 35, 60}, []int{1, 3, 10, 40}
+	if testing.Short() {
+		lengths, widths = []int{20}, []int{10}
+	}
+	for _, rows := range lengths {
+		for _, columns := range widths {
 			var maximum, byDefault float64
-			for seed := range uint64(sets) {
+			for seed := range uint64(tried) {
 				one, other := fewRowsCoverage(t, rows, columns, seed)
-				maximum, byDefault = maximum+one/sets, byDefault+other/sets
+				maximum, byDefault = maximum+one/tried, byDefault+other/tried
 			}
 			fmt.Printf("%d rows, %d columns: the maximum covers %.2f, the default %.2f\n", rows, columns, maximum, byDefault)
 			assert.InDelta(t, 0.935, byDefault, 0.055, "%d rows, %d columns", rows, columns)

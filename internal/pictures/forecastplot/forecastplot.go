@@ -95,7 +95,8 @@ func (v View) forecastPanel(title string) *chart.Panel {
 	return p
 }
 
-// fitted returns the rows less any outliers so far out that they would flatten the others.
+// fitted returns a value for each of the last rows of the series, less any outliers
+// so far out that they would flatten the others.
 func (v View) fitted(times, values []float64) (keptTimes, keptValues []float64) {
 	low, high := math.Inf(1), math.Inf(-1)
 	for i, t := range v.Model.Series.Times {
@@ -104,9 +105,10 @@ func (v View) fitted(times, values []float64) (keptTimes, keptValues []float64) 
 		}
 	}
 	margin := (high - low) / 2
-	for i, y := range values {
+	observed := v.Model.Series.Values
+	for i, y := range observed[len(observed)-len(values):] {
 		if low-margin <= y && y <= high+margin {
-			keptTimes, keptValues = append(keptTimes, times[i]), append(keptValues, y)
+			keptTimes, keptValues = append(keptTimes, times[i]), append(keptValues, values[i])
 		}
 	}
 	return keptTimes, keptValues
