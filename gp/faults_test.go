@@ -185,3 +185,9 @@ func TestAStreamKeepsItsLabelsAndRenewsItsInducingPoints(t *testing.T) {
 	_, err := p.Update(t.Context(), d)
 	assert.ErrorContains(t, err, "in the model's order")
 }
+
+func TestNeighborsReportTheirJitter(t *testing.T) {
+	d := gp.Series(floats.Span(make([]float64, 200), 0, 1), make([]float64, 200))
+	assert.Positive(t, condition(t, gp.Model{Kernel: kernels.RBF(0.5), Solver: gp.Neighbors{}}, d).Jitter())
+	assert.Zero(t, condition(t, gp.Model{Kernel: kernels.Matern12(), Solver: gp.Neighbors{}}, d).Jitter())
+}

@@ -2,6 +2,7 @@ package gp_test
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,4 +59,15 @@ func TestLoadStopsReadingWhenCancelled(t *testing.T) {
 	assert.ErrorIs(t, err, context.Canceled)
 	assert.NotErrorIs(t, err, gp.ErrFile)
 	assert.Less(t, file.read, 1<<22)
+}
+
+func TestLoadCountsTheMemoryOfAllMembers(t *testing.T) {
+	const rows = 200
+	p := condition(t, gp.Model{Kernel: parse(t, "rbf"), Noise: gp.NoiseVariance(0.1)}, waves(rows, 2, 1))
+	mixture := must(gp.NewMixture(slices.Repeat([]gp.Member{{Posterior: p, Weight: 1}}, 20)...))
+	roomForTen := &gp.LoadSettings{MaxMemory: 10 * 8 * rows * rows}
+	_, err := gp.Load(t.Context(), strings.NewReader(saved(t, p)), roomForTen)
+	assert.NoError(t, err)
+	_, err = gp.Load(t.Context(), strings.NewReader(saved(t, mixture)), roomForTen)
+	assert.ErrorIs(t, err, gp.ErrTooLarge)
 }

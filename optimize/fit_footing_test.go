@@ -69,6 +69,7 @@ func TestCopiedRowsDoNotChooseTheNoise(t *testing.T) {
 	got := must(optimize.Marginalize(t.Context(), m, pasted, settings))
 	assert.Equal(t, want.Intervals, got.Intervals)
 	assert.InDelta(t, got.Fit.Posterior.Evidence().Log+want.LogOccam, got.LogEvidence, 1e-9)
+	assert.InDelta(t, want.Laplace-want.LogEvidence, got.Laplace-got.LogEvidence, 1e-9)
 	assert.Equal(t, 32, got.Predictor.Members()[0].Posterior.Len())
 
 	r := must(optimize.Fit(t.Context(), m, pasted, settings))

@@ -1,0 +1,58 @@
+package optimize
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/hyper"
+)
+
+// spaceOf returns the parameters of a kernel against 40 rows of a wave.
+func spaceOf(t *testing.T, kernel string) *hyper.Space {
+	x, y := floats.Span(make([]float64, 40), 0, 39), make([]float64, 40)
+	for i := range x {
+		y[i] = math.Sin(x[i]/4) + 0.1*math.Sin(1000*x[i])
+	}
+	d := gp.Series(x, y)
+	m, err := Complete(kernel, d)
+	require.NoError(t, err)
+	space, err := newSpace(t.Context(), m, d)
+	require.NoError(t, err)
+	return space
+}
+
+func TestLuckGrowsWithEachFreePlaceAndPeriod(t *testing.T) {
+	luck := func(kernel string) float64 { return diagnosis{Space: spaceOf(t, kernel)}.gainFromLuck() }
+	assert.InDelta(t, 2, luck("rbf"), 0)
+	assert.InDelta(t, 4, luck("after"), 0)
+	assert.Greater(t, luck("periodic"), 4.0)
+}
+
+func TestASearchTriesOnlyTheFirstNewPlaces(t *testing.T) {
+	stats := spaceOf(t, "rbf").Stats
+	shifted := structure{{factors: []factor{{family: after, values: []float64{20, 0.5}}}}}
+	assert.Equal(t, []float64{5, 30}, shifted.newPlaces([]float64{21, 5, 30, 12}, 2, stats))
+	assert.Equal(t, []float64{5}, shifted.newPlaces([]float64{18, 5}, 2, stats))
+}
+
+func TestTheFitsOwnTailsAreATwentieth(t *testing.T) {
+	space := spaceOf(t, "rbf")
+	axes, err := priorAxes(space, nil)
+	require.NoError(t, err)
+	evaluator, err := space.Model.Evaluator(t.Context(), space.Stats.Data)
+	require.NoError(t, err)
+	f, z := integrand{space, evaluator, axes}, make([]float64, len(axes))
+	m, err := space.Model.WithParams(f.valuesAt(z))
+	require.NoError(t, err)
+	best, err := m.Condition(t.Context(), space.Stats.Data)
+	require.NoError(t, err)
+	r, err := f.newRecorder(t.Context(), best, 1)
+	require.NoError(t, err)
+	assert.InDelta(t, best.Evidence().Log, r.logEvidence(t.Context(), 0, z), 1e-9)
+	assert.InDelta(t, 0.05, r.features[0][len(r.features[0])-1], 1e-9)
+}
