@@ -16,6 +16,7 @@ import (
 type Evaluator struct {
 	*shared
 	start *warmStart // nil: every loop starts afresh
+	rough bool       // the gradient is an estimate
 }
 
 // shared is what an evaluator has in common with its warm copies.
@@ -67,6 +68,20 @@ func (e *Evaluator) Warm() *Evaluator {
 	return &Evaluator{shared: e.shared, start: &warmStart{}}
 }
 
+// Rough returns an evaluator for an optimiser's way to a maximum. Its evidence is
+// exact, and its gradient an estimate that takes about half the time, and that is
+// zero a few hundredths of log evidence below the maximum. It shares the buffers of e.
+//
+// It returns e itself where that would save little: with any solver but [Dense],
+// under a [Likelihood] or [VaryingNoise], and with few rows for the parameters.
+func (e *Evaluator) Rough() *Evaluator {
+	estimator, ok := e.solver.algorithm().(solver.Estimator)
+	if !ok || e.problem.Loops() || !estimator.Estimates(e.problem.Gaussian()) {
+		return e
+	}
+	return &Evaluator{shared: e.shared, rough: true}
+}
+
 // Solver returns the solver that was chosen, with any inducing points.
 func (e *Evaluator) Solver() Solver { return e.solver.clone() }
 
@@ -97,7 +112,7 @@ func (e *Evaluator) evaluate(ctx context.Context, values []float64, withGradient
 			return Evidence{}, nil, err
 		}
 	}
-	var workspace observation.Workspace
+	workspace := observation.Workspace{Rough: e.rough}
 	if e.start != nil {
 		e.start.Lock()
 		defer e.start.Unlock()

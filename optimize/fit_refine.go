@@ -89,16 +89,32 @@ func refine(ctx context.Context, space *hyper.Space, on screening, ascents []*as
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	tolerance := toleranceFor(space.Model, space.Stats.X.Len)
-	if err := overtake(ctx, entrants, tolerance, 0); err != nil {
+	return all.finish(ctx, entrants)
+}
+
+// finish takes the best of the entrants on all rows to its top.
+func (r *rung) finish(ctx context.Context, entrants []*ascent) (*ascent, error) {
+	tolerance := toleranceFor(r.space.Model, r.space.Stats.X.Len)
+	approach := tolerance
+	if r.isRough() { // smaller gains are lost in the error of the gradient
+		approach *= 10
+	}
+	err := overtake(ctx, entrants, approach, 0)
+	if err != nil {
 		return nil, err
 	}
 	best := byEvidence(entrants)[0]
-	if isLocal(space.Model) { // its neighbours were chosen on this rung, close to the top
+	if isLocal(r.space.Model) { // its neighbours were chosen on this rung, close to the top
 		return best, ctx.Err()
 	}
+	if r.isRough() {
+		best, err = r.finishExactly(ctx, best, tolerance)
+		if err != nil {
+			return nil, err
+		}
+	}
 	best.Settle(ctx, tolerance)
-	return all.readapt(ctx, best, tolerance)
+	return r.readapt(ctx, best, tolerance)
 }
 
 // overtake runs the first of the ascents to its top, and each of the others for

@@ -8,6 +8,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/hyper"
+	"example.com/covary/internal/fitting/lbfgs"
 )
 
 // rung is a set of rows on the way from the screening subsample to all of them.
@@ -41,7 +42,7 @@ func subsampleRungs(space *hyper.Space, values []float64, screened int) (rungs [
 	return rungs
 }
 
-// start begins an ascent at the given values.
+// start begins an ascent at the given values, on a rough gradient if there is one.
 func (r *rung) start(ctx context.Context, values []float64) (*ascent, error) {
 	if r.evaluator == nil || adapts(r.space.Model) {
 		m, err := unpinned(r.space.Model, values)
@@ -53,7 +54,24 @@ func (r *rung) start(ctx context.Context, values []float64) (*ascent, error) {
 			return nil, err
 		}
 	}
-	return newAscent(ctx, r.space, r.evaluator, values)
+	return newAscent(ctx, r.space, r.evaluator.Rough(), values)
+}
+
+// isRough reports whether the ascents that have started on this rung follow an estimate of the gradient.
+func (r *rung) isRough() bool { return r.evaluator.Rough() != r.evaluator }
+
+// finishExactly takes a rough ascent from near its top to the top.
+func (r *rung) finishExactly(ctx context.Context, rough *ascent, tolerance float64) (*ascent, error) {
+	a, err := newAscent(ctx, r.space, r.evaluator, rough.values())
+	if err != nil {
+		return nil, err
+	}
+	a.inherit(rough)
+	if a.ExpectedGain() < tolerance/2 {
+		a.status = lbfgs.Converged
+		return a, nil
+	}
+	return a, a.run(ctx, tolerance, maxSteps)
 }
 
 // enter continues the ascents on this rung, and returns, best first, those that

@@ -83,6 +83,8 @@ type Workspace struct {
 	Solver solver.Workspace
 	// Start, unless nil, makes each loop start where the last one ended.
 	Start *Start
+	// Rough lets the solver estimate the gradient of a problem that needs no loop.
+	Rough bool
 }
 
 // Start is where a loop ended. The zero value is no loop yet.
@@ -94,7 +96,7 @@ func (p Problem) Evaluate(ctx context.Context, w Workspace, withGradient bool) (
 	if p.loops() {
 		return p.evaluateLoop(ctx, w, withGradient)
 	}
-	fit, err := p.system.Evaluate(ctx, w.Solver, p.Gaussian(), solver.Need{Gradient: withGradient})
+	fit, err := p.system.Evaluate(ctx, w.Solver, p.Gaussian(), solver.Need{Gradient: withGradient, Rough: w.Rough})
 	if err != nil {
 		return latent.Evidence{}, nil, err
 	}

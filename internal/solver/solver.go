@@ -34,6 +34,13 @@ type Workspace interface {
 type Need struct {
 	Gradient  bool
 	Residuals bool // Solved and InverseDiagonal
+	Rough     bool // an [Estimator] may estimate the gradient
+}
+
+// Estimator is a Solver that can estimate a gradient far sooner than it computes one.
+type Estimator interface {
+	// Estimates reports whether it does so for p, when the Need is Rough.
+	Estimates(p Problem) bool
 }
 
 // Evaluation is what a solved problem says about its own rows.

@@ -68,7 +68,11 @@ func (e *evaluation) invert(ctx context.Context) error {
 }
 
 func (e *evaluation) Gradient(ctx context.Context, mix linalg.Matrix, byRow []float64) ([]float64, error) {
-	if err := e.invert(ctx); err != nil {
+	invert := e.invert
+	if e.need.Rough && !e.inverted && e.solver.Estimates(e.problem) {
+		invert = e.estimateInverse
+	}
+	if err := invert(ctx); err != nil {
 		return nil, err
 	}
 	return e.gradientFrom(ctx, e.factor, mix, byRow)
