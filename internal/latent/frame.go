@@ -44,7 +44,7 @@ func newFrame(trend basis.Basis, x points.Set, y []float64, memory solver.Memory
 		return frame{}, err
 	}
 	f := frame{trend: trend, size: q, shift: make([]float64, q), lower: linalg.New(q, q), fit: make([]float64, q)}
-	if isPolynomial(trend, x.Dim) {
+	if q > 1 && isPolynomial(trend, x.Dim) {
 		for d := range x.Dim {
 			f.origin = append(f.origin, slices.Min(x.Column(d))/2+slices.Max(x.Column(d))/2)
 		}
@@ -58,7 +58,9 @@ func newFrame(trend basis.Basis, x points.Set, y []float64, memory solver.Memory
 		sizes[j] = floats.Norm(h.Column(j), 2)
 	}
 	for c := range q {
-		if first := h.At(0, c); first != 0 && slices.Min(h.Column(c)) == slices.Max(h.Column(c)) {
+		first := h.At(0, c)
+		differs := func(v float64) bool { return v != first }
+		if first != 0 && !slices.ContainsFunc(h.Column(c), differs) {
 			vecmath.Scale(f.shift, h.Point(f.shift, 0), 1/first)
 			f.constant, f.shift[c], f.level = c, 0, y[0]/first
 			break
@@ -102,6 +104,9 @@ func orthonormalise(h points.Set, j int, coefficients []float64) {
 }
 
 func (f frame) functions(x points.Set) (points.Set, error) {
+	if f.trend == basis.Polynomial(0) { // the usual trend needs no call for each row
+		return points.Values(slices.Repeat([]float64{1}, x.Len)), nil
+	}
 	h := points.New(x.Len, f.size)
 	point, row := make([]float64, x.Dim), make([]float64, f.size)
 	for i := range x.Len {

@@ -55,6 +55,12 @@ func NewSystem(prior Prior, t Targets) (System, error) {
 	return s, err
 }
 
+// Residual returns what the known mean and the least-squares trend leave of the
+// targets, and its degrees of freedom.
+func (s System) Residual() (residual []float64, freedom int) {
+	return slices.Clone(s.columns.Column(0)), s.x.Len - s.frame.size
+}
+
 func (p Prior) knownMean(x points.Set) ([]float64, error) {
 	if p.Mean == nil || x.Len == 0 {
 		return nil, nil

@@ -10,8 +10,10 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/inspect"
+	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/observation"
+	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 )
 
@@ -49,20 +51,12 @@ func measureTargets(ctx context.Context, m gp.Model, x points.Set, d gp.Data) (T
 	if size > 0 && !math.IsInf(size, 1) && (size < smallest || size > largest) {
 		return Targets{}, extremeError("y reaches", size)
 	}
-	// With no kernel and equal noise, the posterior's trend is the least-squares one.
-	plain := gp.Data{X: d.X, Y: proxy.Y}
-	regression := WithoutSignal(m, plain)
-	regression.Noise, regression.Transform, regression.Likelihood = gp.NoiseVariance(1), gp.NoTransform, nil
-	p, err := regression.Condition(ctx, plain)
+	var freedom int
+	t.Residual, freedom, err = detrend(ctx, m, x, proxy.Y)
 	if err != nil {
 		return Targets{}, err
 	}
-	trend, err := p.Mean(ctx, d.X)
-	if err != nil {
-		return Targets{}, err
-	}
-	floats.Sub(t.Residual, trend)
-	t.Variance = floats.Dot(t.Residual, t.Residual) / float64(max(1, p.Evidence().Freedom))
+	t.Variance = floats.Dot(t.Residual, t.Residual) / float64(max(1, freedom))
 	rounding := 1e-15 * size
 	if t.Variance <= rounding*rounding { // the trend fits exactly
 		t.Variance = cmp.Or(size*size, 1)
@@ -72,6 +66,35 @@ func measureTargets(ctx context.Context, m gp.Model, x points.Set, d gp.Data) (T
 		return Targets{}, extremeError("the standard deviation of y is", sd)
 	}
 	return t, nil
+}
+
+// detrend returns y less the mean and the least-squares trend of m, and the degrees of freedom left.
+func detrend(ctx context.Context, m gp.Model, x points.Set, y []float64) ([]float64, int, error) {
+	plain := gp.Data{X: x, Y: y}
+	regression := WithoutSignal(gp.Model{Noise: gp.NoiseVariance(1), Trend: m.Trend, MaxMemory: m.MaxMemory}, plain)
+	_, err := regression.Cost(plain) // which checks the trend and the limit
+	if err != nil {
+		return nil, 0, err
+	}
+	prior := latent.Prior{Trend: m.Trend, Memory: solver.Memory(cmp.Or(m.MaxMemory, gp.DefaultMaxMemory))}
+	if m.Mean != nil {
+		prior.Mean = func(x points.Set) ([]float64, error) { return knownMean(ctx, m.Mean, x) }
+	}
+	system, err := latent.NewSystem(prior, latent.Targets{X: x, Y: y})
+	if err != nil {
+		return nil, 0, err
+	}
+	residual, freedom := system.Residual()
+	return residual, freedom, nil
+}
+
+// knownMean returns the mean at x, which is what a model with no data predicts.
+func knownMean(ctx context.Context, mean gp.Mean, x points.Set) ([]float64, error) {
+	prior, err := gp.Model{Kernel: kernels.Constant(0), Mean: mean}.Condition(ctx, gp.Data{})
+	if err != nil {
+		return nil, err
+	}
+	return prior.Mean(ctx, x)
 }
 
 // The sizes of y whose squares, times any variance that a fit may try, are
