@@ -57,6 +57,21 @@ func TestInterruptedSearchReturnsTheBestSoFar(t *testing.T) {
 	assert.Equal(t, fmt.Sprint(found.Steps[len(found.Steps)-1].Kernel), fmt.Sprint(found.Fit.Posterior.Model().Kernel))
 }
 
+func TestScreenTakesTheSimplerOfTwoEqualModels(t *testing.T) {
+	d := simulate("rbf", 0.01, 60, 1, 1)
+	simple, padded := must(optimize.Complete("rbf", d)), must(optimize.Complete("rbf + rbf", d))
+	best, _, err := optimize.Screen(t.Context(), []gp.Model{padded, simple}, d, nil)
+	require.NoError(t, err)
+	assert.Equal(t, 1, best)
+}
+
+func TestExplainLeadsWithTheMostTellingFactor(t *testing.T) {
+	d := simulate("rbf", 0.01, 30, 1, 1)
+	for kernel, start := range map[string]string{"linear*rbf": "^varies", "rbf*periodic": "^repeats"} {
+		assert.Regexp(t, start, sentencesOf(t, kernel, d)[0])
+	}
+}
+
 func TestExplainWritesSentences(t *testing.T) {
 	d := sampled(140, 0.01, func(x float64) float64 { return x/20 + math.Sin(2*math.Pi*x/7) })
 	d.Labels.Inputs = []gp.Column{{Name: "day", Kind: gp.DateColumn}}
