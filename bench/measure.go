@@ -46,7 +46,8 @@ func measure(ctx context.Context, name string, n int) (m measurement, err error)
 		}
 		bytes, goroutines := counters()
 		began := time.Now()
-		if m.Value, err = j.run(); err != nil {
+		m.Value, err = j.run()
+		if err != nil {
 			return m, err
 		}
 		took := time.Since(began)

@@ -74,7 +74,8 @@ func (b *batch) correlate(known mat.Symmetric, variance []float64) error {
 		c.SetSym(i, i, variance[i])
 	}
 	var ok bool
-	if b.root, ok = cholesky(c); !ok {
+	b.root, ok = cholesky(c)
+	if !ok {
 		return fmt.Errorf("%w: that of the noise; check NoiseCov, or add some Noise", fault.ErrNotPositiveDefinite)
 	}
 	return nil

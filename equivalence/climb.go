@@ -42,13 +42,15 @@ func newClimber(ctx context.Context, p *Posterior, fixAlpha bool) (climber, erro
 			fault.ErrData, p.rows, len(p.prior.flat))
 	}
 	var err error
-	if c.spectrum, err = newSpectrum(ctx, p); err != nil {
+	c.spectrum, err = newSpectrum(ctx, p)
+	if err != nil {
 		return c, err
 	}
 	c.maxBeta = c.betaBound()
 	// With no gain, α does not touch the evidence. At its bound, the signal's
 	// variance is a negligible part of the noise's.
-	if c.fitAlpha = !fixAlpha && len(c.gain) > 0; c.fitAlpha {
+	c.fitAlpha = !fixAlpha && len(c.gain) > 0
+	if c.fitAlpha {
 		c.maxAlpha = 1e10 * c.gain[0]
 		if c.fitBeta {
 			c.maxAlpha /= c.meanSquare()

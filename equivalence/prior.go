@@ -57,7 +57,8 @@ func newPrior(from Prior) prior {
 		}
 	}
 	var ok bool
-	if p.root, ok = cholesky(p.cov); !ok {
+	p.root, ok = cholesky(p.cov)
+	if !ok {
 		p.err = errors.New("the prior's Cov is not finite and positive definite; add a little to its diagonal")
 	}
 	return p

@@ -69,7 +69,8 @@ func (r Regression) Reestimate(ctx context.Context, d gp.Data, s *Settings) (*Re
 	if c.fitBeta {
 		r.Noise = gp.NoiseVariance(1 / e.Beta)
 	}
-	if e.Posterior, err = r.Condition(ctx, d); err != nil {
+	e.Posterior, err = r.Condition(ctx, d)
+	if err != nil {
 		return nil, err
 	}
 	e.Regression = r

@@ -47,18 +47,21 @@ func (p *Posterior) Update(ctx context.Context, d gp.Data) (*Posterior, error) {
 		return nil, err
 	}
 	next := *p
-	if next.columns, err = p.sameColumns(b.x); err != nil {
+	next.columns, err = p.sameColumns(b.x)
+	if err != nil {
 		return nil, err
 	}
 	m, err := next.countWeights()
 	if err != nil {
 		return nil, err
 	}
-	if next.summary, err = b.summarize(ctx, p.basis, m); err != nil {
+	next.summary, err = b.summarize(ctx, p.basis, m)
+	if err != nil {
 		return nil, err
 	}
 	if p.rows > 0 {
-		if next.summary, err = merge(ctx, p.summary, next.summary); err != nil {
+		next.summary, err = merge(ctx, p.summary, next.summary)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -119,7 +122,8 @@ func (p *Posterior) solve(ctx context.Context, m int) (err error) {
 		return err
 	}
 	p.priorRows, p.logDetPrior = p.prior.rows(m)
-	if p.joined, err = merge(ctx, p.summary, p.priorRows); err != nil {
+	p.joined, err = merge(ctx, p.summary, p.priorRows)
+	if err != nil {
 		return err
 	}
 	p.root = leading(p.joined, m)

@@ -38,7 +38,8 @@ func combinedDensity(node *tree.Node) (density, error) {
 	sum, product := 0.0, 1.0
 	for i, part := range node.Parts {
 		var err error
-		if parts[i], err = spectralDensity(part); err != nil {
+		parts[i], err = spectralDensity(part)
+		if err != nil {
 			return density{}, err
 		}
 		sum, product = sum+parts[i].variance, product*parts[i].variance

@@ -42,7 +42,8 @@ func (b *batch) summarize(ctx context.Context, functions basis.Basis, m int) (*m
 	}
 	total := parts[0]
 	for _, part := range parts[1:] {
-		if total, err = merge(ctx, total, part); err != nil {
+		total, err = merge(ctx, total, part)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -72,7 +73,8 @@ func (b *batch) summarizeRows(ctx context.Context, functions basis.Basis, m, fro
 			mat.Col(stack[j][rows:], j, r)
 		}
 		var err error
-		if r, err = stack.triangle(ctx); err != nil {
+		r, err = stack.triangle(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -90,7 +90,8 @@ func answer(ctx context.Context, p side, x mat.Matrix) (answers, error) {
 		return answers{}, err
 	}
 	a := answers{mean: joint.Mean, cov: joint.LatentCov, logEvidence: p.Evidence().Log, sums: make([]float64, len(joint.Mean))}
-	if a.weights, err = p.Weights(ctx, x); err != nil {
+	a.weights, err = p.Weights(ctx, x)
+	if err != nil {
 		return answers{}, err
 	}
 	rows, _ := a.weights.Dims()

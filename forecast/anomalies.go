@@ -102,7 +102,8 @@ func (p *pilot) departures(ctx context.Context, all Series) (departures []float6
 			rows.Values[k] = floats.Min(p.rows.Values) / 100
 		}
 	}
-	if parts, err = decompose(ctx, best, rows, p.inputs); err != nil {
+	parts, err = decompose(ctx, best, rows, p.inputs)
+	if err != nil {
 		return nil, nil, err
 	}
 	remainder = parts.remainder(rows.Values, best.model.Transform)

@@ -79,7 +79,8 @@ func (s structure) pastError(ctx context.Context, m gp.Model, all gp.Data) (floa
 		if err != nil {
 			return 0, err
 		}
-		if known = origin; posterior == nil {
+		known = origin
+		if posterior == nil {
 			posterior, err = m.Condition(ctx, added)
 		} else {
 			posterior, err = posterior.Update(ctx, added)

@@ -51,7 +51,8 @@ func (s structure) sizes(ctx context.Context, members []member, level float64) (
 	}
 	coefficients, weights := make([]map[termID]normal, len(members)), make([]float64, len(members))
 	for k, m := range members {
-		if coefficients[k], err = s.coefficients(ctx, m.candidate); err != nil {
+		coefficients[k], err = s.coefficients(ctx, m.candidate)
+		if err != nil {
 			return nil, nil, err
 		}
 		weights[k] = m.weight

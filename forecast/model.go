@@ -50,7 +50,8 @@ func Fit(ctx context.Context, series Series, settings *Settings) (*Model, error)
 		return nil, err
 	}
 	m := new(Model)
-	if m.Series, m.future, err = series.split(); err != nil {
+	m.Series, m.future, err = series.split()
+	if err != nil {
 		return nil, err
 	}
 	if err := checkSize(m.Series.Values); err != nil {
@@ -65,13 +66,16 @@ func Fit(ctx context.Context, series Series, settings *Settings) (*Model, error)
 	}
 	m.structure = p.structure
 	m.structure.likelihood, m.structure.widens = own.Likelihood, true
-	if m.structure.seasons, err = p.supportedSeasons(ctx); err != nil {
+	m.structure.seasons, err = p.supportedSeasons(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if m.members, err = p.members(ctx, m.structure); err != nil {
+	m.members, err = p.members(ctx, m.structure)
+	if err != nil {
 		return nil, err
 	}
-	if m.Predictor, err = mixtureOf(m.members); err != nil {
+	m.Predictor, err = mixtureOf(m.members)
+	if err != nil {
 		return nil, err
 	}
 	if err := m.describe(ctx, own.Level); err != nil {
@@ -84,19 +88,24 @@ func Fit(ctx context.Context, series Series, settings *Settings) (*Model, error)
 // outliers. It notes the anomalies on the way.
 func (m *Model) findStructure(ctx context.Context, own Settings) (p *pilot, err error) {
 	s := structure{calendar: newCalendar(m.Series), budget: budgets[own.Effort], rows: m.Series}
-	if s.seasons, err = s.calendar.seasons(m.Series, own.Seasons); err != nil {
+	s.seasons, err = s.calendar.seasons(m.Series, own.Seasons)
+	if err != nil {
 		return nil, err
 	}
-	if s.inputs, m.Warnings, err = newInputs(m.Series, own.Events, s.calendar); err != nil {
+	s.inputs, m.Warnings, err = newInputs(m.Series, own.Events, s.calendar)
+	if err != nil {
 		return nil, err
 	}
-	if p, err = newPilot(ctx, s); err != nil {
+	p, err = newPilot(ctx, s)
+	if err != nil {
 		return nil, err
 	}
-	if p, err = p.settle(ctx); err != nil {
+	p, err = p.settle(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if m.Anomalies, err = p.anomalies(ctx, m.Series); err != nil {
+	m.Anomalies, err = p.anomalies(ctx, m.Series)
+	if err != nil {
 		return nil, err
 	}
 	return p.withoutEpisodes(ctx, m.Anomalies)
@@ -138,7 +147,8 @@ func (m *Model) describe(ctx context.Context, level float64) (err error) {
 	for _, season := range s.seasons {
 		m.Seasons = append(m.Seasons, season.Season)
 	}
-	if m.Shifts, m.Effects, err = s.sizes(ctx, m.members, level); err != nil {
+	m.Shifts, m.Effects, err = s.sizes(ctx, m.members, level)
+	if err != nil {
 		return err
 	}
 	m.Outliers = pick(m.Series.Times, m.Series.placesWithout(s.rows))

@@ -28,7 +28,7 @@ type Curve struct{ Times, Values []float64 }
 // decomposition is some values taken apart, on a model's scale.
 type decomposition struct {
 	trend, shifts []float64
-	walk          []float64 // the part of the trend that can follow a run of odd rows
+	walk          []float64             // the part of the trend that can follow a run of odd rows
 	seasons       map[float64][]float64 // by period
 	// fit is those with the seasons and the effects: all but short memory and noise.
 	fit []float64

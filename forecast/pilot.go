@@ -117,7 +117,8 @@ func (p *pilot) supportedSeasons(ctx context.Context) (supported []season, err e
 	}
 	onSample := best.posterior
 	if len(sample.Y) < len(all.Y) {
-		if onSample, err = best.model.Condition(ctx, sample); err != nil {
+		onSample, err = best.model.Condition(ctx, sample)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -100,10 +100,12 @@ func inputs(t term, x mat.Matrix) (points.Set, error) {
 }
 
 func pairedInputs(t term, x, y mat.Matrix) (left, right points.Set, err error) {
-	if left, err = inputs(t, x); err != nil {
+	left, err = inputs(t, x)
+	if err != nil {
 		return left, right, err
 	}
-	if right, err = inputs(t, y); err == nil && left.Len > 0 && right.Len > 0 && left.Dim != right.Dim {
+	right, err = inputs(t, y)
+	if err == nil && left.Len > 0 && right.Len > 0 && left.Dim != right.Dim {
 		err = fmt.Errorf("%w: one set of points has %d columns and the other %d", ErrData, left.Dim, right.Dim)
 	}
 	return left, right, err

@@ -60,7 +60,8 @@ func readOperands(n expr.Node, combine func(...Kernel) Kernel) (term, error) {
 	parts := make([]Kernel, len(n.Items))
 	for i, item := range n.Items {
 		var err error
-		if parts[i], err = read(item); err != nil {
+		parts[i], err = read(item)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -71,7 +72,8 @@ func (f *form) read(_ expr.Node, args map[string]expr.Node) (_ term, err error) 
 	settings := make([][]float64, len(f.settings))
 	for i, s := range f.settings {
 		if arg, given := args[s.name]; given {
-			if settings[i], err = arg.Floats(); err != nil {
+			settings[i], err = arg.Floats()
+			if err != nil {
 				return nil, err
 			}
 			if len(settings[i]) > 1 && !s.perColumn {
@@ -82,7 +84,8 @@ func (f *form) read(_ expr.Node, args map[string]expr.Node) (_ term, err error) 
 	groups := make([][]Param, len(f.slots))
 	for i, s := range f.slots {
 		if arg, given := args[s.name]; given {
-			if groups[i], err = readParams(arg, s.kind); err != nil {
+			groups[i], err = readParams(arg, s.kind)
+			if err != nil {
 				return nil, err
 			}
 			if len(groups[i]) > 1 && !s.perColumn && s.initial == nil {

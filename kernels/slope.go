@@ -65,7 +65,8 @@ func (o operands) joinJets(moving []bool, join func(a, b jet.Number) jet.Number)
 	parts := make([]jet.Kernel, len(o))
 	for i, part := range o {
 		var err error
-		if parts[i], err = jetOf(part, moving); err != nil {
+		parts[i], err = jetOf(part, moving)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -121,7 +122,8 @@ func (k features) Jet(moving []bool) (jet.Kernel, error) {
 			continue
 		}
 		var err error
-		if slopes[d], err = basis.Slope(k.basis, d); err != nil {
+		slopes[d], err = basis.Slope(k.basis, d)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -14,7 +14,8 @@ func (c *fitCommand) assess(ctx context.Context, f *fitted) (err error) {
 		return err
 	}
 	if f.search != nil || len(kernels.Summands(f.best.Model().Kernel)) > 1 {
-		if f.parts, err = optimize.Explain(ctx, f.best); err != nil {
+		f.parts, err = optimize.Explain(ctx, f.best)
+		if err != nil {
 			return err
 		}
 	}

@@ -154,7 +154,8 @@ func (c *compareCommand) compare(cmd *cobra.Command, base gp.Model, d *dataset) 
 func (c *compareCommand) complete(typed candidate, m gp.Model, d gp.Data) (gp.Model, error) {
 	kernel := typed.text
 	if typed.isBasis {
-		if kernel = "basis(" + kernel + ")"; c.alpha > 0 {
+		kernel = "basis(" + kernel + ")"
+		if c.alpha > 0 {
 			kernel = fmt.Sprintf("fixed(%v)*%s", 1/float64(c.alpha), kernel)
 		}
 		if c.beta > 0 {

@@ -75,7 +75,8 @@ func (c *equivalenceCommand) run(cmd *cobra.Command, args []string) error {
 	d := sinusoidDataset(c.seed)
 	if len(args) > 0 {
 		var err error
-		if d, err = c.data.load(cmd, args[0]); err != nil {
+		d, err = c.data.load(cmd, args[0])
+		if err != nil {
 			return err
 		}
 	}
@@ -117,7 +118,8 @@ func (c *equivalenceCommand) compare(ctx context.Context, d *dataset) (*bothSpac
 	}
 	data := d.data()
 	result := &bothSpaces{source: d, basis: text, givenAlpha: c.alpha, givenBeta: c.beta}
-	if result.Result, err = r.Reestimate(ctx, data, &equivalence.Settings{FixAlpha: c.alpha > 0}); err != nil {
+	result.Result, err = r.Reestimate(ctx, data, &equivalence.Settings{FixAlpha: c.alpha > 0})
+	if err != nil {
 		return nil, err
 	}
 	result.Beta = cmp.Or(float64(c.beta), result.Beta) // as typed, not through its reciprocal
@@ -127,10 +129,12 @@ func (c *equivalenceCommand) compare(ctx context.Context, d *dataset) (*bothSpac
 			"the two sides are compared on %d of the %d rows, since function space takes cubic time; the rest of the report uses them all",
 			mostComparedRows, len(d.y)))
 	}
-	if result.sums, err = result.Posterior.WeightSums(ctx, data.X); err != nil {
+	result.sums, err = result.Posterior.WeightSums(ctx, data.X)
+	if err != nil {
 		return nil, err
 	}
-	if result.compared, err = spread(data, mostComparedRows); err != nil {
+	result.compared, err = spread(data, mostComparedRows)
+	if err != nil {
 		return nil, err
 	}
 	at, err := spread(result.compared, mostComparedPoints)
@@ -147,10 +151,12 @@ func (c *equivalenceCommand) regression(d *dataset) (r equivalence.Regression, t
 	if len(d.inputs) > 1 {
 		text = cmp.Or(c.basis, "polynomial(degree=1)")
 	}
-	if r.Basis, err = basis.Complete(text, d.x); err != nil {
+	r.Basis, err = basis.Complete(text, d.x)
+	if err != nil {
 		return r, "", usagef("--basis: %w", err)
 	}
-	if text, err = basis.Format(r.Basis); err != nil {
+	text, err = basis.Format(r.Basis)
+	if err != nil {
 		return r, "", err
 	}
 	r.Prior.Alpha, r.Noise = cmp.Or(float64(c.alpha), 1), gp.NoiseVariance(1)

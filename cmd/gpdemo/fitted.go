@@ -41,7 +41,8 @@ type fitted struct {
 
 func (c *fitCommand) fit(cmd *cobra.Command, d *dataset) (f *fitted, err error) {
 	f = &fitted{dataset: d, trend: c.model.trend}
-	if f.seen, f.unseen, err = d.split(c.holdout); err != nil {
+	f.seen, f.unseen, err = d.split(c.holdout)
+	if err != nil {
 		return nil, err
 	}
 	if err := checkOutputRows(f.seen, d.outputs()); err != nil {
@@ -187,23 +188,28 @@ func (f *fitted) condition(ctx context.Context, kernel string, m gp.Model) (err 
 	case f.companion.name != "":
 		m.Noise = gp.FixedNoise(0)
 	default:
-		if m, err = optimize.CompleteWith(kernel, m, f.seen); err != nil {
+		m, err = optimize.CompleteWith(kernel, m, f.seen)
+		if err != nil {
 			return err
 		}
 		f.warnings = append(f.warnings, fmt.Sprintf("no --noise was given, so its variance is a guess from the data: %s", short(f.noiseVariance(m))))
 	}
-	if kernel, err = inputs.Arrange(kernel, levels.Columns(f.seen)); err != nil {
+	kernel, err = inputs.Arrange(kernel, levels.Columns(f.seen))
+	if err != nil {
 		return err
 	}
-	if m.Kernel, err = kernels.Parse(kernel); err != nil {
+	m.Kernel, err = kernels.Parse(kernel)
+	if err != nil {
 		return err
 	}
 	m.Trend = levels.Trend(m.Trend, f.seen)
-	if m, f.whySolver, err = withSolver(m, f.seen); err != nil {
+	m, f.whySolver, err = withSolver(m, f.seen)
+	if err != nil {
 		return err
 	}
 	r := &optimize.Result{}
-	if r.Posterior, err = m.Condition(ctx, f.seen); err != nil {
+	r.Posterior, err = m.Condition(ctx, f.seen)
+	if err != nil {
 		return err
 	}
 	for _, p := range m.Params() {

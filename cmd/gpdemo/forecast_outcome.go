@@ -22,16 +22,19 @@ type seriesOutcome struct {
 
 func (c *forecastCommand) forecastOne(ctx context.Context, o *seriesOutcome, s *forecast.Settings) (err error) {
 	if c.holdout > 0 {
-		if o.holdout, err = forecast.Backtest(ctx, o.Series, c.holdout, 1, s); err != nil {
+		o.holdout, err = forecast.Backtest(ctx, o.Series, c.holdout, 1, s)
+		if err != nil {
 			return err
 		}
 		o.model, o.forecast = o.holdout.Model, o.holdout.Forecast
 	}
 	if c.ahead > 0 {
-		if o.model, err = forecast.Fit(ctx, o.Series, s); err != nil {
+		o.model, err = forecast.Fit(ctx, o.Series, s)
+		if err != nil {
 			return err
 		}
-		if o.forecast, err = o.model.Ahead(ctx, c.ahead); err != nil {
+		o.forecast, err = o.model.Ahead(ctx, c.ahead)
+		if err != nil {
 			return err
 		}
 	}
@@ -50,7 +53,8 @@ func (c *forecastCommand) backtestOne(ctx context.Context, o *seriesOutcome, s *
 		horizon = min(horizon, len(past.Times)/4)
 	}
 	var err error
-	if o.backtest, err = forecast.Backtest(ctx, past, horizon, origins, s); err != nil && !byDefault {
+	o.backtest, err = forecast.Backtest(ctx, past, horizon, origins, s)
+	if err != nil && !byDefault {
 		o.warnings = append(o.warnings, "there is no backtest: "+err.Error())
 	}
 }

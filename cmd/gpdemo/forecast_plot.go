@@ -33,7 +33,8 @@ func (c *forecastCommand) draw(cmd *cobra.Command, in *collection, outcomes []se
 	case len(views) == 0:
 		return fmt.Errorf("cannot draw %s: none of the first %d series has a forecast", c.plot, mostShown)
 	case len(outcomes) == 1:
-		if sheet, err = forecastplot.One(cmd.Context(), cmp.Or(views[0].Name, title), views[0]); err != nil {
+		sheet, err = forecastplot.One(cmd.Context(), cmp.Or(views[0].Name, title), views[0])
+		if err != nil {
 			return err
 		}
 	case len(views) < len(outcomes):

@@ -131,7 +131,8 @@ func (f *pointFlags) fromGrid(m *savedModel) (*mat.Dense, error) {
 	}
 	ranges := make([]axis.Range, len(specs))
 	for j, spec := range specs {
-		if ranges[j], err = axis.ParseRange(spec, m.inputs[j].isDate, m.inputs[j].calendar.Clock, m.seen(j)); err != nil {
+		ranges[j], err = axis.ParseRange(spec, m.inputs[j].isDate, m.inputs[j].calendar.Clock, m.seen(j))
+		if err != nil {
 			return nil, usagef("--grid for %s: %w", m.inputs[j].name, err)
 		}
 	}

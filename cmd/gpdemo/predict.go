@@ -97,7 +97,8 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 	// The joint results go first, as it is they that may be refused as too large.
 	out := predictions{points: at, inputs: inputs, target: m.target, level: c.level}
 	if c.samples > 0 {
-		if out.samples, err = m.Sample(ctx, at.x, c.samples, c.seed); err != nil {
+		out.samples, err = m.Sample(ctx, at.x, c.samples, c.seed)
+		if err != nil {
 			return err
 		}
 		timesExposure(out.samples, asked.Exposure)

@@ -41,7 +41,8 @@ func Components(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, err
 	title := sc.target + ": each part along one input, with the others at their medians"
 	if len(sc.inputs) == 1 {
 		title = sc.target + " and its parts"
-		if whole, err = sc.curve(ctx, p, 0); err != nil {
+		whole, err = sc.curve(ctx, p, 0)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -95,7 +96,8 @@ func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
 		}
 		if along[j] == nil {
 			var err error
-			if along[j], err = p.Components(ctx, s.transect(j, at)); err != nil {
+			along[j], err = p.Components(ctx, s.transect(j, at))
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -61,7 +61,8 @@ func (s *scene) byLevel(ctx context.Context, p gp.Predictor, numbers []int, cate
 	pictures := make([]*Picture, len(levels))
 	for i, level := range levels {
 		var err error
-		if pictures[i], err = s.only(category, level).along(ctx, p, numbers); err != nil {
+		pictures[i], err = s.only(category, level).along(ctx, p, numbers)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -69,7 +69,8 @@ func newScene(p gp.Predictor, s *Settings) (*scene, error) {
 		if set.Len == 0 {
 			continue
 		}
-		if columns = cmp.Or(columns, set.Dim); set.Dim != columns {
+		columns = cmp.Or(columns, set.Dim)
+		if set.Dim != columns {
 			return nil, fmt.Errorf("%w: the picture is asked to show inputs of %d and of %d columns", gp.ErrData, columns, set.Dim)
 		}
 		*sets[i] = set

@@ -137,7 +137,8 @@ func (f frame) at(x points.Set) (h points.Set, level, fit []float64, err error) 
 	if f.size == 0 {
 		return h, nil, nil, nil
 	}
-	if h, err = f.functions(x); err != nil {
+	h, err = f.functions(x)
+	if err != nil {
 		return h, nil, nil, err
 	}
 	level, fit = make([]float64, x.Len), make([]float64, x.Len)

@@ -46,7 +46,8 @@ func readColumns(list expr.Node) ([]int, error) {
 	columns := make([]int, len(list.Elements()))
 	for i, item := range list.Elements() {
 		var err error
-		if columns[i], err = item.Int(); err != nil {
+		columns[i], err = item.Int()
+		if err != nil {
 			return nil, err
 		}
 	}

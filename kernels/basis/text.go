@@ -82,7 +82,8 @@ func (d defaults) read(node expr.Node) (Basis, error) {
 		bases := make([]Basis, len(node.Items))
 		for i, item := range node.Items {
 			var err error
-			if bases[i], err = d.read(item); err != nil {
+			bases[i], err = d.read(item)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -151,7 +152,8 @@ func readRows(list expr.Node) ([][]float64, error) {
 	rows := make([][]float64, len(list.Elements()))
 	for i, item := range list.Elements() {
 		var err error
-		if rows[i], err = item.Floats(); err != nil {
+		rows[i], err = item.Floats()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -138,7 +138,8 @@ func readDay(a, b, z field, date string, order Order, c timeOfDay) Reading {
 		return r
 	}
 	yearFirst := on(a, b.value, z.value, c).DayFirst
-	if r.NeedsOrder = strings.Contains(date, "-"); r.NeedsOrder && math.IsNaN(r.DayFirst) {
+	r.NeedsOrder = strings.Contains(date, "-")
+	if r.NeedsOrder && math.IsNaN(r.DayFirst) {
 		r.DayFirst = yearFirst
 	}
 	if !math.IsNaN(yearFirst) {
@@ -170,7 +171,8 @@ func splitFields(date string, f []field) ([]field, bool) {
 			case isFiller(word, len(f)):
 				continue
 			default:
-				if next.value = nameIndex(word, months); next.value == 0 {
+				next.value = nameIndex(word, months)
+				if next.value == 0 {
 					return nil, false
 				}
 			}

@@ -21,7 +21,8 @@ func Check(path string) error {
 	target, old, err := resolve(path)
 	if err == nil && !isStream(path, old) {
 		var f *os.File
-		if f, err = createBeside(target); err == nil {
+		f, err = createBeside(target)
+		if err == nil {
 			err = errors.Join(f.Close(), os.Remove(f.Name()))
 		}
 	}

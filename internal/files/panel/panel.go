@@ -109,7 +109,8 @@ func Keys(rows []int, time *table.Column, by, candidates []*table.Column) []*tab
 			return nil
 		}
 		keys = append(keys, best)
-		if left = Repeats(Split(rows, keys), time); left <= stray {
+		left = Repeats(Split(rows, keys), time)
+		if left <= stray {
 			return keys
 		}
 	}

@@ -126,7 +126,8 @@ func (s *Sample) reweigh() error {
 		}
 		s.Weights[i] = s.logTargets[i] - floats.LogSumExp(terms)
 	}
-	if s.LogIntegral = floats.LogSumExp(s.Weights); math.IsInf(s.LogIntegral, 0) || math.IsNaN(s.LogIntegral) {
+	s.LogIntegral = floats.LogSumExp(s.Weights)
+	if math.IsInf(s.LogIntegral, 0) || math.IsNaN(s.LogIntegral) {
 		return ErrNoSupport
 	}
 	for i, w := range s.Weights {

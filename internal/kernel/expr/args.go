@@ -45,7 +45,8 @@ func (n Node) Floats() ([]float64, error) {
 	values := make([]float64, len(items))
 	for i, item := range items {
 		var err error
-		if values[i], err = item.Float(); err != nil {
+		values[i], err = item.Float()
+		if err != nil {
 			return nil, err
 		}
 	}

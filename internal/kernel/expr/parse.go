@@ -101,7 +101,8 @@ func (p *parser) chain(kind Kind, operator string, operand func() (Node, error))
 func (p *parser) operand() (n Node, err error) {
 	n = p.here()
 	if p.accept("(") {
-		if n, err = p.sum(); err == nil && !p.accept(")") {
+		n, err = p.sum()
+		if err == nil && !p.accept(")") {
 			err = p.unexpected(`")"`)
 		}
 		return n, err
@@ -117,7 +118,8 @@ func (p *parser) operand() (n Node, err error) {
 	}
 	if token := numberToken.FindString(p.rest()); token != "" {
 		p.offset += len(token)
-		if n.Value, err = strconv.ParseFloat(token, 64); err != nil {
+		n.Value, err = strconv.ParseFloat(token, 64)
+		if err != nil {
 			return n, n.Errorf("the number %.40s is out of range", token)
 		}
 		return n, nil

@@ -35,7 +35,8 @@ func Arrange(text string, columns []Column) (string, error) {
 	a := arranger{columns: columns, covered: map[int]bool{}}
 	if len(a.categories(all)) > 0 {
 		var err error
-		if syntax, err = a.arrange(syntax); err != nil {
+		syntax, err = a.arrange(syntax)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -19,7 +19,8 @@ func (s *solution) Predict(ctx context.Context, q solver.Query) (out solver.Pred
 	k, n := q.Kernel(s.problem.Kernel), s.problem.X.Len
 	out.Means = linalg.New(q.X.Len, s.problem.Y.Dim)
 	if q.Detail >= solver.Variances {
-		if out.Variances, err = kernels.Diag(k, q.X); err != nil {
+		out.Variances, err = kernels.Diag(k, q.X)
+		if err != nil {
 			return out, err
 		}
 	}

@@ -21,7 +21,8 @@ type layout struct {
 
 func newLayout(ctx context.Context, m metric, x points.Set, width int, keepOrder bool) (l *layout, err error) {
 	l = &layout{metric: m, x: x, keepOrder: keepOrder}
-	if l.pyramid, err = newPyramid(ctx, m.place(x), keepOrder); err != nil {
+	l.pyramid, err = newPyramid(ctx, m.place(x), keepOrder)
+	if err != nil {
 		return nil, err
 	}
 	l.earlier, err = l.pyramid.earlier(ctx, width, keepOrder)
@@ -52,7 +53,8 @@ func newPyramid(ctx context.Context, placed points.Set, keepOrder bool) (p *pyra
 			p.rows[i] = i
 		}
 	} else {
-		if p.rows, err = nearest.Maximin(ctx, placed); err != nil {
+		p.rows, err = nearest.Maximin(ctx, placed)
+		if err != nil {
 			return nil, err
 		}
 		p.placed = placed.Pick(p.rows)

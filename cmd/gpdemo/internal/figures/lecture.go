@@ -49,7 +49,8 @@ func New(ctx context.Context, s Settings) (*Lecture, error) {
 		return l, nil
 	}
 	var err error
-	if l.rows, err = newSeries(*s.Data); err != nil {
+	l.rows, err = newSeries(*s.Data)
+	if err != nil {
 		return nil, err
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(l.rows.x)))) < 4 {
