@@ -31,6 +31,23 @@ type matern struct {
 	nu float64
 }
 
+// withDerivative has a closed form at 0, where the narrow bumps that the mixture
+// leaves out would still count.
+func (p matern) withDerivative(r2 float64) (value, derivative float64) {
+	if r2 == 0 && p.nu <= 1 {
+		return 1, math.Inf(-1)
+	}
+	if r2 == 0 {
+		return 1, -p.nu / (p.nu - 1) / 2
+	}
+	for _, b := range p.within(r2) {
+		height := b.weight * math.Exp(-b.precision/2*r2)
+		value += height
+		derivative -= height * b.precision / 2
+	}
+	return value, derivative
+}
+
 func (p matern) traits() profileTraits {
 	t := maternTraits(p.nu)
 	t.slowdown = 297

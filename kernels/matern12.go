@@ -33,4 +33,9 @@ func (matern12) fill(value, slope, r2 []float64, t tile.Tile) {
 	}
 }
 
+func (p matern12) withDerivative(r2 float64) (value, derivative float64) {
+	value = p.at(r2)
+	return value, -value / (2 * math.Sqrt(r2))
+}
+
 func (matern12) traits() profileTraits { return maternTraits(0.5) }

@@ -34,4 +34,10 @@ func (matern32) fill(value, slope, r2 []float64, t tile.Tile) {
 	vecmath.MulAdd(value, value, z)
 }
 
+func (matern32) withDerivative(r2 float64) (value, derivative float64) {
+	z := math.Sqrt(3 * r2)
+	decay := math.Exp(-z)
+	return (1 + z) * decay, -1.5 * decay
+}
+
 func (matern32) traits() profileTraits { return maternTraits(1.5) }

@@ -36,4 +36,10 @@ func (matern52) fill(value, slope, r2 []float64, t tile.Tile) {
 	}
 }
 
+func (matern52) withDerivative(r2 float64) (value, derivative float64) {
+	z := math.Sqrt(5 * r2)
+	decay := math.Exp(-z)
+	return (1 + z + z*z/3) * decay, -5.0 / 6 * (1 + z) * decay
+}
+
 func (matern52) traits() profileTraits { return maternTraits(2.5) }

@@ -22,6 +22,8 @@ type profile interface {
 	// fill stores k in value and, unless slope is nil, −2·dk/dr² in slope.
 	// The slope may be anything finite at r² = 0.
 	fill(value, slope, r2 []float64, t tile.Tile)
+	// withDerivative returns k and dk/dr², which is −∞ at 0 if the functions are jagged.
+	withDerivative(r2 float64) (value, derivative float64)
 	traits() profileTraits
 }
 

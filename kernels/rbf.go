@@ -27,6 +27,11 @@ func (rbf) fill(value, slope, r2 []float64, _ tile.Tile) {
 	copy(slope, value)
 }
 
+func (p rbf) withDerivative(r2 float64) (value, derivative float64) {
+	value = p.at(r2)
+	return value, -value / 2
+}
+
 func (rbf) traits() profileTraits {
 	return profileTraits{precision: func(*rand.Rand) float64 { return 1 }}
 }

@@ -46,6 +46,11 @@ func (p rq) addShapeGradient(grad, w, value, slope, r2 []float64, t tile.Tile) {
 	grad[0] += vecmath.Dot(w, derivative)*0.5/p.alpha - vecmath.Dot(w, logs)
 }
 
+func (p rq) withDerivative(r2 float64) (value, derivative float64) {
+	value = p.at(r2)
+	return value, -value / (2 + r2/p.alpha)
+}
+
 func (p rq) traits() profileTraits {
 	return profileTraits{precision: func(random *rand.Rand) float64 { return unitGamma(p.alpha, random) }}
 }

@@ -26,7 +26,7 @@ func (l leaf) Jet(moving []bool) (jet.Kernel, error) {
 	}
 	formula, ok := l.formula.(smooth)
 	if r, isRadial := l.formula.(radial); isRadial {
-		formula, ok = r.smooth()
+		ok = r.isSmooth()
 	}
 	if !ok {
 		return nil, fmt.Errorf("%w: the functions of %s have no slope, as they are jagged; "+

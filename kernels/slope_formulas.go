@@ -85,29 +85,15 @@ func (k arcsine) jet(x, y []jet.Number) jet.Number {
 	return tan.Chain(math.Atan(tan.Value), first, -2*tan.Value*first*first).Scale(2 / math.Pi)
 }
 
-// smoothProfile is a profile whose derivative by r² is finite at 0.
-type smoothProfile interface {
-	// withDerivative returns k and dk/dr².
-	withDerivative(r2 float64) (value, derivative float64)
-}
-
-type smoothRadial struct {
-	lengths []float64
-	profile smoothProfile
-}
-
-// smooth returns k as a smooth formula, if it is one.
-func (k radial) smooth() (smooth, bool) {
-	if m, ok := k.profile.(matern); ok && m.nu <= 1 {
-		return nil, false
-	}
-	p, ok := k.profile.(smoothProfile)
-	return smoothRadial{k.lengths, p}, ok
+// isSmooth reports whether the functions have a slope. A jagged kernel has a cusp at r = 0.
+func (k radial) isSmooth() bool {
+	_, derivative := k.profile.withDerivative(0)
+	return !math.IsInf(derivative, 0)
 }
 
 // jet leaves out the profile's second derivative. Where the points coincide, it
 // multiplies derivatives of r² that vanish.
-func (k smoothRadial) jet(x, y []jet.Number) jet.Number {
+func (k radial) jet(x, y []jet.Number) jet.Number {
 	var r2 jet.Number
 	for d := range x {
 		step := x[d].Minus(y[d]).Scale(1 / perColumn(k.lengths, d))
@@ -118,40 +104,4 @@ func (k smoothRadial) jet(x, y []jet.Number) jet.Number {
 	}
 	value, derivative := k.profile.withDerivative(r2.Value)
 	return r2.Chain(value, derivative, 0)
-}
-
-func (p rbf) withDerivative(r2 float64) (value, derivative float64) {
-	value = p.at(r2)
-	return value, -value / 2
-}
-
-func (p rq) withDerivative(r2 float64) (value, derivative float64) {
-	value = p.at(r2)
-	return value, -value / (2 + r2/p.alpha)
-}
-
-func (matern32) withDerivative(r2 float64) (value, derivative float64) {
-	z := math.Sqrt(3 * r2)
-	decay := math.Exp(-z)
-	return (1 + z) * decay, -1.5 * decay
-}
-
-func (matern52) withDerivative(r2 float64) (value, derivative float64) {
-	z := math.Sqrt(5 * r2)
-	decay := math.Exp(-z)
-	return (1 + z + z*z/3) * decay, -5.0 / 6 * (1 + z) * decay
-}
-
-// withDerivative has a closed form at 0, where the narrow bumps that the mixture
-// leaves out would still count.
-func (p matern) withDerivative(r2 float64) (value, derivative float64) {
-	if r2 == 0 {
-		return 1, -p.nu / (p.nu - 1) / 2
-	}
-	for _, b := range p.within(r2) {
-		height := b.weight * math.Exp(-b.precision/2*r2)
-		value += height
-		derivative -= height * b.precision / 2
-	}
-	return value, derivative
 }
