@@ -50,7 +50,7 @@ func formatRow(r row, results []result, ratio float64, relation string, missed b
 		others = append(others, other.name+": "+other.String())
 	}
 	if r.target > 0 {
-		targets = append(targets, mark(fmt.Sprintf("%s %g×", relation, r.target), missed))
+		targets = append(targets, mark(fmt.Sprintf("%s %.3g×", relation, r.target), missed))
 	}
 	if r.limitMB > 0 {
 		targets = append(targets, mark(fmt.Sprintf("≤ %g MB", r.limitMB), results[0].PeakMB > r.limitMB))

@@ -62,21 +62,22 @@ func (m Model) Evaluator(ctx context.Context, d Data) (*Evaluator, error) {
 // digits, which is several times faster. Its calls then run one at a time.
 // It shares the buffers of e, and costs next to nothing.
 func (e *Evaluator) Warm() *Evaluator {
-	if !e.problem.Loops() {
+	if !e.problem.Iterative() {
 		return e
 	}
 	return &Evaluator{shared: e.shared, start: &warmStart{}}
 }
 
 // Rough returns an evaluator for an optimiser's way to a maximum. Its evidence is
-// exact, and its gradient an estimate that takes about half the time, and that is
-// zero a few hundredths of log evidence below the maximum. It shares the buffers of e.
+// exact. Its gradient uses Hutchinson's trace estimator, and takes about half the time.
+// An ascent on it stops a few hundredths short of the maximum log evidence. It shares
+// the buffers of e.
 //
 // It returns e itself where that would save little: with any solver but [Dense],
 // under a [Likelihood] or [VaryingNoise], and with few rows for the parameters.
 func (e *Evaluator) Rough() *Evaluator {
 	estimator, ok := e.solver.algorithm().(solver.Estimator)
-	if !ok || e.problem.Loops() || !estimator.Estimates(e.problem.Gaussian()) {
+	if !ok || e.problem.Iterative() || !estimator.Estimates(e.problem.Gaussian()) {
 		return e
 	}
 	return &Evaluator{shared: e.shared, rough: true}

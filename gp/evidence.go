@@ -11,7 +11,8 @@ type Evidence struct {
 	ChiSquare float64
 	Freedom   int
 	// Restricted says that a trend's flat prior was integrated out, with
-	// density 1. Log then compares only with models that have the same trend.
+	// density 1, as in restricted maximum likelihood (REML). Log then compares
+	// only with models that have the same trend.
 	Restricted bool
 	// LowerBound says that Log is a lower bound, from [Inducing]. Unexplained
 	// is then the share of the prior variance at the rows that the inducing

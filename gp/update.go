@@ -83,7 +83,7 @@ func (p *Posterior) hasDoubled(rows int) bool {
 
 // extend conditions on all the rows, of which more are new, with p's solver as it is.
 func (p *Posterior) extend(ctx context.Context, all, more dataset) (*Posterior, error) {
-	if p.inner.Loops() {
+	if p.inner.Iterative() {
 		return p.conditionAgain(ctx, all)
 	}
 	problem, err := p.inner.Append(all.rows(), more.rows())

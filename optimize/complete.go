@@ -61,11 +61,12 @@ func CompleteWith(expr string, base gp.Model, d gp.Data) (gp.Model, error) {
 	if err := kernels.Check(written, stats.X); err != nil {
 		return gp.Model{}, err
 	}
-	// Completing with two different stand-ins shows which values were left out.
+	// Build the model twice, with each omitted value set to 1 and then to 2. The
+	// parameters that differ are the omitted ones, and get start values from the data.
 	var models [2]gp.Model
 	for i := range models {
-		c := completer{stats: stats, standIn: float64(i + 1)}
-		models[i], err = c.model(expr, withNoise(base, c.standIn, d))
+		c := completer{stats: stats, placeholder: float64(i + 1)}
+		models[i], err = c.model(expr, withNoise(base, c.placeholder, d))
 		if err != nil {
 			return gp.Model{}, err
 		}

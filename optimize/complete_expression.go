@@ -14,8 +14,8 @@ import (
 
 // completer writes out what an expression leaves out, with a stand-in for each value.
 type completer struct {
-	stats   *datastats.Summary
-	standIn float64
+	stats       *datastats.Summary
+	placeholder float64
 }
 
 func (c completer) model(text string, m gp.Model) (gp.Model, error) {
@@ -52,7 +52,7 @@ func (c completer) withVariances(n expr.Node) expr.Node {
 	if len(sums) > 0 {
 		return n
 	}
-	return expr.Node{Kind: expr.Product, Items: []expr.Node{expr.NewNumber(c.standIn), n}}
+	return expr.Node{Kind: expr.Product, Items: []expr.Node{expr.NewNumber(c.placeholder), n}}
 }
 
 // factorsOf returns what n multiplies. It looks through products, and through
@@ -135,7 +135,7 @@ func (c completer) fillArguments(call expr.Node, args map[string]expr.Node, colu
 	}
 	omitted := map[string][]float64{}
 	for _, p := range node.Params {
-		omitted[p.Name] = []float64{c.standIn}
+		omitted[p.Name] = []float64{c.placeholder}
 		if p.Kind == kernels.Length {
 			omitted[p.Name] = slices.Repeat(omitted[p.Name], len(columns))
 		}

@@ -187,8 +187,10 @@ func (d diagnosis) evidenceWithoutSignal(ctx context.Context) float64 {
 	noisy := m
 	noisy.Noise = nil
 	models := []gp.Model{withTotalNoise(noisy, d.Stats), m}
-	if m.Likelihood == nil && len(d.FreeNoises()) == 1 && len(d.Params) == d.Tree.To+1 && !d.Stats.HasKnownNoise() {
-		models = models[:1] // that is the best of all even noises
+	noiseParams := len(d.Params) - d.Tree.To
+	oneFreeNoise := m.Likelihood == nil && noiseParams == 1 && len(d.FreeNoises()) == 1
+	if oneFreeNoise && !d.Stats.HasKnownNoise() {
+		models = models[:1] // without a kernel, the data's variance is the best constant noise
 	}
 	for _, m := range models {
 		p, err := m.Condition(ctx, d.Stats.Data)

@@ -2,6 +2,7 @@ package optimize
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -39,7 +40,7 @@ func DiagnoseResiduals(p gp.Predictor, heldOut *gp.Marginals) ([]Warning, error)
 		z := heldOut.Z(i, y[i])
 		return z * z
 	})
-	r.shaped = len(inspect.Observation(best.Model()).Params()) > 0
+	r.hasDispersion = r.counts && len(inspect.Observation(best.Model()).Params()) > 0
 	return slices.Concat(r.checkOutliers(), r.checkKind(heldOut)), nil
 }
 
@@ -53,8 +54,9 @@ func heaviest(p gp.Predictor) (*gp.Posterior, error) {
 
 // residuals are each row's squared z under the other rows.
 type residuals struct {
-	y, squares     []float64
-	counts, shaped bool
+	y, squares    []float64
+	counts        bool
+	hasDispersion bool // the counts may vary more than Poisson counts
 }
 
 func (r residuals) checkOutliers() []Warning {
@@ -63,11 +65,11 @@ func (r residuals) checkOutliers() []Warning {
 	if r.counts {
 		remedy = "the negbin likelihood (--likelihood negbin) allows for more"
 	}
-	if r.counts && !r.shaped && floats.Sum(r.squares) > 1.5*n+4*math.Sqrt(2*n) {
+	if r.counts && !r.hasDispersion && floats.Sum(r.squares) > 1.5*n+4*math.Sqrt(2*n) {
 		return []Warning{warn(Misfit, "the counts vary %.1f times as much as Poisson counts would, so the intervals are too narrow; %s",
 			floats.Sum(r.squares)/n, remedy)}
 	}
-	if r.counts && r.shaped {
+	if r.hasDispersion {
 		remedy = "correct or remove it if it is wrong"
 	}
 	worst := floats.MaxIdx(r.squares)
@@ -132,4 +134,21 @@ func setAside(weights []float64) []Warning {
 		named += fmt.Sprintf(" and %d more", len(rows)-mostNamed)
 	}
 	return []Warning{warnOfRows(SetAside, fmt.Sprintf("%d of the %d rows count for little, as outliers; the farthest first: %s", len(rows), len(weights), named), rows...)}
+}
+
+// heldOutResiduals returns m's leave-one-out errors on its own scale, or nil if they cannot be had.
+func heldOutResiduals(ctx context.Context, m gp.Model, d gp.Data) []float64 {
+	p, err := m.Condition(ctx, d)
+	if err != nil {
+		return nil
+	}
+	heldOut, err := p.LeaveOneOut(ctx)
+	if err != nil {
+		return nil
+	}
+	residuals := datastats.Latent(m, d)
+	if heldOut.LinkMean != nil {
+		floats.Sub(residuals, heldOut.LinkMean)
+	}
+	return residuals
 }

@@ -44,8 +44,8 @@ type Run struct {
 }
 
 // Fit returns the parameters of m that maximise the evidence of d (type-II
-// maximum likelihood). It never changes the model's structure, a fixed
-// parameter or one that is 0. With few rows for its parameters the maximum is too
+// maximum likelihood, or REML if m has a trend). It never changes the model's structure,
+// a fixed parameter or one that is 0. With few rows for its parameters the maximum is too
 // sure of itself: a warning of the kind [FewRows] says so, and [Marginalize] mends it.
 //
 // It ascends by bounded L-BFGS on the analytic gradient, from the given values
@@ -90,6 +90,12 @@ func maximize(ctx context.Context, space *hyper.Space, s Settings) (*Result, err
 	return result, nil
 }
 
+// maximizeDistinct is Fit on rows of which none is a copy.
+//
+// If a gradient is cheap, every restart runs on all rows (fit_restarts.go), and the
+// best are polished (fit_refine.go). Otherwise the restarts run on a subsample
+// (fit_screening.go) under successive halving (fit_race.go), and the survivors go
+// on to ever larger subsamples (fit_rung.go).
 func maximizeDistinct(ctx context.Context, space *hyper.Space, s Settings) (*Result, error) {
 	if len(space.Free) == 0 {
 		return newResult(ctx, space, space.Model)
@@ -104,7 +110,7 @@ func maximizeDistinct(ctx context.Context, space *hyper.Space, s Settings) (*Res
 	}
 	var best *ascent
 	if screening.usesAllRows() {
-		best, err = polishRecords(ctx, ascents, s)
+		best, err = polishImprovements(ctx, ascents, s)
 	} else {
 		best, err = refine(ctx, space, screening, ascents, s)
 	}

@@ -38,11 +38,11 @@ func subsampleFor(m gp.Model, stats *datastats.Summary, n int) (datastats.Subsam
 	return stats.Subsample(n)
 }
 
-// toleranceFor is costlyTolerance under m's solver. On many rows, the error of a
+// toleranceFor is negligibleGain under m's solver. On many rows, the error of a
 // nearest-neighbour evidence is some thousandths a row, and dwarfs a fine tolerance.
 func toleranceFor(m gp.Model, rows int) float64 {
 	if isLocal(m) {
-		return max(costlyTolerance(rows), 1e-4*float64(rows-2000))
+		return max(negligibleGain(rows), 1e-4*float64(rows-2000))
 	}
-	return costlyTolerance(rows)
+	return negligibleGain(rows)
 }

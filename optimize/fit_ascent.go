@@ -10,17 +10,17 @@ import (
 
 // Tolerances on the gain in log evidence from one step.
 const (
-	roughTolerance = 2e-3 // enough to rank optima
-	loopTolerance  = 1e-5
-	fineTolerance  = 1e-9 // per hundred rows, as rounding grows with them
+	rankingTolerance   = 2e-3 // enough to rank optima
+	iterativeTolerance = 1e-5
+	fineTolerance      = 1e-9 // per hundred rows, as rounding grows with them
 )
 
 const maxSteps = 1000
 
-// costlyTolerance is the tolerance where steps are costly. A gain of 0.01 is a
-// move of a seventh of a standard error; with many rows, a millionth a row is
-// too little for any prediction to show.
-func costlyTolerance(rows int) float64 { return max(0.01, 1e-6*float64(rows)) }
+// negligibleGain is a gain in log evidence that is not worth a costly step.
+// A gain of 0.01 is a move of a seventh of a standard error; with many rows, a
+// millionth a row is too little for any prediction to show.
+func negligibleGain(rows int) float64 { return max(0.01, 1e-6*float64(rows)) }
 
 // ascent is a run of L-BFGS up the log evidence from one start.
 type ascent struct {
@@ -52,7 +52,7 @@ func (a *ascent) logEvidence() float64 { return -a.Value }
 // convergenceWarnings says so if the ascent ended where the gradient still
 // promises a gain that matters.
 func (a *ascent) convergenceWarnings() []Warning {
-	negligible := 50 * costlyTolerance(a.freedom)
+	negligible := 50 * negligibleGain(a.freedom)
 	switch {
 	case a.status == lbfgs.Converged || a.ExpectedGain() < negligible:
 		return nil

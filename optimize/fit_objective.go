@@ -18,7 +18,7 @@ type objective struct {
 	space         *hyper.Space
 	evaluator     *gp.Evaluator
 	origin, scale []float64
-	freedom       int // the rows that it sees, less those that the trend uses up
+	freedom       int // its rows less the trend's functions; known after the first evaluation
 }
 
 func newObjective(space *hyper.Space, e *gp.Evaluator, origin []float64) *objective {

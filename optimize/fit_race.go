@@ -34,7 +34,7 @@ func race(ctx context.Context, ascents []*ascent, tolerance, margin float64, don
 		for i, a := range running {
 			ahead := ranking[:slices.Index(ranking, a)]
 			hopeless := len(ahead) >= places || a.prospect(gains[i]) < ranking[0].logEvidence()-margin
-			if a.status != lbfgs.OutOfSteps || round*stepsPerRound >= maxSteps || hopeless || slices.ContainsFunc(ahead, a.isNear) {
+			if a.status != lbfgs.Unfinished || round*stepsPerRound >= maxSteps || hopeless || slices.ContainsFunc(ahead, a.isNear) {
 				done()
 			} else {
 				next = append(next, a)
@@ -79,7 +79,7 @@ func contenders(ascents []*ascent, count int, margin float64) (kept []*ascent) {
 		}
 		// Along a flat ridge, ascents end far apart but at the same height.
 		same := func(other *ascent) bool {
-			return a.isNear(other) || other.logEvidence()-a.logEvidence() < 20*costlyTolerance(a.freedom)
+			return a.isNear(other) || other.logEvidence()-a.logEvidence() < 20*negligibleGain(a.freedom)
 		}
 		if !slices.ContainsFunc(kept, same) {
 			kept = append(kept, a)

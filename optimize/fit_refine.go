@@ -10,14 +10,14 @@ import (
 	"example.com/covary/internal/fitting/lbfgs"
 )
 
-// polishRecords takes to full precision each ascent on all rows that beats all
+// polishImprovements takes to full precision each ascent on all rows that beats all
 // those before it, and returns the best. What happens to an ascent depends on
 // no later one, so more of them cannot make the result worse.
-func polishRecords(ctx context.Context, ascents []*ascent, s Settings) (best *ascent, failure error) {
-	step, record := s.stage("refining", len(ascents)), math.Inf(-1)
+func polishImprovements(ctx context.Context, ascents []*ascent, s Settings) (best *ascent, failure error) {
+	step, bestSoFar := s.stage("refining", len(ascents)), math.Inf(-1)
 	for _, a := range ascents {
-		if a != nil && a.logEvidence() >= record+roughTolerance {
-			record = a.logEvidence()
+		if a != nil && a.logEvidence() >= bestSoFar+rankingTolerance {
+			bestSoFar = a.logEvidence()
 			polished, err := polish(ctx, a)
 			failure = cmp.Or(failure, err)
 			// Near ties go to the earlier ascent, so that rounding does not pick the winner.
@@ -37,13 +37,13 @@ func polish(ctx context.Context, a *ascent) (*ascent, error) {
 	stats := a.space.Stats
 	if adapts(a.space.Model) {
 		all := &rung{space: a.space, rows: datastats.Subsample{Data: stats.Data}}
-		if err := a.run(ctx, roughTolerance/100, maxSteps); err != nil {
+		if err := a.run(ctx, rankingTolerance/100, maxSteps); err != nil {
 			return nil, err
 		}
-		return all.readapt(ctx, a, roughTolerance/100)
+		return all.readapt(ctx, a, rankingTolerance/100)
 	}
-	if stats.Observation.Loops() { // its gradient has too few digits for more
-		return a, a.run(ctx, loopTolerance, maxSteps)
+	if stats.Observation.Iterative() { // its gradient has too few digits for more
+		return a, a.run(ctx, iterativeTolerance, maxSteps)
 	}
 	tolerance := fineTolerance * max(1, float64(stats.X.Len)/100)
 	err := a.run(ctx, tolerance, maxSteps)
@@ -52,7 +52,7 @@ func polish(ctx context.Context, a *ascent) (*ascent, error) {
 }
 
 // refine carries the best optima of a subsample up to all rows, by way of larger
-// subsamples. Each rung starts near its top, with the curvature of the one
+// subsamples. Each rung starts near its maximum, with the curvature of the one
 // below, and passes on fewer optima; so few costly steps are left for the last.
 func refine(ctx context.Context, space *hyper.Space, on screening, ascents []*ascent, s Settings) (*ascent, error) {
 	rows := len(on.Origin)
@@ -60,10 +60,7 @@ func refine(ctx context.Context, space *hyper.Space, on screening, ascents []*as
 	if len(leaders) == 0 {
 		return nil, nil
 	}
-	// As in a warm start, the given values may beat what a subsample can tell. If
-	// they are that good, the subsample cannot put them far behind.
-	given, err := on.evaluator.Evidence(ctx, space.Given())
-	warm := err != nil || given.Log > leaders[0].logEvidence()-subsampleMargin(rows)-float64(len(space.Free))
+	tryGiven := givenMayWin(ctx, space, on, leaders[0])
 
 	rungs := subsampleRungs(space, leaders[0].values(), rows)
 	step := s.stage("refining", len(rungs)+1)
@@ -79,7 +76,7 @@ func refine(ctx context.Context, space *hyper.Space, on screening, ascents []*as
 
 	all := &rung{space: space, rows: datastats.Subsample{Data: space.Stats.Data}}
 	entrants, err := all.enter(ctx, leaders)
-	if warm {
+	if tryGiven {
 		a, failure := all.start(ctx, space.Given())
 		if failure == nil {
 			a.inherit(leaders[0])
@@ -92,11 +89,20 @@ func refine(ctx context.Context, space *hyper.Space, on screening, ascents []*as
 	return all.finish(ctx, entrants)
 }
 
-// finish takes the best of the entrants on all rows to its top.
+// givenMayWin reports whether the model's own values are worth a try on all rows. After
+// an earlier fit they can beat any optimum of the subsample, but then the subsample
+// cannot put them far behind. If it cannot evaluate them, it cannot rule them out.
+func givenMayWin(ctx context.Context, space *hyper.Space, on screening, leader *ascent) bool {
+	given, err := on.evaluator.Evidence(ctx, space.Given())
+	margin := subsampleMargin(len(on.Origin)) + float64(len(space.Free))
+	return err != nil || given.Log > leader.logEvidence()-margin
+}
+
+// finish takes the best of the entrants on all rows to its maximum.
 func (r *rung) finish(ctx context.Context, entrants []*ascent) (*ascent, error) {
 	tolerance := toleranceFor(r.space.Model, r.space.Stats.X.Len)
 	approach := tolerance
-	if r.isRough() { // smaller gains are lost in the error of the gradient
+	if r.estimatesGradient() { // smaller gains are lost in the error of the gradient
 		approach *= 10
 	}
 	err := overtake(ctx, entrants, approach, 0)
@@ -104,10 +110,10 @@ func (r *rung) finish(ctx context.Context, entrants []*ascent) (*ascent, error) 
 		return nil, err
 	}
 	best := byEvidence(entrants)[0]
-	if isLocal(r.space.Model) { // its neighbours were chosen on this rung, close to the top
+	if isLocal(r.space.Model) { // its neighbours were chosen on this rung, close to the maximum
 		return best, ctx.Err()
 	}
-	if r.isRough() {
+	if r.estimatesGradient() {
 		best, err = r.finishExactly(ctx, best, tolerance)
 		if err != nil {
 			return nil, err
@@ -117,7 +123,7 @@ func (r *rung) finish(ctx context.Context, entrants []*ascent) (*ascent, error) 
 	return r.readapt(ctx, best, tolerance)
 }
 
-// overtake runs the first of the ascents to its top, and each of the others for
+// overtake runs the first of the ascents to its maximum, and each of the others for
 // as long as it has a prospect of coming within margin of the best.
 func overtake(ctx context.Context, ascents []*ascent, tolerance, margin float64) error {
 	const stepsPerRound = 2
@@ -127,7 +133,7 @@ func overtake(ctx context.Context, ascents []*ascent, tolerance, margin float64)
 	best := ascents[0]
 	for _, a := range ascents[1:] {
 		var gain float64
-		for steps := 0; steps < maxSteps && a.status == lbfgs.OutOfSteps; steps += stepsPerRound {
+		for steps := 0; steps < maxSteps && a.status == lbfgs.Unfinished; steps += stepsPerRound {
 			before := a.logEvidence()
 			if before < best.logEvidence() && (a.prospect(gain) < best.logEvidence()-margin || a.isNear(best)) {
 				break

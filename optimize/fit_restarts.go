@@ -31,11 +31,11 @@ func runRestarts(ctx context.Context, space *hyper.Space, on screening, s Settin
 			return nil
 		}
 		defer step()
-		return a.run(ctx, roughTolerance, maxSteps)
+		return a.run(ctx, rankingTolerance, maxSteps)
 	})
 	if err == nil && !on.usesAllRows() {
 		rows := len(on.Origin)
-		err = race(ctx, byEvidence(ascents), 3*costlyTolerance(rows), subsampleMargin(rows), step)
+		err = race(ctx, byEvidence(ascents), 3*negligibleGain(rows), subsampleMargin(rows), step)
 	}
 	for n, a := range ascents {
 		if a != nil {
@@ -55,7 +55,7 @@ func startingPoint(ctx context.Context, space *hyper.Space, e *gp.Evaluator, see
 	}
 	rng := rand.New(rand.NewPCG(seed, uint64(n)))
 	size := []int{12, 32, 4}[n%3]
-	if space.Stats.Observation.Loops() { // without a gradient, a loop is hardly cheaper
+	if space.Stats.Observation.Iterative() { // the evidence alone then costs nearly as much as its gradient
 		size = (size + 2) / 3
 	}
 	batch := make([][]float64, size)

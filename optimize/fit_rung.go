@@ -57,10 +57,10 @@ func (r *rung) start(ctx context.Context, values []float64) (*ascent, error) {
 	return newAscent(ctx, r.space, r.evaluator.Rough(), values)
 }
 
-// isRough reports whether the ascents that have started on this rung follow an estimate of the gradient.
-func (r *rung) isRough() bool { return r.evaluator.Rough() != r.evaluator }
+// estimatesGradient reports whether the ascents that have started on this rung follow an estimate of the gradient.
+func (r *rung) estimatesGradient() bool { return r.evaluator.Rough() != r.evaluator }
 
-// finishExactly takes a rough ascent from near its top to the top.
+// finishExactly takes a rough ascent from near its maximum to the maximum.
 func (r *rung) finishExactly(ctx context.Context, rough *ascent, tolerance float64) (*ascent, error) {
 	a, err := newAscent(ctx, r.space, r.evaluator, rough.values())
 	if err != nil {
@@ -89,11 +89,11 @@ func (r *rung) enter(ctx context.Context, from []*ascent) (entrants []*ascent, f
 	if len(entrants) == 0 {
 		return nil, failure
 	}
-	// All have come equally far from their tops below, so they can be compared at once.
+	// All have come equally far from their maxima below, so they can be compared at once.
 	return contenders(entrants, len(entrants), subsampleMargin(len(r.rows.Y))/4), nil
 }
 
-// ascend continues the ascents on a subsample, whose top is only near that of
+// ascend continues the ascents on a subsample, whose maximum is only near that of
 // all rows and so is not worth finding precisely.
 func (r *rung) ascend(ctx context.Context, from []*ascent) ([]*ascent, error) {
 	entrants, err := r.enter(ctx, from)
@@ -101,10 +101,10 @@ func (r *rung) ascend(ctx context.Context, from []*ascent) ([]*ascent, error) {
 		return nil, err
 	}
 	rows := len(r.rows.Y)
-	return entrants, overtake(ctx, entrants, max(30*costlyTolerance(rows), toleranceFor(r.space.Model, rows)), subsampleMargin(rows)/4)
+	return entrants, overtake(ctx, entrants, max(30*negligibleGain(rows), toleranceFor(r.space.Model, rows)), subsampleMargin(rows)/4)
 }
 
-// readapt takes an ascent that has reached its top. An adaptive solver's choices
+// readapt takes an ascent that has reached its maximum. An adaptive solver's choices
 // suit the parameters that they were made for, so it makes them again and ascends
 // further, for as long as that helps.
 func (r *rung) readapt(ctx context.Context, a *ascent, tolerance float64) (*ascent, error) {

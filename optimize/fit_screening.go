@@ -45,7 +45,7 @@ func (s screening) usesAllRows() bool { return s.Origin == nil }
 func affordable(m gp.Model, stats *datastats.Summary) (gp.Model, datastats.Subsample, error) {
 	const mostRows = 20_000
 	fewestRows := 600
-	if stats.Observation.Loops() { // each gradient solves several times
+	if stats.Observation.Iterative() { // each gradient solves several times
 		fewestRows = 300
 	}
 	cost, err := m.Cost(stats.Data)

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/inspect"
 )
 
 // affordableGradient is the most estimated core-seconds that a gradient may
@@ -15,28 +16,35 @@ const affordableGradient = 4
 // time, and a sentence that says which and why. That is an exact one where it is
 // affordable. Otherwise it is inducing points or nearest neighbours, whichever
 // better predicts some held-out rows after a quick fit, which takes a few seconds.
-// It replaces any solver that m had.
+//
+// It replaces any solver that m had. Where [gp.Dense] is affordable, Solver is left
+// nil, so that gp picks the faster exact solver each time that it conditions.
 func ChooseSolver(m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) {
+	return chooseSolver(context.Background(), m, d)
+}
+
+func chooseSolver(ctx context.Context, m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) {
 	m.Solver = nil
 	fastest, err := m.Cost(d)
 	if err != nil && (!errors.Is(err, gp.ErrTooLarge) || d.NoiseCov != nil) {
 		return gp.Model{}, "", err
 	}
-	const bySeries = "exact, by state space: the kernel has that form along one input"
+	bySeries := inspect.ExactReason(gp.StateSpace{})
 	series := m
 	series.Solver = gp.StateSpace{}
 	seriesCost, seriesErr := series.Cost(d)
-	dense := d.NoiseCov != nil || denseWithin(affordableGradient, m, d)
+	seriesIsFastest := seriesErr == nil && seriesCost == fastest
+	denseAffordable := d.NoiseCov != nil || denseWithin(affordableGradient, m, d)
 	switch {
-	case dense && seriesErr == nil && seriesCost == fastest:
+	case denseAffordable && seriesIsFastest:
 		return m, bySeries, nil
-	case dense:
-		return m, "exact, by the dense solver, which can afford these rows", nil
+	case denseAffordable:
+		return m, inspect.ExactReason(gp.Dense{}), nil
 	case seriesErr == nil && seriesCost <= 20*affordableGradient:
 		return series, bySeries, nil // a long series has more detail than inducing points can hold, so wait longer for it
 	}
-	m.Solver, reason = chooseApproximation(context.Background(), m, d)
-	return m, reason, nil
+	m.Solver, reason = chooseApproximation(ctx, m, d)
+	return m, reason, ctx.Err()
 }
 
 // denseWithin reports whether a dense gradient fits in memory and in the given cost.

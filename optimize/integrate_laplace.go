@@ -73,7 +73,7 @@ func (f integrand) approach(ctx context.Context, values []float64) (_ *peak, err
 }
 
 func (p *peak) run(ctx context.Context, steps int) error {
-	_, err := p.descent.Run(ctx, roughTolerance, steps)
+	_, err := p.descent.Run(ctx, rankingTolerance, steps)
 	p.z, p.logHeight = floats.DivTo(make([]float64, len(p.scale)), p.descent.X, p.scale), -p.descent.Value
 	return err
 }

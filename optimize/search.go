@@ -68,7 +68,7 @@ func Search(ctx context.Context, base gp.Model, d gp.Data, s *Settings) (*Discov
 	m := search.best.fitted()
 	m.Solver = base.Solver
 	if m.Solver == nil {
-		m, _, err = ChooseSolver(m, d)
+		m, _, err = chooseSolver(ctx, m, d)
 		if err != nil {
 			return nil, err
 		}

@@ -120,7 +120,7 @@ func (c *candidate) ascend(ctx context.Context, steps int, parent *candidate) (e
 	before := descent.Value
 	status, err := descent.Run(ctx, tolerance, steps)
 	c.peak.z, c.peak.logHeight = floats.DivTo(make([]float64, len(descent.X)), descent.X, c.peak.scale), -descent.Value
-	c.atMode, c.headroom = status != lbfgs.OutOfSteps, 0
+	c.atMode, c.headroom = status != lbfgs.Unfinished, 0
 	if !c.atMode {
 		c.headroom = 4 * max(before-descent.Value, descent.ExpectedGain())
 	}

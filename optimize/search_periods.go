@@ -5,10 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
-	"example.com/covary/gp"
-	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/periodogram"
 )
 
@@ -39,21 +35,4 @@ func proposeCycles(ctx context.Context, current *candidate) (cycles []factor) {
 		}
 	}
 	return cycles
-}
-
-// heldOutResiduals returns m's leave-one-out errors on its own scale, or nil if they cannot be had.
-func heldOutResiduals(ctx context.Context, m gp.Model, d gp.Data) []float64 {
-	p, err := m.Condition(ctx, d)
-	if err != nil {
-		return nil
-	}
-	heldOut, err := p.LeaveOneOut(ctx)
-	if err != nil {
-		return nil
-	}
-	residuals := datastats.Latent(m, d)
-	if heldOut.LinkMean != nil {
-		floats.Sub(residuals, heldOut.LinkMean)
-	}
-	return residuals
 }

@@ -16,13 +16,13 @@ func (c *fitCommand) assess(ctx context.Context, f *fitted) (err error) {
 	if f.search != nil || len(kernels.Summands(f.best.Model().Kernel)) > 1 {
 		f.parts, err = optimize.Explain(ctx, f.best)
 		if err != nil {
-			return err
+			f.warnings = append(f.warnings, "the kernel's parts cannot be described: "+f.locate(err).Error())
 		}
 	}
 	if c.model.transform == "" && !c.noOptimize && f.search == nil {
 		const clearGain = 5
-		// That the log scale cannot be fitted only means that there is nothing to suggest.
-		if gain, err := optimize.LogAdvantage(ctx, f.best); err == nil && gain > clearGain {
+		gain, err := optimize.LogAdvantage(ctx, f.best)
+		if err == nil && gain > clearGain { // if the log scale cannot be fitted, there is nothing to suggest
 			f.suggestions = append(f.suggestions, fmt.Sprintf("try --transform log, which raises the log evidence by about %.0f or more", gain))
 		}
 	}
@@ -51,7 +51,8 @@ func (f *fitted) score(ctx context.Context) (err error) {
 	return err
 }
 
-// checkResiduals keeps the rows that were set aside for the report, as they are a result and no doubt.
+// checkResiduals adds the warnings from leave-one-out. Rows that Student's t has set
+// aside go in the report instead, since they are a result.
 func (f *fitted) checkResiduals() error {
 	warnings, err := optimize.DiagnoseResiduals(f.predictor, f.residuals)
 	for _, w := range warnings {

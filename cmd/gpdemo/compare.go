@@ -71,7 +71,7 @@ func (c *compareCommand) base(cmd *cobra.Command) (gp.Model, error) {
 	case hasBasis && !cmd.Flags().Changed("trend"):
 		c.model.trend = "none"
 	}
-	if err := c.model.expect(&c.data); err != nil {
+	if err := c.model.configureTarget(&c.data); err != nil {
 		return gp.Model{}, err
 	}
 	return c.model.base()
@@ -82,7 +82,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := checkOutputs(cmd, args, c.output, c.plot); err != nil {
+	if err := checkOutputPaths(cmd, args, c.output, c.plot); err != nil {
 		return err
 	}
 	d, err := c.data.load(cmd, args[0])

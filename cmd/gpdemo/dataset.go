@@ -190,3 +190,16 @@ func (d *dataset) data() gp.Data {
 	}
 	return d.companion.attach(gp.Data{X: d.x, Y: d.y, Labels: labels}, d.companions)
 }
+
+// columns returns the inputs that the file has.
+func (d *dataset) columns() []column {
+	return slices.DeleteFunc(slices.Clone(d.inputs), func(c column) bool { return c.isOutput })
+}
+
+// size counts the rows, and the values of several outputs.
+func (d *dataset) size() string {
+	if d.outputs() == nil {
+		return count(len(d.y), "row")
+	}
+	return count(len(d.rowStarts()), "row") + " with " + count(len(d.y), "value")
+}

@@ -35,7 +35,7 @@ func newDemoCommand() *cobra.Command {
 
 func runDemo(cmd *cobra.Command, fit *fitCommand) error {
 	ctx := cmd.Context()
-	if err := checkOutputs(cmd, nil, fit.plot, fit.output); err != nil {
+	if err := checkOutputPaths(cmd, nil, fit.plot, fit.output); err != nil {
 		return err
 	}
 	t, err := table.Read(ctx, strings.NewReader(co2.CSV), "monthly CO₂ at Mauna Loa in ppm", table.Options{})

@@ -46,7 +46,7 @@ func (c *effectsCommand) run(cmd *cobra.Command, args []string) error {
 	if !(c.level > 0 && c.level < 1) {
 		return usagef("--level is a probability between 0 and 1, such as 0.95")
 	}
-	if err := checkOutputs(cmd, args, c.plot); err != nil {
+	if err := checkOutputPaths(cmd, args, c.plot); err != nil {
 		return err
 	}
 	m, err := loadModel(cmd, args[0], c.maxMemory)

@@ -69,7 +69,7 @@ with a constant, the bias, unless given bias=false. Omitted ranges come from the
 }
 
 func (c *equivalenceCommand) run(cmd *cobra.Command, args []string) error {
-	if err := checkOutputs(cmd, args, c.plot); err != nil {
+	if err := checkOutputPaths(cmd, args, c.plot); err != nil {
 		return err
 	}
 	d := sinusoidDataset(c.seed)

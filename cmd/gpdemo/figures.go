@@ -77,7 +77,7 @@ func (c *figuresCommand) run(cmd *cobra.Command, args []string) error {
 	for i, f := range chosen {
 		paths[i] = filepath.Join(args[0], f.FileName(c.format))
 	}
-	if err := checkOutputs(cmd, []string{c.path}, paths...); err != nil {
+	if err := checkOutputPaths(cmd, []string{c.path}, paths...); err != nil {
 		return err
 	}
 	for i, f := range chosen {

@@ -71,17 +71,18 @@ func (c *fitCommand) check() error {
 	if err := inputs.Check(c.kernel); err != nil && !c.searches() {
 		return usagef("--kernel: %w", err)
 	}
-	if _, err := c.model.base(); err != nil {
-		return err
-	}
-	return c.model.expect(&c.data)
+	_, err := c.model.base()
+	return err
 }
 
 func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.check(); err != nil {
 		return err
 	}
-	if err := checkOutputs(cmd, args, c.output, c.residuals, c.plot); err != nil {
+	if err := c.model.configureTarget(&c.data); err != nil {
+		return err
+	}
+	if err := checkOutputPaths(cmd, args, c.output, c.residuals, c.plot); err != nil {
 		return err
 	}
 	d, err := c.data.load(cmd, args[0])
@@ -93,7 +94,7 @@ func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	// The model is saved and reported first, so that a later failure loses no work.
+	// The model is saved first, and the report precedes the files, so that a later failure loses little.
 	if err := saveModel(cmd, c.output, f.predictor); err != nil {
 		return err
 	}

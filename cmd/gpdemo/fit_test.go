@@ -126,3 +126,15 @@ func TestManyWarningsOfOneKindBecomeOneLine(t *testing.T) {
 	assert.Equal(t, []string{"far (and 5 more warnings of this kind)", "jitter"}, messages(warnings))
 	assert.Len(t, messages(warnings[1:]), 6)
 }
+
+// The start values suit the state-space solver, but with no noise left the fit ends on the dense one.
+func TestTheReasonIsForTheSolverThatTheFitEndsOn(t *testing.T) {
+	parabola := "x,y\n"
+	for i := range 400 {
+		x := float64(i) / 100
+		parabola += fmt.Sprintf("%v,%v\n", x, x*x)
+	}
+	report := succeed(t, parabola, "fit", "-", "--json").json(t)
+	assert.Equal(t, "dense", report["solver"])
+	assert.Contains(t, report["solver_reason"], "dense")
+}

@@ -39,7 +39,7 @@ func (f *fitted) report() *report {
 
 	r.field("Log evidence", "%.3f%s", f.best.Evidence().Log, qualify(f.best.Evidence()))
 	if in := f.integral; in != nil {
-		r.field("Integrated", "%.3f ± %s over the parameters; predictions average %s", in.LogEvidence, rough(in.StandardError),
+		r.field("Integrated", "%.3f ± %s over the parameters; predictions average %s", in.LogEvidence, twoDigits(in.StandardError),
 			count(len(f.predictor.Members()), "model"))
 	}
 	if f.whyIntegral != "" {
@@ -118,7 +118,7 @@ func (f *fitted) noiseSpread() string {
 func qualify(e gp.Evidence) string {
 	switch {
 	case e.LowerBound && e.Unexplained >= 1e-4:
-		return fmt.Sprintf(" (a lower bound; the inducing points miss %s%% of the prior variance)", rough(100*e.Unexplained))
+		return fmt.Sprintf(" (a lower bound; the inducing points miss %s%% of the prior variance)", twoDigits(100*e.Unexplained))
 	case e.LowerBound:
 		return " (a lower bound)"
 	case e.Approximate:

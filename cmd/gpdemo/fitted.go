@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -32,7 +33,7 @@ type fitted struct {
 	whyIntegral string              // unless empty, why they were, unasked
 	warnings    []string
 
-	residuals            *gp.Marginals // nil where leave-one-out does not exist
+	residuals            *gp.Marginals // each row as the others predict it; nil where that does not exist
 	leaveOneOut, heldOut *scores
 	parts                []optimize.Explanation
 	suggestions          []string
@@ -77,7 +78,13 @@ func (c *fitCommand) fit(cmd *cobra.Command, d *dataset) (f *fitted, err error) 
 			err = f.optimize(ctx, m, settings, c.averaging(cmd))
 		}
 	}
-	return f, d.locate(err)
+	if err != nil {
+		return nil, d.locate(err)
+	}
+	if base.Solver == nil { // the fitted values may suit another exact solver than the start values did
+		f.whySolver = cmp.Or(inspect.ExactReason(f.best.Solver()), f.whySolver)
+	}
+	return f, nil
 }
 
 // averaging is when to integrate over the parameters, and not take the best of them.
@@ -99,7 +106,7 @@ func (c *fitCommand) averaging(cmd *cobra.Command) averaging {
 	return withFewRows
 }
 
-// isDue reports whether to integrate, now that the maximum is known.
+// isDue reports whether to integrate. That repeats the fit, which is cheap where the rows are few.
 func (a averaging) isDue(maximum *optimize.Result) bool {
 	fewRows := slices.ContainsFunc(maximum.Warnings, func(w optimize.Warning) bool { return w.Kind == optimize.FewRows })
 	return a == always || a == withFewRows && fewRows
@@ -157,12 +164,12 @@ func (f *fitted) find(ctx context.Context, base gp.Model, s *optimize.Settings, 
 		return err
 	}
 	m := f.search.Fit.Posterior.Model()
-	if base.Solver == nil {
+	if base.Solver == nil && inspect.ExactReason(f.search.Fit.Posterior.Solver()) == "" {
 		again, why, err := optimize.ChooseSolver(m, f.seen)
 		if err != nil {
 			return err
 		}
-		if again.Solver == nil || again.Solver.String() == f.search.Fit.Posterior.Solver().String() { // else the fit has changed the answer
+		if again.Solver != nil && again.Solver.String() == f.search.Fit.Posterior.Solver().String() { // else the fit has changed the answer
 			f.whySolver = why
 		}
 	}
@@ -218,4 +225,25 @@ func (f *fitted) condition(ctx context.Context, kernel string, m gp.Model) (err 
 	r.Warnings, err = optimize.Diagnose(ctx, r.Posterior)
 	f.take(r)
 	return err
+}
+
+// tryTwoScales returns m, which has the default kernel, or that kernel with a
+// rough term added if the data are a large field that shows both. One length cannot
+// describe the detail and also reach across gaps.
+func (f *fitted) tryTwoScales(ctx context.Context, m, base gp.Model, s *optimize.Settings) (gp.Model, error) {
+	const large = 5000
+	if _, local := m.Solver.(gp.Neighbors); !local || len(f.seen.Y) <= large {
+		return m, nil
+	}
+	base.Solver = m.Solver
+	twoScales, err := optimize.CompleteWith(defaultKernel+" + matern12", base, f.seen)
+	if err != nil {
+		return m, err
+	}
+	best, m, err := optimize.Screen(ctx, []gp.Model{m, twoScales}, f.seen, s)
+	if best > 0 {
+		f.whyKernel = "a subsample clearly favours two scales over " + defaultKernel + " alone; --kernel overrides that"
+	}
+	s.Starts = 1
+	return m, err
 }

@@ -86,7 +86,7 @@ func (c *forecastCommand) check(cmd *cobra.Command, path string) error {
 	case path == "-" && c.events == "-":
 		return usagef("only one of the data and the events can come from standard input")
 	}
-	return checkOutputs(cmd, []string{path, c.events}, c.output, c.plot)
+	return checkOutputPaths(cmd, []string{path, c.events}, c.output, c.plot)
 }
 
 func (c *forecastCommand) run(cmd *cobra.Command, args []string) error {

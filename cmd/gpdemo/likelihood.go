@@ -57,8 +57,8 @@ const (
 	manyLabels
 )
 
-// expect tells the data flags what target the likelihood needs.
-func (f *modelFlags) expect(data *dataFlags) error {
+// configureTarget tells the data flags what target the likelihood needs.
+func (f *modelFlags) configureTarget(data *dataFlags) error {
 	likelihood := f.likelihoods.last()
 	observed := inspect.Observation(gp.Model{Likelihood: likelihood})
 	if _, many := observation.ClassCount(observed.Likelihood); many {

@@ -35,3 +35,6 @@ func (d *dataset) locateAfter(old int, err error) error {
 		return place
 	}))
 }
+
+// lineName names a row by its line in the file.
+func (d *dataset) lineName(row int) string { return fmt.Sprintf("line %d", d.line(row)) }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"math"
 	"strings"
 
@@ -90,6 +89,3 @@ func completeKernels(cmd *cobra.Command, more ...string) {
 	}
 	completeWith(cmd, "kernel", more...)
 }
-
-// messages words warnings about the rows of d, which it names by their lines.
-func (d *dataset) lineName(row int) string { return fmt.Sprintf("line %d", d.line(row)) }

@@ -16,10 +16,10 @@ import (
 	"example.com/covary/internal/files/safetext"
 )
 
-// checkOutputs makes sure, before any long work, that each output can be written
+// checkOutputPaths makes sure, before any long work, that each output can be written
 // and would overwrite neither an input nor another output. Empty paths are
 // outputs that were not asked for.
-func checkOutputs(cmd *cobra.Command, inputs []string, outputs ...string) error {
+func checkOutputPaths(cmd *cobra.Command, inputs []string, outputs ...string) error {
 	outputs = slices.DeleteFunc(slices.Clone(outputs), func(path string) bool { return path == "" })
 	for i, path := range outputs {
 		if path == "-" {

@@ -73,7 +73,7 @@ func (c *predictCommand) check(cmd *cobra.Command, args []string) error {
 	if err := c.pointFlags.check(cmd, len(args) == 2); err != nil {
 		return err
 	}
-	return checkOutputs(cmd, args, c.covariance, c.plot)
+	return checkOutputPaths(cmd, args, c.covariance, c.plot)
 }
 
 func (c *predictCommand) run(cmd *cobra.Command, args []string) error {

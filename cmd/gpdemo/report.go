@@ -70,8 +70,8 @@ func (r *report) print(cmd *cobra.Command) error {
 // short prints v to four significant digits.
 func short(v float64) string { return digits.Text(v, 4) }
 
-// rough prints v to two significant digits.
-func rough(v float64) string { return digits.Text(v, 2) }
+// twoDigits prints v to two significant digits.
+func twoDigits(v float64) string { return digits.Text(v, 2) }
 
 // count prints "1 row" or "2 rows".
 func count(n int, noun string) string {

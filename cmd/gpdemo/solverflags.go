@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
 	"example.com/covary/gp"
@@ -56,25 +54,4 @@ func withSolver(m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) {
 		return m, "", nil
 	}
 	return optimize.ChooseSolver(m, d)
-}
-
-// tryTwoScales returns m, which has the default kernel, or that kernel with a
-// rough term added if the data are a large field that shows both. One length cannot
-// describe the detail and also reach across gaps.
-func (f *fitted) tryTwoScales(ctx context.Context, m, base gp.Model, s *optimize.Settings) (gp.Model, error) {
-	const large = 5000
-	if _, local := m.Solver.(gp.Neighbors); !local || len(f.seen.Y) <= large {
-		return m, nil
-	}
-	base.Solver = m.Solver
-	twoScales, err := optimize.CompleteWith(defaultKernel+" + matern12", base, f.seen)
-	if err != nil {
-		return m, err
-	}
-	best, m, err := optimize.Screen(ctx, []gp.Model{m, twoScales}, f.seen, s)
-	if best > 0 {
-		f.whyKernel = "a subsample clearly favours two scales over " + defaultKernel + " alone; --kernel overrides that"
-	}
-	s.Starts = 1
-	return m, err
 }

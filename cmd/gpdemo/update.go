@@ -54,7 +54,7 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 	case args[0] == "-" && (c.output == "" || args[1] == "-"):
 		return usagef("with the model on standard input, the data must be a file and -o must name the new model")
 	}
-	if err := checkOutputs(cmd, args[1:], output); err != nil {
+	if err := checkOutputPaths(cmd, args[1:], output); err != nil {
 		return err
 	}
 	unlock, err := lockModel(cmd, output)

@@ -30,10 +30,12 @@ type trendFit struct {
 	root    linalg.Matrix // lower triangular, with rootᵀ·root = G⁻¹
 }
 
-// integrate integrates the trend's weights out of a solver's summary.
-func (s System) integrate(ctx context.Context, summary solver.Summary) (Evidence, trendFit, error) {
+// evidence integrates the trend's weights out of a solver's summary. With H the trend's
+// q functions at the n rows, and G = HᵀA⁻¹H, the log evidence is
+// −½(χ² + ln det A + ln det G + (n − q)·ln 2π) (Rasmussen and Williams, equation 2.45).
+func (s System) evidence(ctx context.Context, summary solver.Summary) (Evidence, trendFit, error) {
 	n, q := s.x.Len, s.frame.size
-	fit := trendFit{root: summary.Quadratic.View(1, 1, q, q).Clone()}
+	fit := trendFit{root: summary.Quadratic.View(1, 1, q, q).Clone()} // G, then its factor, then that factor's inverse
 	var pivot *linalg.PivotError
 	if err := linalg.Cholesky(ctx, fit.root); errors.As(err, &pivot) {
 		return Evidence{}, fit, fmt.Errorf("%w: under this kernel and noise, the rows do not determine function %d of the trend; "+
@@ -46,7 +48,7 @@ func (s System) integrate(ctx context.Context, summary solver.Summary) (Evidence
 	}
 	e := Evidence{
 		ChiSquare: summary.Quadratic.At(0, 0), Freedom: n - q, Restricted: q > 0,
-		LowerBound: summary.Approximate, Unexplained: summary.Unexplained, Approximate: summary.Inexact,
+		LowerBound: summary.LowerBound, Unexplained: summary.Unexplained, Approximate: summary.Approximate,
 	}
 	fit.weights = make([]float64, q)
 	for j := range q {
@@ -65,8 +67,9 @@ func (s System) integrate(ctx context.Context, summary solver.Summary) (Evidence
 	return e, fit, nil
 }
 
-// mix returns the rows that make a solver's gradient that of the evidence. They
-// stand for the residual y − H·weights, and for ln det G.
+// mix returns [1, −weightsᵀ; 0, root], which makes a solver's gradient that of the
+// evidence. Row 0 turns the columns [y H] into the residual y − H·weights, and the
+// other rows give the derivative of −½·ln det G.
 func (f trendFit) mix() linalg.Matrix {
 	q := len(f.weights)
 	mix := linalg.New(1+q, 1+q)

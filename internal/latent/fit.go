@@ -29,7 +29,7 @@ func (s System) Evaluate(ctx context.Context, w solver.Workspace, p solver.Probl
 }
 
 func (s System) newFit(ctx context.Context, p solver.Problem, solved solver.Evaluation) (Fit, error) {
-	evidence, trend, err := s.integrate(ctx, solved.Summary())
+	evidence, trend, err := s.evidence(ctx, solved.Summary())
 	return Fit{Problem: p, Evidence: evidence, solved: solved, trend: trend}, err
 }
 

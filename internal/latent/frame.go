@@ -15,9 +15,10 @@ import (
 	"example.com/covary/kernels/basis"
 )
 
-// frame is a change of coordinates that alters no result but keeps the digits.
-// It makes the trend's functions orthonormal on the rows it was built from, and
-// takes their least-squares fit out of the targets. The zero frame is no trend.
+// frame is a QR factorisation of the trend's design matrix. It makes the trend's
+// functions orthonormal on the rows it was built from, and takes their least-squares
+// fit out of the targets. That changes no result, and avoids cancellation.
+// The zero frame is no trend.
 type frame struct {
 	trend  basis.Basis
 	size   int

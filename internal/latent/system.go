@@ -28,8 +28,8 @@ type Targets struct {
 	NoiseCov linalg.Matrix
 }
 
-// System is the targets less the known mean, in the trend's frame. It depends
-// on no parameter.
+// System is the targets less the known mean, with the trend's functions made
+// orthonormal (see frame). It depends on no parameter.
 type System struct {
 	prior    Prior
 	x        points.Set
@@ -110,10 +110,10 @@ func (s System) Problem(k kernels.Kernel, shared float64, byRow []float64) solve
 	}
 }
 
-// Pseudo returns a problem with storage of its own for the targets and the noise,
-// for a loop that changes both. The loop adds its change to the system's
-// targets, which are left, and writes the sum to the problem's first column.
-func (s System) Pseudo(k kernels.Kernel) (p solver.Problem, left []float64) {
+// Pseudo returns a problem whose targets and noise an iteration may overwrite with
+// pseudo-observations. It writes baseTargets plus its own change to the first column.
+// baseTargets are the system's own, and must not be changed.
+func (s System) Pseudo(k kernels.Kernel) (p solver.Problem, baseTargets []float64) {
 	p = solver.Problem{Kernel: k, X: s.x, Y: points.New(s.x.Len, s.columns.Dim), NoiseVar: make([]float64, s.x.Len), Memory: s.prior.Memory}
 	for c := range p.Y.Dim {
 		copy(p.Y.Column(c), s.columns.Column(c))

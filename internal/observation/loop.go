@@ -88,7 +88,7 @@ func (p Problem) evaluateLoop(ctx context.Context, w Workspace, withGradient boo
 // Cost turns a solver's cost of one gradient on so many rows into that of m's,
 // in core-seconds. A loop is taken to start warm.
 func (m Model) Cost(gaussian float64, rows int) float64 {
-	if !m.Loops() {
+	if !m.Iterative() {
 		return gaussian
 	}
 	const rounds, perRow = 5, 3e-7

@@ -88,9 +88,9 @@ func (m Model) Mixes(other Model) bool {
 // Linear reports whether the expected y is f itself.
 func (m Model) Linear() bool { return m.Scale == Plain && !m.Discrete() }
 
-// Loops reports whether the posterior takes a loop over Gaussian problems.
-// If not, the evidence is exactly that of a Gaussian.
-func (m Model) Loops() bool {
+// Iterative reports whether the posterior takes a loop over Gaussian problems, by
+// expectation propagation or by reweighting. If not, the evidence is exactly that of a Gaussian.
+func (m Model) Iterative() bool {
 	_, varies := m.Noise.(varying)
 	return varies || m.Likelihood != nil
 }
@@ -146,7 +146,7 @@ func (m Model) checkColumns(rows Rows) error {
 		return fmt.Errorf("%w: an exposure multiplies the rate of a count; use the poisson or negbin likelihood, or leave it out", fault.ErrModel)
 	case len(rows.NoiseVar) > 0 && m.Discrete():
 		return fmt.Errorf("%w: the %s likelihood takes no error bars; leave them out", fault.ErrModel, m.Likelihood.Name())
-	case rows.NoiseCov.Rows > 0 && m.Loops():
+	case rows.NoiseCov.Rows > 0 && m.Iterative():
 		return fmt.Errorf("%w: a likelihood or varying noise treats each row on its own, so it takes no noise covariance", fault.ErrUnsupported)
 	}
 	return nil

@@ -27,7 +27,7 @@ type Posterior struct {
 // Solve conditions on the rows.
 func (p Problem) Solve(ctx context.Context, algorithm solver.Solver) (*Posterior, error) {
 	post := &Posterior{Problem: p, algorithm: algorithm}
-	if !p.loops() {
+	if !p.iterates() {
 		f, err := p.system.Solve(ctx, algorithm, p.Gaussian())
 		if err != nil {
 			return nil, err
@@ -75,7 +75,7 @@ func (p Problem) Extend(ctx context.Context, old *Posterior) (*Posterior, error)
 
 // Gradient returns what [Problem.Evaluate] would.
 func (p *Posterior) Gradient(ctx context.Context) ([]float64, error) {
-	if !p.loops() {
+	if !p.iterates() {
 		return p.gaussianGradient(ctx, p.Functions[0].Fit)
 	}
 	l, state, err := p.settle(ctx, p.algorithm.NewWorkspace(), p.state, searchTolerance)

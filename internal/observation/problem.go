@@ -36,7 +36,7 @@ func NewProblem(ctx context.Context, k kernels.Kernel, m Model, prior latent.Pri
 	}
 	p.logJacobian = m.Scale.logJacobian(targets)
 	p.system, err = latent.NewSystem(prior, targets)
-	if err != nil || !p.loops() {
+	if err != nil || !p.iterates() {
 		return p, err
 	}
 	p.guess = targets
@@ -46,8 +46,8 @@ func NewProblem(ctx context.Context, k kernels.Kernel, m Model, prior latent.Pri
 	return p, err
 }
 
-// loops is [Model.Loops], except that the prior needs no loop.
-func (p Problem) loops() bool { return p.Loops() && p.rows.X.Len > 0 }
+// iterates is [Model.Iterative], except that the prior needs no loop.
+func (p Problem) iterates() bool { return p.Iterative() && p.rows.X.Len > 0 }
 
 // Inputs returns those of the rows.
 func (p Problem) Inputs() points.Set { return p.rows.X }
@@ -93,7 +93,7 @@ type Start struct{ state []float64 }
 // Evaluate returns the evidence and, if asked, its gradient by the kernel's
 // parameters and then by the model's.
 func (p Problem) Evaluate(ctx context.Context, w Workspace, withGradient bool) (latent.Evidence, []float64, error) {
-	if p.loops() {
+	if p.iterates() {
 		return p.evaluateLoop(ctx, w, withGradient)
 	}
 	fit, err := p.system.Evaluate(ctx, w.Solver, p.Gaussian(), solver.Need{Gradient: withGradient, Rough: w.Rough})

@@ -1,7 +1,7 @@
-// Package solver is the contract between package gp and the algorithms that
+// Package solver is the contract between package latent and the algorithms that
 // condition on data. With A = k(X, X) + noise, a solver supplies results about
-// A⁻¹ and never a factor of it. Trends, means, transforms and checks on the
-// input are written once, in gp; the dense solver is the oracle for the others.
+// A⁻¹ and never a factor of it. The mean and the trend are handled in latent, and
+// transforms and likelihoods in observation. The dense solver is the oracle for the others.
 package solver
 
 import (
@@ -108,14 +108,14 @@ type Summary struct {
 	Quadratic linalg.Matrix // YᵀA⁻¹Y, both triangles
 	// Jitter is the fraction by which the diagonal of A had to be raised.
 	Jitter float64
-	// Approximate says that A is not the exact covariance. Penalty is then what
+	// LowerBound says that A is not the exact covariance. Penalty is then what
 	// the evidence must lose to be a lower bound, and Unexplained the share of
 	// the prior variance at the rows that A leaves out.
-	Approximate          bool
+	LowerBound           bool
 	Penalty, Unexplained float64
-	// Inexact says that A is not the exact covariance, and that the evidence is no
+	// Approximate says that A is not the exact covariance, and that the evidence is no
 	// bound: it may lie on either side of the exact one.
-	Inexact bool
+	Approximate bool
 }
 
 // Detail says how much of a predictive distribution is wanted.

@@ -65,30 +65,30 @@ type Status int
 
 // The ways in which a run can end.
 const (
-	OutOfSteps Status = iota
+	Unfinished Status = iota
 	Converged         // the projected gradient promises no gain that matters
 	Stalled           // it does, but the line search cannot find it
 )
 
 // Run takes up to the given number of steps. It ends early when a step gains no
 // more than tolerance and the gradient promises no more either, or when the value
-// will not fall. After OutOfSteps, another call goes on as if there had been no
+// will not fall. After Unfinished, another call goes on as if there had been no
 // break. Its only error is the context's.
 func (d *Descent) Run(ctx context.Context, tolerance float64, steps int) (Status, error) {
 	for range steps {
 		status := d.step(ctx, tolerance)
 		if err := ctx.Err(); err != nil {
-			return OutOfSteps, err
+			return Unfinished, err
 		}
-		if status != OutOfSteps {
+		if status != Unfinished {
 			d.smallSteps = 0
 			return status, nil
 		}
 	}
-	return OutOfSteps, nil
+	return Unfinished, nil
 }
 
-// step tries to take one. It returns OutOfSteps if there is reason to take another.
+// step tries to take one. It returns Unfinished if there is reason to take another.
 func (d *Descent) step(ctx context.Context, tolerance float64) Status {
 	const patience = 3
 	direction := d.direction()
@@ -115,7 +115,7 @@ func (d *Descent) step(ctx context.Context, tolerance float64) Status {
 	if d.smallSteps == patience {
 		return d.verdict(tolerance)
 	}
-	return OutOfSteps
+	return Unfinished
 }
 
 // retryDownhill searches along the gradient alone, in case the curvature was

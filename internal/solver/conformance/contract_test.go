@@ -90,7 +90,7 @@ func TestMissingWeightsSetThePenalty(t *testing.T) {
 		floats.AddConst(-2, p.MissingWeights)
 		for _, p.NoiseVar = range [][]float64{p.NoiseVar, nil} {
 			answers := ask(t, solve(t, s, p), p, everything)
-			if !solve(t, s, p).Summary().Approximate {
+			if !solve(t, s, p).Summary().LowerBound {
 				assert.Zero(t, answers["penalty"][0])
 				return
 			}

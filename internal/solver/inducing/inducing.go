@@ -98,7 +98,7 @@ func newSolution(ctx context.Context, p solver.Problem, f *features, sums sums) 
 		return nil, err
 	}
 	s.summary = solver.Summary{
-		LogDet: sums.logNoise, Quadratic: linalg.New(columns, columns), Approximate: true, Penalty: sums.weightedLost / 2,
+		LogDet: sums.logNoise, Quadratic: linalg.New(columns, columns), LowerBound: true, Penalty: sums.weightedLost / 2,
 	}
 	if p.MissingWeights == nil {
 		s.summary.Penalty = max(0, s.summary.Penalty) // only rounding makes it negative

@@ -42,7 +42,7 @@ func (s *solution) summarize(ctx context.Context) error {
 		s.summary.LogDet += part.LogDet
 		s.summary.Jitter = max(s.summary.Jitter, part.Jitter)
 	}
-	s.summary.Inexact = s.layout.earlier.width < y.Len-1
+	s.summary.Approximate = s.layout.earlier.width < y.Len-1
 	return err
 }
 

@@ -62,7 +62,7 @@ func TestAwkwardLayoutsComeCloseToTheExactAnswer(t *testing.T) {
 	} {
 		p := problem(t, "matern12(length=0.5)", n, coordinate)
 		exact, near := solve(t, dense.Solver{}, p), solve(t, Solver{Count: 30}, p)
-		assert.True(t, near.Summary().Inexact)
+		assert.True(t, near.Summary().Approximate)
 		assert.InDelta(t, evidence(exact), evidence(near), 0.005*n, name)
 		x := problem(t, "1", 20, scattered(5)).X
 		want, got := predict(t, exact, x, solver.Variances), predict(t, near, x, solver.Variances)

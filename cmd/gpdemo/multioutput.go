@@ -98,19 +98,6 @@ func (d *dataset) outputs() []string {
 	return nil
 }
 
-// columns returns the inputs that the file has.
-func (d *dataset) columns() []column {
-	return slices.DeleteFunc(slices.Clone(d.inputs), func(c column) bool { return c.isOutput })
-}
-
-// size counts the rows, and the values of several outputs.
-func (d *dataset) size() string {
-	if d.outputs() == nil {
-		return count(len(d.y), "row")
-	}
-	return count(len(d.rowStarts()), "row") + " with " + count(len(d.y), "value")
-}
-
 func (d *dataset) describeTarget(r *report) {
 	names := slices.Clone(d.outputs())
 	if names == nil {
