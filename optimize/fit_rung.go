@@ -28,7 +28,7 @@ func subsampleRungs(space *hyper.Space, values []float64, screened int) (rungs [
 	}
 	above, err := m.Cost(space.Stats.Data)
 	for n := space.Stats.X.Len / 2; err == nil && 2*n >= 3*screened; n /= 2 {
-		rows, err := subsampleFor(m, space.Stats, n)
+		rows, err := rungRows(m, space.Stats, n)
 		if err != nil {
 			break
 		}
@@ -40,6 +40,15 @@ func subsampleRungs(space *hyper.Space, values []float64, screened int) (rungs [
 	}
 	slices.Reverse(rungs)
 	return rungs
+}
+
+// rungRows returns a rung's n rows. Screening has searched a series at all scales; what
+// is left is to match the whole, whose evidence is mostly about neighbouring rows.
+func rungRows(m gp.Model, stats *datastats.Summary, n int) (datastats.Subsample, error) {
+	if stats.X.Dim == 1 && !isLocal(m) {
+		return stats.Stretches(n)
+	}
+	return subsampleFor(m, stats, n)
 }
 
 // start begins an ascent at the given values, on a rough gradient if there is one.

@@ -34,12 +34,24 @@ func (s *Summary) Patches(n int) (Subsample, error) {
 	byPlace := nearest.NewTree(s.standardized()).Indices()
 	size := max(8, int(math.Sqrt(float64(n))/2))
 	patches := int(inPatches * float64(n) / float64(size))
+	return s.pickPatches(n, patches, size, func(rank int) int { return int(byPlace[rank]) })
+}
+
+// Stretches picks n of the rows of a series, always the same, in long unbroken
+// stretches that are spread evenly. Nearly every row then keeps its neighbours.
+func (s *Summary) Stretches(n int) (Subsample, error) {
+	count := max(1, int(math.Sqrt(float64(n))/4))
+	return s.pickPatches(n, count, n/count, s.rowsInOrder())
+}
+
+// pickPatches takes runs of that size in the order of rowAt, and then random rows, up to n in all.
+func (s *Summary) pickPatches(n, patches, size int, rowAt func(rank int) int) (Subsample, error) {
 	taken, rng := make([]bool, s.X.Len), rand.New(rand.NewPCG(0, 0))
 	for patch := range patches {
 		share := s.X.Len / patches
 		first := patch*share + rng.IntN(share-size+1)
-		for _, row := range byPlace[first : first+size] {
-			taken[row] = true
+		for i := range size {
+			taken[rowAt(first+i)] = true
 		}
 	}
 	for count := patches * size; count < n; {

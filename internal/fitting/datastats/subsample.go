@@ -37,10 +37,7 @@ func (s *Summary) Subsample(n int) (Subsample, error) {
 	}
 	row := func(rank int) int { return rank }
 	if s.X.Dim == 1 {
-		order := s.order()
-		if order != nil {
-			row = func(rank int) int { return order[rank] }
-		}
+		row = s.rowsInOrder()
 		const blocks = 4
 		length := n / 2 / blocks
 		for block := range blocks {
@@ -67,6 +64,15 @@ func (s *Summary) Subsample(n int) (Subsample, error) {
 	}
 	d, err := s.Data.Rows(rows)
 	return Subsample{d, rows}, err
+}
+
+// rowsInOrder returns the row at each rank of the first input.
+func (s *Summary) rowsInOrder() func(rank int) int {
+	order := s.order()
+	if order == nil {
+		return func(rank int) int { return rank }
+	}
+	return func(rank int) int { return order[rank] }
 }
 
 // unseenValues returns a few rows at which a column differs, if it is the same in all

@@ -78,3 +78,23 @@ func TestASubsampleKeepsNeighboursAndTheUsersRows(t *testing.T) {
 	require.ErrorAs(t, rows.Renumber(fault.InRows(gp.ErrData, "%v is odd", fault.Row(50))), &inWhole)
 	assert.Equal(t, rows.Y[50], x[inWhole.Rows[0]])
 }
+
+func TestStretchesKeepNeighboursAndReachBothEnds(t *testing.T) {
+	const rows, picked = 20_000, 1600
+	x := make([]float64, rows)
+	for i, rank := range rand.New(rand.NewPCG(1, 1)).Perm(rows) {
+		x[i] = float64(rank)
+	}
+	sample, err := summarize(t, x, x).Stretches(picked)
+	require.NoError(t, err)
+	times := slices.Sorted(slices.Values(sample.Y))
+	require.Len(t, times, picked)
+	breaks := 0
+	for i := 1; i < picked; i++ {
+		if times[i] != times[i-1]+1 {
+			breaks++
+		}
+	}
+	assert.Less(t, breaks, picked/100)
+	assert.Greater(t, times[picked-1]-times[0], 0.8*rows)
+}

@@ -33,6 +33,7 @@ type Descent struct {
 	radius     float64 // the longest move in any variable
 	cautious   bool    // the radius follows how steps fare, as in a trust region
 	rounding   float64 // the largest error seen in the value
+	moves      int     // the steps taken so far
 	smallSteps int     // how many of the last steps gained next to nothing
 }
 
@@ -109,7 +110,9 @@ func (d *Descent) step(ctx context.Context, tolerance float64) Status {
 	default:
 		d.smallSteps++
 	}
-	if d.cautious && before-d.Value < 10*visible && d.ExpectedGain() < tolerance/2 {
+	// Inherited curvature can be far too high along some variables, and then hides a gain.
+	tested := d.cautious && d.moves >= patience
+	if tested && before-d.Value < 10*visible && d.ExpectedGain() < tolerance/2 {
 		return Converged
 	}
 	if d.smallSteps == patience {
@@ -153,6 +156,7 @@ func (d *Descent) moveTo(next point) {
 		d.history = append(d.history[max(0, len(d.history)+1-memory):], pair{step, change})
 	}
 	d.point = next
+	d.moves++
 }
 
 func (d *Descent) project(x []float64) []float64 {

@@ -59,3 +59,25 @@ func TestAStallIsNotConvergence(t *testing.T) {
 		assert.Greater(t, d.ExpectedGain(), 1.0, name)
 	}
 }
+
+// More rows sharpen the evidence along the noise, but hardly along a long length.
+func TestInheritedCurvatureThatIsTooHighHidesNoGain(t *testing.T) {
+	bowl := func(stiff float64, center ...float64) Func {
+		return func(_ context.Context, x []float64) (float64, []float64, error) {
+			u, v := x[0]-center[0], x[1]-center[1]
+			return (stiff*u*u + 10*v*v) / 2, []float64{stiff * u, 10 * v}, nil
+		}
+	}
+	low, high := []float64{-9, -9}, []float64{9, 9}
+	below, err := Start(t.Context(), bowl(1e3, 0, 0), []float64{1, 1}, low, high)
+	require.NoError(t, err)
+	_, err = below.Run(t.Context(), 1e-9, 100)
+	require.NoError(t, err)
+
+	above, err := Start(t.Context(), bowl(1e5, 0.003, 0.6), below.X, low, high)
+	require.NoError(t, err)
+	above.Inherit(below, 100)
+	_, err = above.Run(t.Context(), 0.1, 100)
+	require.NoError(t, err)
+	assert.Less(t, above.Value, 0.1)
+}
