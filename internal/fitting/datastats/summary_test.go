@@ -98,3 +98,22 @@ func TestStretchesKeepNeighboursAndReachBothEnds(t *testing.T) {
 	assert.Less(t, breaks, picked/100)
 	assert.Greater(t, times[picked-1]-times[0], 0.8*rows)
 }
+
+func TestTheResidualIsWhatTheMeanAndTheTrendLeave(t *testing.T) {
+	d := gp.Series([]float64{0, 1, 2, 3}, []float64{11, 11, 13, 17}) // 10 + 2x, and 1, −1, −1, 1
+	line := func(x []float64) float64 { return 10 + 2*x[0] }
+	for name, c := range map[string]struct {
+		gp.Model
+		freedom float64
+	}{
+		"a mean":             {gp.Model{Mean: gp.LinearMean(10, 2)}, 4},
+		"a function":         {gp.Model{Mean: gp.MeanFunc(line)}, 4},
+		"a mean and a level": {gp.Model{Mean: gp.LinearMean(0, 2), Trend: gp.ConstantTrend()}, 3},
+		"a linear trend":     {gp.Model{Trend: gp.LinearTrend()}, 2},
+	} {
+		s, err := New(t.Context(), c.Model, d)
+		require.NoError(t, err, name)
+		assert.InDeltaSlice(t, []float64{1, -1, -1, 1}, s.Residual, 1e-12, name)
+		assert.InDelta(t, 4/c.freedom, s.Variance, 1e-12, name)
+	}
+}
