@@ -12,7 +12,7 @@ import (
 	"example.com/covary/kernels/basis"
 )
 
-// completer writes out what an expression leaves out, with a stand-in for each value.
+// completer writes out what an expression leaves out, with a placeholder for each value.
 type completer struct {
 	stats       *datastats.Summary
 	placeholder float64
