@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/floats/scalar"
-
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/levels"
@@ -200,7 +198,7 @@ func (s describer) qualifier(leaf, lead *tree.Node) string {
 func (s describer) reach(leaf *tree.Node) string {
 	length, _ := paramOfKind(leaf, kernels.Length)
 	if leaf.Globe {
-		return strconv.FormatFloat(scalar.Round(length, 2-int(math.Ceil(math.Log10(length)))), 'f', -1, 64) + " km"
+		return strconv.FormatFloat(digits.Round(length, 2), 'f', -1, 64) + " km"
 	}
 	if leaf.Count(kernels.Length) != len(leaf.Columns) {
 		return s.distance(length, 2, leaf.Columns)

@@ -15,3 +15,9 @@ func Text(v float64, significant int) string {
 	}
 	return strconv.FormatFloat(v, 'g', significant, 64)
 }
+
+// Round returns v to that many significant digits.
+func Round(v float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64) // past the largest number it is infinite
+	return rounded
+}
