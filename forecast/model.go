@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/files/axis"
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/axis"
+	"example.com/covary/internal/calendar/dates"
 )
 
 // Model is a fitted series. It is safe for concurrent use.
@@ -181,7 +181,11 @@ func (m *Model) Ahead(ctx context.Context, steps int) (*Forecast, error) {
 		}
 		return m.at(ctx, m.future.rows(indices(0, steps)))
 	}
-	calendar, err := dates.Recorded(m.Series.Labels.Notes, 0)
+	var time gp.Column
+	if inputs := m.Series.Labels.Inputs; len(inputs) > 0 {
+		time = inputs[0]
+	}
+	calendar, err := dates.ParseCalendar(time.Clock, time.Weeks)
 	if err != nil {
 		return nil, err
 	}

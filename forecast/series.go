@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 )
 
 // Series is one quantity over time. Its rows may be in any order and unevenly

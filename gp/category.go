@@ -115,15 +115,9 @@ func (l Labels) withOutputs(columns int, names []string) Labels {
 	for len(l.Levels) < len(l.Inputs) {
 		l.Levels = append(l.Levels, nil)
 	}
-	l.Inputs, l.Levels = append(l.Inputs, Column{name, OutputColumn}), append(l.Levels, slices.Clone(names))
+	l.Inputs, l.Levels = append(l.Inputs, Column{Name: name, Kind: OutputColumn}), append(l.Levels, slices.Clone(names))
 	l.Output = Column{Name: strings.Join(names, ",")}
 	return l
-}
-
-// hasLevels reports whether the labels name a category of any sort.
-func (l Labels) hasLevels() bool {
-	return len(l.Levels) > 0 || len(l.Classes) > 0 ||
-		slices.ContainsFunc(l.Inputs, func(c Column) bool { return c.Kind == CategoryColumn || c.Kind == OutputColumn })
 }
 
 func (l Labels) checkLevels() error {

@@ -41,7 +41,6 @@ func TestUpdateMatchesLevelsByNameAndSavesThem(t *testing.T) {
 
 	var file bytes.Buffer
 	require.NoError(t, gp.Save(&file, p))
-	assert.Contains(t, file.String(), `"version": 2`)
 	loaded, err := gp.Load(ctx, &file, nil)
 	require.NoError(t, err)
 	assert.Equal(t, [][]string{{"north", "south", "east"}}, loaded.Data().Labels.Levels)

@@ -3,7 +3,6 @@ package gp
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -44,49 +43,6 @@ func Points(x ...float64) mat.Matrix {
 		return &mat.Dense{}
 	}
 	return mat.NewDense(len(x), 1, slices.Clone(x))
-}
-
-// Labels describe the columns of some data. They change no result of a model, but
-// optimize.Complete goes by them when it builds one.
-type Labels struct {
-	// Inputs is empty, or has an entry for each column of X.
-	Inputs []Column `json:"inputs,omitempty"`
-	Output Column   `json:"output"`
-	// Levels is empty, or has an entry for each input: the names of a category's
-	// codes, or nil. Classes are those of y's. [Codes] gives both.
-	Levels  [][]string `json:"levels,omitempty"`
-	Classes []string   `json:"classes,omitempty"`
-	// Notes is for the caller to keep anything else with a saved model.
-	Notes map[string]string `json:"notes,omitempty"`
-}
-
-// Column is the name and kind of a column.
-type Column struct {
-	Name string     `json:"name"`
-	Kind ColumnKind `json:"kind,omitempty"`
-}
-
-// ColumnKind says how to read the values of a column.
-type ColumnKind string
-
-// The kinds of column.
-const (
-	NumberColumn   ColumnKind = ""         // plain numbers
-	DateColumn     ColumnKind = "date"     // days since 1970-01-01 UTC
-	CategoryColumn ColumnKind = "category" // the codes of levels, from 0
-	OutputColumn   ColumnKind = "output"   // which of several outputs a row holds: see [Stack]
-
-	LongitudeColumn ColumnKind = "longitude" // degrees east, on the globe
-	LatitudeColumn  ColumnKind = "latitude"  // degrees north
-)
-
-func (l Labels) clone() Labels {
-	l.Inputs, l.Classes, l.Notes = slices.Clone(l.Inputs), slices.Clone(l.Classes), maps.Clone(l.Notes)
-	l.Levels = slices.Clone(l.Levels)
-	for j, levels := range l.Levels {
-		l.Levels[j] = slices.Clone(levels)
-	}
-	return l
 }
 
 // Check reports values that are not finite, negative variances and sizes that

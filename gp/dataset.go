@@ -2,7 +2,6 @@ package gp
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -68,12 +67,7 @@ func (s dataset) append(more dataset) dataset {
 		}
 		s.labels.Output = cmp.Or(s.labels.Output, more.labels.Output)
 	}
-	if len(more.labels.Notes) > 0 {
-		notes := map[string]string{}
-		maps.Copy(notes, s.labels.Notes)
-		maps.Copy(notes, more.labels.Notes)
-		s.labels.Notes = notes
-	}
+	s.labels = s.labels.extended(more.labels)
 	return s
 }
 

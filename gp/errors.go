@@ -29,3 +29,19 @@ var (
 // errors.As. It has the fields Rows, which are their indices, and Column, which
 // is the input column at fault or −1.
 type RowError = fault.RowError
+
+// Warning is a reason to doubt a result, and is the same type in every package. It
+// has the fields Kind, Message and Remedies. Its method Rows gives the rows that it
+// is about, and Naming its message with other names for them. In JSON it is its message.
+type Warning = fault.Warning
+
+// WarningKind tells warnings apart. Each package lists those that it raises, and may add more.
+type WarningKind = fault.WarningKind
+
+// Remedy is a setting that mends what a warning or an error reports. Its field Setting
+// names a field of a Spec, Settings or Options, and Value what to give it, if that is known.
+// A message writes it as {Missing: "-999"}.
+type Remedy = fault.Remedy
+
+// Remedies returns those that the text of err names.
+func Remedies(err error) []Remedy { return fault.Remedies(err) }

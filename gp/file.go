@@ -10,7 +10,7 @@ import (
 
 const (
 	fileFormat  = "covary-model"
-	fileVersion = 2 // the newest
+	fileVersion = 3
 )
 
 // MaxFileSize is the size in bytes of the largest model file: 2 GiB.
@@ -28,8 +28,8 @@ func checksum(compact []byte) string { return fmt.Sprintf("%x", sha256.Sum256(co
 
 // Save writes p as self-contained, versioned JSON: the data with their labels,
 // and each member's model, weight and solver. Every later release can load it.
-// It is written in the oldest format that can hold it. A model that holds a
-// closure or a custom kernel gives [ErrUnsupported], and then nothing is written.
+// A model that holds a closure or a custom kernel gives [ErrUnsupported],
+// and then nothing is written.
 func Save(w io.Writer, p Predictor) error {
 	if w == nil {
 		return errors.New("cannot save the model: the writer is nil")
@@ -45,7 +45,7 @@ func Save(w io.Writer, p Predictor) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrModel, err)
 	}
-	head := fmt.Sprintf("{\"format\": %q, \"version\": %d, \"sha256\": %q,\n\"content\": ", fileFormat, record.version(), checksum(content))
+	head := fmt.Sprintf("{\"format\": %q, \"version\": %d, \"sha256\": %q,\n\"content\": ", fileFormat, fileVersion, checksum(content))
 	const tail = "}\n"
 	if int64(len(head)+len(content)+len(tail)) > MaxFileSize {
 		return fmt.Errorf("%w: the model file would be above 2 GiB; keep fewer rows", ErrTooLarge)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -75,6 +76,7 @@ func TestFormat2StillOpensWhole(t *testing.T) {
 		reference.Match(t, name+" latent variance", want.LatentVar, got.LatentVar, 1e-6)
 		reference.Match(t, name+" observed variance", want.ObservedVar, got.ObservedVar, 1e-6)
 		assert.Equal(t, kinds[name].Data(), loaded.Data(), name)
-		assert.Equal(t, string(file), saved(t, loaded), name)
+		_, content, _ := strings.Cut(string(file), `"content"`)
+		assert.Contains(t, saved(t, loaded), content, "%s is saved again with nothing lost", name)
 	}
 }

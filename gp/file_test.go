@@ -90,7 +90,7 @@ func TestDamagedFilesAreRefusedWithTheReason(t *testing.T) {
 		"truncated":          file[:len(file)/2],
 		"damaged at byte":    strings.Replace(file, `"y":[`, `"y":[[}`, 1),
 		"checksum":           strings.Replace(file, "3.7", "3.8", 1),
-		"format version 3":   strings.Replace(file, `"version": 1`, `"version": 3`, 1),
+		"format version 4":   strings.Replace(file, `"version": 3`, `"version": 4`, 1),
 		"not a Covary model": "x,y\n1,2\n",
 		"add up to 1":        sealed(`{"members":[]}`),
 		"unknown field":      sealed(`{"rows":1}`),

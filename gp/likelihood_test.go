@@ -178,7 +178,6 @@ func TestLoopsGiveTheSameUnderExactSolversAndThroughFiles(t *testing.T) {
 			rows[i] = i
 		}
 		file := saved(t, condition(t, o.model, must(d.Rows(rows[:35]))))
-		assert.Contains(t, file, `"version": 2`)
 		updated := must(gp.Update(t.Context(), must(gp.Load(t.Context(), strings.NewReader(file), nil)), must(d.Rows(rows[35:]))))
 		assert.Equal(t, o.model, updated.Members()[0].Posterior.Model())
 		assert.InDelta(t, whole.Evidence().Log, updated.Members()[0].Posterior.Evidence().Log, 1e-8)

@@ -137,5 +137,9 @@ func (e envelope) decode(record *contentRecord) error {
 	}
 	decoder := json.NewDecoder(&content)
 	decoder.DisallowUnknownFields()
-	return decoder.Decode(record)
+	if err := decoder.Decode(record); err != nil {
+		return err
+	}
+	record.migrate(e.Version)
+	return nil
 }

@@ -99,7 +99,6 @@ func TestNeighborsSaveLoadAndUpdateAsInOneProcess(t *testing.T) {
 	for _, s := range []gp.Neighbors{{Count: 8}, {Count: 8, KeepOrder: true}} {
 		var file bytes.Buffer
 		require.NoError(t, gp.Save(&file, condition(t, fieldModel(t, s), rows(0, 150))))
-		assert.Contains(t, file.String(), `"version": 2`)
 		updated, whole := must(gp.Update(ctx, must(gp.Load(ctx, &file, nil)), rows(150, 200))), condition(t, fieldModel(t, s), all)
 		assert.Equal(t, s, updated.Members()[0].Posterior.Solver())
 		assert.InDelta(t, whole.Evidence().Log, updated.Members()[0].Posterior.Evidence().Log, 1e-9)

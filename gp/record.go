@@ -2,20 +2,17 @@ package gp
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 	"example.com/covary/kernels/basis"
 )
 
-// contentRecord and the types under it are the model file. Format 2 only adds to
-// format 1: see version. Changing what a field means needs a new format, and a migration.
+// contentRecord and the types under it are the model file. Changing what a field
+// means needs a new format, and a step in migrate.
 type contentRecord struct {
 	Labels   Labels         `json:"labels"`
 	Members  []memberRecord `json:"members"`
@@ -119,33 +116,4 @@ func newMemberRecord(member Member) (r memberRecord, err error) {
 	}
 	_, _, err = r.restore() // what is built in Go can pass the limits on text
 	return r, err
-}
-
-// version returns the oldest format that holds all of r, so that as many releases as possible can read it.
-func (r contentRecord) version() int {
-	isNew := func(m memberRecord) bool { return !m.fitsFormat1() }
-	if len(r.Exposure) > 0 || !r.Labels.fitFormat1() || slices.ContainsFunc(r.Members, isNew) {
-		return 2
-	}
-	return 1
-}
-
-func (r memberRecord) fitsFormat1() bool {
-	solvers := r.Solver.fitsFormat1() && (r.Requested == nil || r.Requested.fitsFormat1())
-	texts := tree.FitsFormat1(r.Kernel) && (r.Trend == "" || tree.FitsFormat1(r.Trend))
-	return solvers && texts && r.Likelihood == "" && r.Chosen == nil && r.Noise.IsEven()
-}
-
-func (r solverRecord) fitsFormat1() bool {
-	return slices.Contains([]string{"dense", "statespace", "inducing"}, r.Name)
-}
-
-func (l Labels) fitFormat1() bool {
-	for key := range l.Notes {
-		// The dates are then on a local clock, and a reader of format 1 would take them for UTC.
-		if strings.HasPrefix(key, "clock:") {
-			return false
-		}
-	}
-	return !l.hasLevels()
 }

@@ -22,7 +22,7 @@ import (
 // loading in between changes none of that. Under a [Likelihood] or [VaryingNoise],
 // every call conditions afresh.
 //
-// The notes in d's labels are added to the model's, and so are new levels; levels
+// The notes, clocks and markers in d's labels are added to the model's, and so are new levels; levels
 // that both name are matched by name. Once d itself has passed its checks,
 // an error counts its rows after those of p.
 func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
@@ -36,7 +36,7 @@ func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 	if err := p.checkInputs(more.x.Set); err != nil {
 		return nil, err
 	}
-	if old, given := p.data.labels.Inputs, more.labels.Inputs; len(old) > 0 && len(given) > 0 && !slices.Equal(old, given) {
+	if old, given := p.data.labels.Inputs, more.labels.Inputs; len(old) > 0 && len(given) > 0 && !slices.EqualFunc(old, given, Column.is) {
 		return nil, fmt.Errorf("%w: the new rows have the inputs %q and the model %q; put the columns in the model's order", ErrData, given, old)
 	}
 	old := p.data

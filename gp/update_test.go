@@ -24,12 +24,11 @@ func TestSavingBetweenUpdatesChangesNothing(t *testing.T) {
 		d.Y[i] = math.Sin(v) + 0.1*math.Sin(1e3*v)
 	}
 	for name, c := range map[string]struct {
-		solver  gp.Solver
-		ends    string
-		version string // of the file after the first update
+		solver gp.Solver
+		ends   string
 	}{
-		"inducing points follow the rows": {gp.Inducing{Count: 60}, "inducing", `"version": 2`},
-		"an open choice is made again":    {nil, "statespace", `"version": 1`},
+		"inducing points follow the rows": {gp.Inducing{Count: 60}, "inducing"},
+		"an open choice is made again":    {nil, "statespace"},
 	} {
 		m := gp.Model{Kernel: parse(t, "rbf(1.5)"), Noise: gp.NoiseVariance(0.01), Trend: gp.ConstantTrend(), Solver: c.solver}
 		if c.solver == nil {
@@ -41,9 +40,6 @@ func TestSavingBetweenUpdatesChangesNothing(t *testing.T) {
 			if from == 20 && c.solver != nil { // a row amid the others leaves the points as they are
 				alone = must(gp.Update(t.Context(), alone, rows(d, 7, 8)))
 				chained = must(gp.Update(t.Context(), chained, rows(d, 7, 8)))
-			}
-			if from == 20 {
-				assert.Contains(t, saved(t, chained), c.version, name)
 			}
 			alone = must(gp.Update(t.Context(), alone, rows(d, from, from+10)))
 			chained = must(gp.Update(t.Context(), throughFile(t, chained), rows(d, from, from+10)))

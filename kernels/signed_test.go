@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/internal/testkit/reference"
 	"example.com/covary/kernels"
 	"example.com/covary/kernels/basis"
@@ -92,11 +91,4 @@ func TestNilKernelsGiveErrors(t *testing.T) {
 		_, err = kernels.Bound(k, "length", 1, 2)
 		assert.ErrorContains(t, err, "a kernel is nil")
 	}
-}
-
-func TestNewKernelsNeedFormat2(t *testing.T) {
-	assert.True(t, tree.FitsFormat1("fixed(2)*select([0], rbf) + basis(fourier(harmonics=2, bias=false))"))
-	assert.False(t, tree.FitsFormat1("2*rbf + select([0], 1 + same)"))
-	assert.False(t, tree.FitsFormat1("linear(columns=[0])"))
-	assert.False(t, tree.FitsFormat1("onehot(column=0, levels=2)"))
 }

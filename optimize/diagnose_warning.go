@@ -1,23 +1,17 @@
 package optimize
 
 import (
-	"fmt"
+	"strings"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/fault"
 )
 
 // Warning is a reason to doubt a result.
-type Warning struct {
-	Kind WarningKind
-	// Message is a sentence that says what was seen and what to do.
-	Message string
-
-	rows *rowText // nil unless it names rows
-}
-
-// String returns the message.
-func (w Warning) String() string { return w.Message }
+type Warning = gp.Warning
 
 // WarningKind tells warnings apart. More kinds may be added.
-type WarningKind string
+type WarningKind = gp.WarningKind
 
 // The kinds of warning.
 const (
@@ -45,5 +39,23 @@ const (
 )
 
 func warn(kind WarningKind, format string, args ...any) Warning {
-	return Warning{Kind: kind, Message: fmt.Sprintf(format, args...)}
+	return fault.Warn(kind, format, args...)
+}
+
+// warnOfRows returns a warning whose format has a %s for each row that it names. Those come first.
+func warnOfRows(kind WarningKind, format string, rows ...int) Warning {
+	named := make([]any, strings.Count(strings.ReplaceAll(format, "%%", ""), "%s"))
+	for i := range named {
+		named[i] = fault.Row(rows[i])
+	}
+	return fault.About(fault.Warn(kind, format, named...), rows)
+}
+
+// renumbered returns a warning about a subsample as one about the whole.
+func renumbered(w Warning, origin []int) Warning {
+	rows := w.Rows()
+	for i, row := range rows {
+		rows[i] = origin[row]
+	}
+	return fault.About(w, rows)
 }

@@ -45,7 +45,7 @@ func (d distinctRows) restore(ctx context.Context, fit *Result) (err error) {
 		return nil
 	}
 	for i := range fit.Warnings {
-		fit.Warnings[i] = fit.Warnings[i].renumbered(d.rows.Origin)
+		fit.Warnings[i] = renumbered(fit.Warnings[i], d.rows.Origin)
 	}
 	fit.Warnings = append(fit.Warnings, copiesWarning(d.copies))
 	fit.Posterior, err = fit.Posterior.Model().Condition(ctx, d.all)

@@ -3,13 +3,12 @@ package main
 import (
 	"math"
 	"slices"
-	"strings"
 	"time"
 	_ "time/tzdata" // so that --time-zone works on systems without a list of zones
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/table"
 )
 
@@ -33,7 +32,7 @@ func (z *zoneFlag) Set(name string) (err error) {
 // follow makes the flags read files as the model's own data were read, and gives
 // the model the zone that they name.
 func (f *fileFlags) follow(m *savedModel) error {
-	for marker := range strings.SplitSeq(m.data.Labels.Notes[missingNote], "\n") {
+	for _, marker := range m.data.Labels.Missing {
 		if marker != "" && !slices.Contains(f.missing, marker) {
 			f.missing = append(f.missing, marker)
 		}

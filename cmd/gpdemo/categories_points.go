@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/files/axis"
+	"example.com/covary/internal/calendar/axis"
 	"example.com/covary/internal/files/table"
 	"example.com/covary/internal/fitting/levels"
 )

@@ -17,25 +17,18 @@ type companion struct {
 	isExposure bool
 }
 
-// The keys under which a model remembers the column's name.
-const (
-	sdColumnNote       = "noise_sd_column"
-	exposureColumnNote = "exposure_column"
-)
-
-func recordedCompanion(notes map[string]string) companion {
-	if name := notes[exposureColumnNote]; name != "" {
-		return companion{name, true}
+func recordedCompanion(l gp.Labels) companion {
+	if l.Exposure != "" {
+		return companion{l.Exposure, true}
 	}
-	return companion{name: notes[sdColumnNote]}
+	return companion{name: l.NoiseSD}
 }
 
-func (c companion) record(notes map[string]string) {
-	switch {
-	case c.isExposure:
-		notes[exposureColumnNote] = c.name
-	case c.name != "":
-		notes[sdColumnNote] = c.name
+func (c companion) record(l *gp.Labels) {
+	if c.isExposure {
+		l.Exposure = c.name
+	} else {
+		l.NoiseSD = c.name
 	}
 }
 

@@ -3,14 +3,13 @@ package main
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/files/table"
 )
@@ -175,19 +174,14 @@ func (d *dataset) describe(r *report) {
 
 // data returns the rows for the library.
 func (d *dataset) data() gp.Data {
-	labels := gp.Labels{Output: gp.Column{Name: d.target.name}, Notes: map[string]string{}}
-	for j, c := range d.inputs {
-		c.calendar.Record(labels.Notes, j)
-		labels.Inputs = append(labels.Inputs, c.label())
+	labels := gp.Labels{Output: gp.Column{Name: d.target.name}, Missing: d.missing, Unnamed: d.unnamed}
+	for _, c := range d.inputs {
+		label := c.label()
+		label.Clock, label.Weeks = c.calendar.Texts()
+		labels.Inputs = append(labels.Inputs, label)
 	}
 	labels.Levels, labels.Classes = levelsOf(d.inputs), d.target.levels
-	d.companion.record(labels.Notes)
-	if len(d.missing) > 0 {
-		labels.Notes[missingNote] = strings.Join(d.missing, "\n")
-	}
-	if d.unnamed > 0 {
-		labels.Notes[widthNote] = strconv.Itoa(d.unnamed)
-	}
+	d.companion.record(&labels)
 	return d.companion.attach(gp.Data{X: d.x, Y: d.y, Labels: labels}, d.companions)
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/gp/gpplot"
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 )
 
 type effectsCommand struct {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/covary/forecast"
-	"example.com/covary/internal/files/axis"
-	"example.com/covary/internal/files/holidays"
+	"example.com/covary/internal/calendar/axis"
+	"example.com/covary/internal/calendar/holidays"
 	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/optimize"
 )

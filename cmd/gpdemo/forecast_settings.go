@@ -11,9 +11,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/forecast"
-	"example.com/covary/internal/files/axis"
-	"example.com/covary/internal/files/dates"
-	"example.com/covary/internal/files/holidays"
+	"example.com/covary/internal/calendar/axis"
+	"example.com/covary/internal/calendar/dates"
+	"example.com/covary/internal/calendar/holidays"
 	"example.com/covary/internal/files/table"
 )
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/covary/internal/files/safetext"
@@ -16,7 +15,7 @@ import (
 func (m *savedModel) match(t *table.Table) (*table.Choice, error) {
 	c, err := m.matchNames(t)
 	// The names made up for a file without a header mean the same only in a file as wide.
-	madeUp := !t.Named && strconv.Itoa(len(t.Columns)) != m.data.Labels.Notes[widthNote]
+	madeUp := !t.Named && len(t.Columns) != m.data.Labels.Unnamed
 	if madeUp || err != nil && !m.named {
 		c, err = m.matchPositions(t, err)
 	}

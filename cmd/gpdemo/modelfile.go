@@ -13,15 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/outfile"
-)
-
-// The keys under which a model remembers how many columns
-// its data had if they had no header, and the markers of --missing, one to a line.
-const (
-	widthNote   = "unnamed_columns"
-	missingNote = "missing"
 )
 
 // byteSize is a flag such as 512MB or 8GiB.
@@ -78,9 +71,9 @@ func loadModel(cmd *cobra.Command, path string, limit byteSize) (*savedModel, er
 		return nil, explainOpen(fmt.Errorf("%s: %w", path, err))
 	}
 	d := p.Data()
-	m := &savedModel{Predictor: p, data: d, target: column{name: cmp.Or(d.Labels.Output.Name, "y")}, companion: recordedCompanion(d.Labels.Notes)}
-	for j, c := range d.Labels.Inputs {
-		calendar, err := dates.Recorded(d.Labels.Notes, j)
+	m := &savedModel{Predictor: p, data: d, target: column{name: cmp.Or(d.Labels.Output.Name, "y")}, companion: recordedCompanion(d.Labels)}
+	for _, c := range d.Labels.Inputs {
+		calendar, err := dates.ParseCalendar(c.Clock, c.Weeks)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}

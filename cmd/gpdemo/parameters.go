@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/kernel/traits"

@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/calendar/axis"
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/files/axis"
-	"example.com/covary/internal/files/dates"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/files/table"
 )

@@ -72,8 +72,9 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	more := d.data()
 	// The model keeps its own names and width, however this file spells or places its columns.
-	more.Labels.Inputs = m.data.Labels.Inputs
-	delete(more.Labels.Notes, widthNote)
+	for j, own := range m.data.Labels.Inputs {
+		more.Labels.Inputs[j].Name, more.Labels.Inputs[j].Kind = own.Name, own.Kind
+	}
 	warn(cmd, d.warnings...)
 	if n := repeatedRows(m.data, more); n > 0 {
 		warn(cmd, fmt.Sprintf("the model already has %d of the %s; each now counts twice", n, count(len(d.y), "new row")))

@@ -53,9 +53,6 @@ func RecordNoise(n Noise) (*NoiseRecord, error) {
 	}
 }
 
-// IsEven reports whether r is of no noise, or of one variance for all rows.
-func (r *NoiseRecord) IsEven() bool { return r == nil || (r.Varying == nil && r.ByLevel == nil) }
-
 // Restore is the inverse of RecordNoise.
 func (r *NoiseRecord) Restore() Noise {
 	if r == nil {

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/xlsx"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 )
 
 // findClocks notes the columns of dates whose times of day are in the next

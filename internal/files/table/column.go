@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/files/xlsx"
 )

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 )
 
 // loaded is a file read with the default roles.

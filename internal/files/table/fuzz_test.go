@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 )
 
 // FuzzRead checks that any bytes give an error, or finite values on rising lines.

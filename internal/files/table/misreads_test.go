@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/files/dates"
 )
 
 // lined writes a file's lines on one line of source.

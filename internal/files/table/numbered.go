@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 )
 
 // conversion turns a number into days, if it can be a date.

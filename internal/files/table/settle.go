@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/safetext"
 )
 

@@ -17,8 +17,8 @@ import (
 	"sort"
 	"time"
 
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/files/dates"
 )
 
 // Limits on what is read. Sizes count bytes after decompression.

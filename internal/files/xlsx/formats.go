@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 )
 
 // Uncalculated stands for a formula whose result the workbook does not hold.

@@ -18,7 +18,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 )
 
 // Book is an open workbook. A damaged one may cause a panic, as excelize trusts its indices.

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/plot"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 )
 
 // mostTicks is how many steps an axis may have.

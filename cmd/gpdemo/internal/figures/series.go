@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/files/dates"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/pictures/chart"
 )

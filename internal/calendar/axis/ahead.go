@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/files/dates"
 )
 
 // Ahead returns the n points that follow those seen, of which there is at least one.

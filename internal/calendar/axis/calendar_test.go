@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 )
 
 func TestAheadAcrossAChangeOfClocks(t *testing.T) {

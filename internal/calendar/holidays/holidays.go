@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/safetext"
 )
 

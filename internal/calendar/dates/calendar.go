@@ -14,27 +14,18 @@ type Calendar struct {
 	Weeks WeekForm
 }
 
-// The keys of a calendar in a model's notes, each followed by its input's index.
-// Under a clock note the days are not UTC, which a reader of the model must know.
-const (
-	clockNote = "clock:"
-	weeksNote = "weeks:"
-)
-
-// Record keeps c in a model's notes, as the calendar of input j.
-func (c Calendar) Record(notes map[string]string, j int) {
+// Texts returns the clock and the form of weeks as a model's labels hold them. Both are "" for plain dates in UTC.
+func (c Calendar) Texts() (clock, weeks string) {
 	if !c.Clock.IsUTC() {
-		notes[clockNote+strconv.Itoa(j)] = c.Clock.String()
+		clock = c.Clock.String()
 	}
-	if c.Weeks != "" {
-		notes[weeksNote+strconv.Itoa(j)] = string(c.Weeks)
-	}
+	return clock, string(c.Weeks)
 }
 
-// Recorded returns the calendar of input j from a model's notes.
-func Recorded(notes map[string]string, j int) (Calendar, error) {
-	clock, err := ParseClock(notes[clockNote+strconv.Itoa(j)])
-	return Calendar{clock, WeekForm(notes[weeksNote+strconv.Itoa(j)])}, err
+// ParseCalendar is the inverse of [Calendar.Texts].
+func ParseCalendar(clock, weeks string) (Calendar, error) {
+	parsed, err := ParseClock(clock)
+	return Calendar{parsed, WeekForm(weeks)}, err
 }
 
 // Format prints days of UTC in ISO 8601, with the time unless it is midnight.

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/files/dates"
 )
 
 func TestParseRange(t *testing.T) {

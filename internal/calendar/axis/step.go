@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/safetext"
 )
 

@@ -1,19 +1,30 @@
-package api
+// Package layers_test holds the imports to the order that docs/architecture.md draws.
+package layers_test
 
 import (
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
+
+const module = "example.com/covary/"
+
+func goList(t *testing.T, args ...string) []string {
+	out, err := exec.CommandContext(t.Context(), "go", append([]string{"list"}, args...)...).Output()
+	require.NoError(t, err)
+	return strings.Split(strings.TrimSpace(string(out)), "\n")
+}
 
 // layers lists the packages from the bottom up. A name that ends in a slash
 // stands for a folder of them. A package may import those of its own layer and
 // of lower ones, and docs/architecture.md draws the same order.
 var layers = [][]string{
 	{"internal/fault", "internal/numeric/"},
-	{"internal/files/", "internal/kernel/expr", "internal/kernel/traits", "internal/sensitivity"},
+	{"internal/files/", "internal/calendar/", "internal/kernel/expr", "internal/kernel/traits", "internal/sensitivity"},
 	{"kernels/basis"},
 	{"kernels"},
 	{"internal/kernel/"},
@@ -24,9 +35,13 @@ var layers = [][]string{
 	{"gp"},
 	{"internal/inspect", "internal/score", "internal/fitting/"},
 	{"optimize", "equivalence"},
+	{"frame"},
+	{"internal/columns"},
 	{"forecast"},
+	{"tabular"},
+	{"experiment"},
 	{"internal/pictures/"},
-	{"gp/gpplot"},
+	{"gp/gpplot", "forecast/forecastplot", "experiment/experimentplot"},
 	{"cmd/", "bench", "docs/", "internal/testkit/"},
 }
 
@@ -58,12 +73,20 @@ func TestEquivalenceReachesTheSolversOnlyThroughGP(t *testing.T) {
 	}
 }
 
-func TestOnlyPlottingPullsInMoreThanGonum(t *testing.T) {
-	for _, name := range public {
-		for _, dependency := range goList(t, "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", module+name) {
-			if !strings.HasPrefix(dependency, module) && name != "gp/gpplot" {
-				assert.Regexp(t, `^(gonum\.org/v1/gonum/|golang\.org/x/(sys|tools/container)/)`, dependency, "%s imports it", name)
-			}
+func dependencies(t *testing.T, name string) []string {
+	return goList(t, "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", module+name)
+}
+
+func TestTheCorePullsInOnlyGonum(t *testing.T) {
+	for _, name := range []string{"kernels/...", "gp", "equivalence", "optimize"} {
+		for _, dependency := range dependencies(t, name) {
+			assert.Regexp(t, `^(example\.com/covary/|gonum\.org/v1/gonum/|golang\.org/x/(sys|tools/container)/)`, dependency, "%s imports it", name)
 		}
+	}
+}
+
+func TestNoJobPullsInGraphics(t *testing.T) {
+	for _, name := range []string{"forecast"} {
+		assert.NotContains(t, dependencies(t, name), "gonum.org/v1/plot", name)
 	}
 }

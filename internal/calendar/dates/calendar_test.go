@@ -41,9 +41,7 @@ func TestOffsetsGiveAClock(t *testing.T) {
 	seen := stamps(t, "2023-10-29T02:00+01:00 2023-03-26T01:00+01:00 2023-03-26T03:00+02:00 2023-10-29T02:00+02:00")
 	clock, ok := ClockOf(seen)
 	require.True(t, ok)
-	notes := map[string]string{}
-	Calendar{Clock: clock}.Record(notes, 1)
-	saved, err := Recorded(notes, 1)
+	saved, err := ParseCalendar(Calendar{Clock: clock}.Texts())
 	require.NoError(t, err)
 	assert.Equal(t, clock, saved.Clock)
 	assert.Equal(t, clock.Local(seen[0]), clock.Local(seen[3]))

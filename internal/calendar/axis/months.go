@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/covary/internal/files/dates"
+	"example.com/covary/internal/calendar/dates"
 )
 
 const daysPerMonth = 365.25 / 12
