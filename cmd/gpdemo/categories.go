@@ -137,14 +137,6 @@ func categoryHint(columns []*table.Column) string {
 	return "to use text as categories, add --categorical " + shellWord(strings.Join(names, ","))
 }
 
-// shellWord returns text as it would be typed after a flag.
-func shellWord(text string) string {
-	if strings.ContainsAny(text, " ()&;<>|*?$#") {
-		return "'" + text + "'"
-	}
-	return text
-}
-
 // noteText says how to use the text that is left out, if any is.
 func (d *dataset) noteText(t *table.Table) {
 	dropped := slices.DeleteFunc(slices.Clone(t.Columns), func(c *table.Column) bool {

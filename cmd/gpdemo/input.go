@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/covary/frame"
 	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/table"
 )
@@ -70,7 +71,7 @@ func (f *fileFlags) read(cmd *cobra.Command, path string, keepText bool) (*table
 	if err != nil {
 		return nil, err
 	}
-	o.KeepText, o.KeepWords = keepText, f.keepWords
+	o.KeepText = keepText
 	if path == "-" {
 		return table.Read(cmd.Context(), cmd.InOrStdin(), "standard input", o)
 	}
@@ -85,4 +86,20 @@ func explainOpen(err error) error {
 		return fmt.Errorf("cannot read %s: %w", onFile.Path, onFile.Err)
 	}
 	return err
+}
+
+// frame reads the table at path, or standard input for "-". If lean, it forgets how numbers were written.
+func (f *fileFlags) frame(cmd *cobra.Command, path string, lean bool) (*frame.Frame, error) {
+	t, err := f.options(cmd)
+	if err != nil {
+		return nil, err
+	}
+	o := &frame.Options{Sheet: t.Sheet, Skip: t.Skip, Header: t.Header, Delimiter: t.Delimiter, Decimal: t.Decimal,
+		DateOrder: f.dateOrder, Missing: t.Missing, Weeks: t.Weeks, TimeZone: t.Zone, Lean: lean}
+	if path == "-" {
+		o.Source = "standard input"
+		return frame.Read(cmd.Context(), cmd.InOrStdin(), o)
+	}
+	data, err := frame.ReadFile(cmd.Context(), path, o)
+	return data, explainOpen(err)
 }

@@ -83,7 +83,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		fmt.Fprintln(stderr, interrupted)
 		return exitFailure
 	}
-	fmt.Fprintln(stderr, "gpdemo:", safetext.Block(strings.TrimSpace(err.Error())))
+	fmt.Fprintln(stderr, "gpdemo:", safetext.Block(strings.TrimSpace(explain(err))))
 	if !parsed || errors.As(err, new(usageError)) {
 		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return exitUsage

@@ -3,12 +3,14 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
+	"example.com/covary/frame"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/numeric/digits"
 )
@@ -79,4 +81,34 @@ func count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// describe starts a report with what was read and what was not.
+func (r *report) describe(s frame.Summary) {
+	r.field("Data", "%s, %s", s.Source, count(s.Rows, "row"))
+	inputs := slices.Clone(s.Inputs)
+	for j, name := range inputs {
+		if slices.Contains(s.Dates, name) {
+			inputs[j] += " (dates, in days)"
+		}
+	}
+	r.field("Inputs", "%s", strings.Join(inputs, ", "))
+	for _, c := range s.Categories {
+		r.field("Category", "%s has %s: %s", c.Name, count(len(c.Levels), "level"), safetext.Some(c.Levels))
+	}
+	r.field("Target", "%s", s.Target)
+	var leftOut []string
+	for i, c := range s.LeftOut {
+		text := safetext.Shorten(c.Name, 40)
+		if i+1 == len(s.LeftOut) || s.LeftOut[i+1].Reason.Message != c.Reason.Message {
+			text += " (" + say(c.Reason) + ")"
+		}
+		leftOut = append(leftOut, text)
+	}
+	if len(leftOut) > 0 {
+		r.field("Left out", "%s", strings.Join(leftOut, ", "))
+	}
+	for _, note := range s.Notes {
+		r.field("Reading", "%s", say(note))
+	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"example.com/covary/internal/fault"
 	"example.com/covary/optimize"
 )
 
@@ -27,7 +28,7 @@ func condensed(warnings []optimize.Warning, text func(optimize.Warning) string) 
 	}
 	for _, w := range warnings {
 		switch {
-		case counts[w.Kind] <= handful:
+		case counts[w.Kind] <= handful || w.Kind == fault.Reading:
 			lines = append(lines, text(w))
 		case !shown[w.Kind]:
 			lines = append(lines, fmt.Sprintf("%s (and %d more warnings of this kind)", text(w), counts[w.Kind]-1))

@@ -22,6 +22,9 @@ type Warning struct {
 // WarningKind tells warnings apart.
 type WarningKind string
 
+// Reading is the kind of a warning or a note on how data were read.
+const Reading WarningKind = "reading"
+
 // Warn returns a warning. It keeps the arguments that are a [Row] or a [Remedy],
 // and the remedies of any error or warning among them.
 func Warn(kind WarningKind, format string, args ...any) Warning {

@@ -115,8 +115,8 @@ func normalize(field string) string {
 	}, width.Fold.String(field)))
 }
 
-// looksMangled reports whether a text field was probably meant as a value.
-func looksMangled(field string) bool {
+// LooksMangled reports whether a text field was probably meant as a value.
+func LooksMangled(field string) bool {
 	rest := strings.TrimLeft(field, "+-.<>~= ")
 	return rest != "" && (isDigit(rest[0]) || startsWithSheetError(rest) ||
 		strings.EqualFold(rest, "inf") || strings.EqualFold(rest, "infinity"))

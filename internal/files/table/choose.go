@@ -148,7 +148,7 @@ func (t *Table) defaultTarget(c *Choice) error {
 		}
 	}
 	if c.Y != last && last.Kind != Date && last.Kind != Category && last.clockOf == nil {
-		if last.Kind == Text && looksMangled(last.kinds[Text].text) {
+		if last.Kind == Text && LooksMangled(last.kinds[Text].text) {
 			return fmt.Errorf("%w: correct the column, or name another target with --y", last.Check())
 		}
 		c.Warnings = append(c.Warnings, fmt.Sprintf("the last column, %s, is %s, so %s is predicted instead (--y names another)",

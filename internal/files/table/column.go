@@ -2,9 +2,11 @@ package table
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"example.com/covary/internal/calendar/dates"
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/files/xlsx"
 )
@@ -13,13 +15,13 @@ import (
 type Column struct {
 	Name   string
 	Kind   Kind
-	Notes  []string // how its values were read, where that took a decision
-	Levels []string // of a Category, by code
+	Notes  []fault.Warning // how its values were read, where that took a decision
+	Levels []string        // of a Category, by code
 
 	// Calendar says what the values of a column of dates mean, and ClockNote why.
 	// A caller may put the column on another clock.
 	Calendar  dates.Calendar
-	ClockNote string
+	ClockNote fault.Warning
 
 	table    *Table
 	position int // from 1
@@ -66,8 +68,10 @@ func (e *example) add(row int, text string) {
 }
 
 func (c *Column) add(row int, field string, v *cell) {
-	const sampled = 1000 // rows whose text every column keeps
-	if o := &c.table.form; o.KeepText || c.text.n == row && (row < sampled || o.KeepWords && c.kinds[Text].count > 0) {
+	if c.table.form.KeepText || v.kind == Text || c.kinds[Text].count > 0 {
+		for c.text.n < row {
+			c.text.add(c.Text(c.text.n))
+		}
 		c.text.add(field)
 	}
 	if field == "" {
@@ -148,12 +152,13 @@ func (c *Column) Check() error {
 // the cell is empty. It has a meaning only if Check returns nil.
 func (c *Column) Value(row int) float64 {
 	if row < c.offsets.n {
-		return c.Calendar.Clock.Local(c.stamp(row))
+		return c.Calendar.Clock.Local(c.Stamp(row))
 	}
 	return *c.values.at(row)
 }
 
-func (c *Column) stamp(row int) dates.Stamp {
+// Stamp returns a row's value with the offset that the file gives it.
+func (c *Column) Stamp(row int) dates.Stamp {
 	if row < c.offsets.n {
 		return dates.Stamp{Days: *c.values.at(row), Offset: *c.offsets.at(row)}
 	}
@@ -164,20 +169,69 @@ func (c *Column) stamp(row int) dates.Stamp {
 func (c *Column) Stamps() []dates.Stamp {
 	stamps := make([]dates.Stamp, c.values.n)
 	for row := range stamps {
-		stamps[row] = c.stamp(row)
+		stamps[row] = c.Stamp(row)
 	}
 	return stamps
 }
 
-// Text returns a row's cell as written. It needs Options.KeepText.
-func (c *Column) Text(row int) string { return *c.text.at(row) }
+// Len returns the number of rows.
+func (c *Column) Len() int { return c.values.n }
 
-// Words returns the cells that were kept, from the first row on, with "" for a
-// missing value. "None" is not one here, as it often names a level.
+// Text returns a row's cell as written or, if that was not kept, its value.
+func (c *Column) Text(row int) string {
+	if row < c.text.n {
+		return *c.text.at(row)
+	}
+	value := *c.values.at(row)
+	if c.Kind == Date && !math.IsNaN(value) {
+		return dates.Format(value)
+	}
+	return FormatNumber(value)
+}
+
+// IsGap reports whether a word marks a missing value. "None" does not, as it often
+// names a level. A nil column has the usual markers.
+func (c *Column) IsGap(word string) bool {
+	f := new(form)
+	if c != nil {
+		f = &c.table.form
+	}
+	return f.parse(strings.TrimSpace(word)).kind == Empty && !strings.EqualFold(word, "none")
+}
+
+// Aside says why the column should be used only if it is named, or returns "".
+func (c *Column) Aside() string {
+	if c.clockOf != nil {
+		return "joined to its date"
+	}
+	if c.truths > 0 && c.position > 2 && !slices.ContainsFunc(c.table.Columns[c.position:], (*Column).isData) {
+		return "TRUE and FALSE after the data"
+	}
+	return ""
+}
+
+func (c *Column) isData() bool { return c.Kind.isValue() && c.truths == 0 }
+
+// Warnings returns the doubts about the values of an input or a target, or about text that is left out.
+func (c *Column) Warnings(asInput bool) (warnings []fault.Warning) {
+	if c.Kind == Number {
+		warnings = append(warnings, c.placeholderWarning())
+	}
+	if asInput {
+		warnings = append(warnings, c.numberedDatesWarning())
+	}
+	if c.Kind == Text && c.clockOf == nil && 2*c.measured.count > c.kinds[Text].count {
+		warnings = append(warnings, fault.Warn(fault.Reading, "%s: %s is left out as text, but %s looks like a number with a unit: to use it, keep only the numbers",
+			c.table.Source, c.label(), safetext.Quote(c.measured.text)))
+	}
+	return slices.DeleteFunc(warnings, func(w fault.Warning) bool { return w.Message == "" })
+}
+
+// Words returns the cells, with "" for a missing value.
 func (c *Column) Words() []string {
-	words := make([]string, c.text.n)
+	words := make([]string, c.Len())
 	for row := range words {
-		if word := c.Text(row); c.table.form.parse(word).kind != Empty || strings.EqualFold(word, "none") {
+		if word := c.Text(row); !c.IsGap(word) {
 			words[row] = word
 		}
 	}
@@ -196,8 +250,8 @@ func (c *Column) SetCodes(codes []float64, levels []string) {
 func (c *Column) label() string { return "column " + safetext.Quote(c.Name) }
 
 // failAt records a fault in a cell.
-func (c *Column) failAt(e example, problem ...string) {
-	c.fault = badData("line %d, %s: %s %s", c.table.Line(e.row), c.label(), safetext.Quote(e.text), strings.Join(problem, " "))
+func (c *Column) failAt(e example, problem string, args ...any) {
+	c.fault = badData("line %d, %s: %s %v", c.table.Line(e.row), c.label(), safetext.Quote(e.text), badData(problem, args...))
 }
 
 const chunkSize = 1 << 14

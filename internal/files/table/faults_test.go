@@ -59,8 +59,8 @@ func TestFaultsAreNamed(t *testing.T) {
 		"binary":                  {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x02", "not text"},
 		"UTF-16 with no mark":     {encoded(t, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), clean), "UTF-16 with no byte-order mark"},
 		"junk after gzip":         {packed + "\x00\x00 and more text", "damaged"},
-		"a marker":                {clean + "5,***\n6,***\n", `--missing "***"`},
-		"mostly a marker":         {"x,y\n1,3\n" + strings.Repeat("4,M\n", 9), `--missing "M"`},
+		"a marker":                {clean + "5,***\n6,***\n", `{Missing: "***"}`},
+		"mostly a marker":         {"x,y\n1,3\n" + strings.Repeat("4,M\n", 9), `{Missing: "M"}`},
 		"a value in a remark":     {clean + "5,1,or,2\n", "has 4 fields"},
 		"a title among rows":      {clean + "Site moved\n6,7\n", "line 5"},
 		"old workbook":            {"\xd0\xcf\x11\xe0\xa1\xb1", "old .xls"},
@@ -104,7 +104,7 @@ func TestRoles(t *testing.T) {
 	l := mustLoad(t, text, Options{})
 	assert.Equal(t, []string{"a, b", "c", "C"}, Names(l.Used()))
 	assert.Equal(t, []LeftOut{{"n", "row index"}, {"k", "constant"}, {"site", "text"}, {"remark", "text"}}, l.LeftOut)
-	assert.Contains(t, l.Warnings[0], `"C" is predicted instead`)
+	assert.Contains(t, l.Choice.Warnings[0], `"C" is predicted instead`)
 
 	l, err := load(t, text, Options{}, Roles{X: []string{"A, B", "k,1"}, Y: "c", Companion: "C"})
 	require.NoError(t, err)

@@ -58,7 +58,7 @@ func (t *Table) Find(nameOrPosition string) (*Column, error) {
 func (t *Table) NoColumn(name string) error {
 	text := fmt.Sprintf("%s has no column %s: its columns are %s", t.Source, safetext.Quote(name), quoteAll(Names(t.Columns)))
 	if len(t.Notes) > 0 {
-		text += " (" + t.Notes[0] + "; --skip N says where the table starts)"
+		text += " (" + t.Notes[0].Message + "; --skip N says where the table starts)"
 	}
 	return badData("%s", text)
 }

@@ -1,11 +1,12 @@
 package table
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 
-	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/fault"
 )
 
 // Values holds the rows that have a value in every column asked for.
@@ -51,21 +52,9 @@ func (t *Table) Gather(c *Choice) (*Values, error) {
 		}
 	}
 	for j, column := range used {
-		if column.Kind == Number {
-			v.Warnings = append(v.Warnings, column.placeholderWarning())
-		}
-		if j < len(c.X) {
-			v.Warnings = append(v.Warnings, column.numberedDatesWarning())
-		}
+		v.Warnings = append(v.Warnings, messages(column.Warnings(j < len(c.X)))...)
 	}
-	if t.nextTable > 0 {
-		v.Warnings = append(v.Warnings, fmt.Sprintf("%s: read only the first table, as line %d heads another (--skip %d reads that)", t.Source, t.nextTable, t.nextTable-1))
-	}
-	v.Warnings = slices.DeleteFunc(v.Warnings, func(warning string) bool { return warning == "" })
-	if kept := &t.keptTotals; kept.count > 0 && kept.count < t.Rows {
-		v.Warnings = append(v.Warnings, fmt.Sprintf("%s: used %s as data (%s); remove any row that is a total of others",
-			t.Source, kept, safetext.Quote(kept.first)))
-	}
+	v.Warnings = append(v.Warnings, messages(t.Warnings())...)
 	return v, nil
 }
 
@@ -77,4 +66,33 @@ func interleave(rows []int32, columns ...*Column) []float64 {
 		}
 	}
 	return values
+}
+
+// ReadFile reads the table in a file.
+func ReadFile(ctx context.Context, path string, o Options) (*Table, error) {
+	f, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return Read(ctx, f, path, o)
+}
+
+// NotesOn returns the table's notes, and those of the chosen columns.
+func (t *Table) NotesOn(c *Choice) []string {
+	notes := messages(t.Notes)
+	for _, column := range c.Used() {
+		notes = append(notes, messages(column.Notes)...)
+		if column.ClockNote.Message != "" {
+			notes = append(notes, column.label()+": "+column.ClockNote.Message)
+		}
+	}
+	return notes
+}
+
+func messages(warnings []fault.Warning) (texts []string) {
+	for _, w := range warnings {
+		texts = append(texts, w.Message)
+	}
+	return texts
 }

@@ -21,7 +21,7 @@ func (b *builder) mayBeFooter(r record) bool {
 		return isSummaryLabel(label, setApart) || t.values+t.mangled == 0 && (setApart || t.absent > 0 && !b.sheet || startsFooter(label))
 	case startsFooter(label), isSummaryLabel(label, true):
 		return true
-	case looksMangled(label):
+	case LooksMangled(label):
 		// "3 rows selected" is a note; "3x" is a bad cell.
 		return !hasValue(b.cellKinds) && r.filled() == first+1 && len(strings.Fields(label)) > 2
 	case hasValue(b.cellKinds):
@@ -60,5 +60,5 @@ func (b *builder) checkWidth(r record) error {
 func (b *builder) endsInRemark(r record) bool {
 	width := len(b.table.Columns)
 	return width == len(b.kinds) && b.kinds[width-1] != Text && b.cellKinds[width-1] != Text &&
-		b.cellKinds[width] == Text && !hasValue(b.cellKinds[width:]) && !looksMangled(r.fields[width])
+		b.cellKinds[width] == Text && !hasValue(b.cellKinds[width:]) && !LooksMangled(r.fields[width])
 }

@@ -75,7 +75,7 @@ func TestDecisionsAreReported(t *testing.T) {
 		"date,Time (UTC),y / 1970-01-02,6:00,1 / 1970-01-03,12:00,2": {[]float64{1.25, 2.5}, "took the time of day"},
 		"20240131,1 / 20240201,2":                                    {[]float64{20240131, 20240201}, "used as plain numbers"},
 		"x,y / 202312,1 / 202401,2":                                  {[]float64{202312, 202401}, "used as plain numbers"},
-		"x,y / 202312,1 / 202313,2":                                  {[]float64{202312, 202313}, "use --weeks"},
+		"x,y / 202312,1 / 202313,2":                                  {[]float64{202312, 202313}, "use {Weeks}"},
 		"x,y / 202312,1 / 202354,2":                                  {[]float64{202312, 202354}, ""},
 		"id,x,y / #1,4,1 / #2,7,2":                                   {[]float64{4, 7}, "read lines 2-3 as data"},
 		"id;x;y / a;3;1 / #b;4;1 / # c;5;1 / #remark / d;7;2":        {[]float64{3, 4, 7}, "lines 4-5 among"},
@@ -86,7 +86,7 @@ func TestDecisionsAreReported(t *testing.T) {
 		t.Run(text, func(t *testing.T) {
 			l := mustLoad(t, lined(text), Options{})
 			assert.Equal(t, want.x, l.values.X)
-			said := strings.Join(slices.Concat(l.NotesOn(l.Choice), l.Warnings, l.values.Warnings), "\n")
+			said := strings.Join(slices.Concat(l.NotesOn(l.Choice), l.Choice.Warnings, l.values.Warnings), "\n")
 			assert.Contains(t, said, want.said)
 			assert.Equal(t, want.said == "", said == "", said)
 		})

@@ -1,13 +1,12 @@
 package table
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/fault"
 )
 
 // Spreadsheets write the first errors for a sum gone wrong, and the second for a result that is not there.
@@ -49,8 +48,8 @@ func (c *Column) isMarked() bool {
 	return c.markers > 0 && c.markers == c.kinds[Text].count && c.kinds[Number].count+c.kinds[Date].count > 0
 }
 
-func askMissing(marker string) string {
-	return "if it marks a gap, use --missing " + safetext.Quote(marker)
+func askMissing(marker string) error {
+	return badData("if it marks a gap, use %v", fault.Use("Missing", marker))
 }
 
 // extreme describes the low end of a column, or with a sign of -1 its high end.
@@ -81,7 +80,7 @@ func (c *Column) extreme(sign float64) extreme {
 }
 
 // placeholderWarning points out a lowest or highest value that is likely to mark gaps.
-func (c *Column) placeholderWarning() string {
+func (c *Column) placeholderWarning() fault.Warning {
 	for _, sign := range []float64{1, -1} {
 		e := c.extreme(sign)
 		text, others := strconv.FormatFloat(sign*e.value, 'f', -1, 64), c.kinds[Number].count-e.repeats
@@ -92,9 +91,9 @@ func (c *Column) placeholderWarning() string {
 		lone := gap > 0.5 && e.repeats > max(2, e.nextRepeats) && others >= 8*e.nextRepeats
 		repeated := e.value != 0 && e.repeats > 1 && (lone || gap > 30 && e.far > e.next && others >= 8)
 		if repeated || nines && (negative || gap > 1 && others >= 8) {
-			return fmt.Sprintf("%s: line %d, %s: %s stands apart from all other values, and is used as one (%d in all); %s",
+			return fault.Warn(fault.Reading, "%s: line %d, %s: %s stands apart from all other values, and is used as one (%d in all); %v",
 				c.table.Source, c.table.Line(e.row), c.label(), text, e.repeats, askMissing(text))
 		}
 	}
-	return ""
+	return fault.Warning{}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"example.com/covary/internal/calendar/dates"
+	"example.com/covary/internal/fault"
 )
 
 // conversion turns a number into days, if it can be a date.
@@ -56,18 +57,18 @@ func likeWeek(v float64) (float64, bool) {
 }
 
 // numberedDatesWarning points out numbers that could all be dates.
-func (c *Column) numberedDatesWarning() string {
-	remedy := `dates, name the column "date"`
+func (c *Column) numberedDatesWarning() fault.Warning {
+	remedy := badData(`dates, name the column "date"`)
 	switch {
 	case c.Kind != Number || c.unit != "":
-		return ""
+		return fault.Warning{}
 	case c.firstUnlike(dates.FromDigits) < 0, c.firstUnlike(fromMonthDigits) < 0:
 	case c.firstUnlike(likeWeek) < 0:
-		remedy = "ISO weeks, use --weeks"
+		remedy = badData("ISO weeks, use %v", fault.Use("Weeks", ""))
 	default:
-		return ""
+		return fault.Warning{}
 	}
-	return fmt.Sprintf("%s: %s: values such as %s are used as plain numbers; if they are %s", c.table.Source, c.label(), c.kinds[Number].text, remedy)
+	return fault.Warn(fault.Reading, "%s: %s: values such as %s are used as plain numbers; if they are %v", c.table.Source, c.label(), c.kinds[Number].text, remedy)
 }
 
 // firstUnlike returns the first row whose value cannot be converted, or -1.

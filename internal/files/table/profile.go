@@ -94,7 +94,7 @@ func tallyOf(fields []string, cells, columns []Kind) (t tally) {
 		case cells[j] == want:
 			t.values++
 		case cells[j] == Empty:
-		case looksMangled(fields[j]):
+		case LooksMangled(fields[j]):
 			t.mangled++
 		default:
 			t.words++

@@ -33,7 +33,7 @@ func TestValuesThatStandApart(t *testing.T) {
 		if suspect == "" {
 			assert.Empty(t, said, values)
 		} else {
-			assert.Contains(t, said, fmt.Sprintf("--missing %q", suspect), values)
+			assert.Contains(t, said, fmt.Sprintf("{Missing: %q}", suspect), values)
 		}
 	}
 }
@@ -46,7 +46,7 @@ func TestOnlyTheFirstTableIsRead(t *testing.T) {
 	} {
 		l := mustLoad(t, lined(text), Options{})
 		assert.Equal(t, []float64{1, 2}, l.values.Y, text)
-		assert.Contains(t, strings.Join(l.values.Warnings, "\n"), fmt.Sprintf("line %d heads another (--skip %d", line, line-1))
+		assert.Contains(t, strings.Join(l.values.Warnings, "\n"), fmt.Sprintf("line %d heads another ({Skip: \"%d\"}", line, line-1))
 		skip := line - 1
 		assert.Contains(t, mustLoad(t, lined(text), Options{Skip: &skip}).values.Y, 6.0)
 	}

@@ -1,16 +1,16 @@
 package table
 
 import (
-	"fmt"
 	"strings"
 
 	"example.com/covary/internal/calendar/dates"
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
 )
 
 // settle gives each column its kind, its fault if it has one, and its notation.
 func (f form) settle(t *Table) {
-	var shown [Text + 1][2]bool // the notations that sound columns show, by kind
+	shown := &t.notations
 	for _, c := range t.Columns {
 		var counts [Text + 1]int
 		for kind, e := range c.kinds {
@@ -55,11 +55,11 @@ func (f form) settle(t *Table) {
 }
 
 func (c *Column) note(format string, args ...any) {
-	c.Notes = append(c.Notes, c.label()+": "+fmt.Sprintf(format, args...))
+	c.Notes = append(c.Notes, fault.Warn(fault.Reading, "%s: %v", c.label(), fault.Warn(fault.Reading, format, args...)))
 }
 
 func (c *Column) findFault() {
-	remedy := "correct it, or empty the cell to skip the row"
+	remedy := badData("correct it, or empty the cell")
 	stray, other := c.kinds[Text], c.kinds[Date]
 	if c.Kind == Date {
 		other = c.kinds[Number]
@@ -68,7 +68,7 @@ func (c *Column) findFault() {
 		stray = other
 	}
 	if stray == c.kinds[Text] && c.isMarked() {
-		remedy = "correct it or, " + askMissing(stray.text)
+		remedy = badData("correct it or, %v", askMissing(stray.text))
 	}
 	switch doubt := c.doubts.Problem(c.kinds[Date].count); {
 	case c.Kind == Empty:
@@ -76,15 +76,15 @@ func (c *Column) findFault() {
 	case c.uncalculated.count > 0:
 		c.failAt(c.uncalculated, "is a formula that was never calculated: open the workbook in a spreadsheet program, calculate it and save it")
 	case c.Kind == Text && c.isMarked():
-		c.failAt(c.kinds[Text], "is not a number:", askMissing(c.kinds[Text].text))
+		c.failAt(c.kinds[Text], "is not a number: %v", askMissing(c.kinds[Text].text))
 	case c.Kind == Text:
 		c.failAt(c.kinds[Text], "is not a number or a date")
 	case stray.count > 0:
-		c.failAt(stray, "is not a", c.Kind.String()+":", remedy)
+		c.failAt(stray, "is not a %v: %v", c.Kind, remedy)
 	case c.needsOrder.count > 0:
 		c.failAt(c.needsOrder, dates.AskOrder)
 	case doubt != "":
-		c.failAt(c.kinds[Date], doubt)
+		c.failAt(c.kinds[Date], "%s", doubt)
 	case c.only[0].count > 0 && c.only[1].count > 0:
 		c.failAsUnlike(c.only[0], c.only[1], "is not in the same notation as")
 	case c.unlikeUnit.count > 0:
@@ -97,7 +97,7 @@ func (c *Column) failAsUnlike(common, rare example, problem string) {
 	if rare.count > common.count || rare.count == common.count && rare.row < common.row {
 		common, rare = rare, common
 	}
-	c.failAt(rare, problem, safetext.Quote(common.text), fmt.Sprintf("on line %d: write the whole column one way", c.table.Line(common.row)))
+	c.failAt(rare, "%s %s on line %d: write the whole column one way", problem, safetext.Quote(common.text), c.table.Line(common.row))
 }
 
 // settleNotation decides a column's ambiguous cells by its other cells, or else

@@ -73,7 +73,7 @@ func badWorkbook(cause any) error {
 
 func sheetsToTry(all []xlsx.Sheet, wanted string) ([]xlsx.Sheet, error) {
 	unwanted := func(s xlsx.Sheet) bool {
-		return wanted == "" && !s.Visible || wanted != "" && !SameName(s.Name, wanted)
+		return wanted == "" && !s.Visible || wanted != "" && !safetext.SameName(s.Name, wanted)
 	}
 	if sheets := slices.DeleteFunc(slices.Clone(all), unwanted); len(sheets) > 0 {
 		return sheets, nil
@@ -89,7 +89,7 @@ func sheetNames(sheets []xlsx.Sheet) string {
 	for _, s := range sheets {
 		names = append(names, s.Name)
 	}
-	return quoteAll(names)
+	return safetext.QuoteAll(names)
 }
 
 func readSheet(ctx context.Context, book *xlsx.Book, s xlsx.Sheet, o Options) (*Table, error) {

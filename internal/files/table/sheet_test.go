@@ -49,7 +49,7 @@ func TestWorkbook(t *testing.T) {
 		assert.Equal(t, []float64{1, 2.25, 4}, l.values.X)
 		assert.Equal(t, []float64{1.234, 0.1 + 0.7/3, 1200}, l.values.Y)
 		assert.Contains(t, l.values.Warnings[0], "line 6")
-		assert.Contains(t, l.Notes[1], "line 9 below")
+		assert.Contains(t, l.Notes[1].Message, "line 9 below")
 	}
 }
 

@@ -17,21 +17,26 @@ import (
 
 const headBytes = 4096
 
-// ReadFile reads the table in a file.
-func ReadFile(ctx context.Context, path string, o Options) (*Table, error) {
+// Open opens a data file, unless its size already shows that it is too large.
+func Open(path string) (*os.File, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	if info, err := f.Stat(); err == nil && info.IsDir() {
-		return nil, badData("%s is a folder: name a data file", path)
-	} else if err == nil && info.Size() > MaxBytes {
-		return nil, fmt.Errorf("%s: %w", path, overLimit(MaxBytes))
-	} else if err == nil && statedSize(f, info.Size()) > MaxBytes {
-		return nil, fmt.Errorf("%s: unless the file is cut short, %w", path, overLimit(MaxBytes))
+	switch info, unknown := f.Stat(); {
+	case unknown != nil:
+	case info.IsDir():
+		err = badData("%s is a folder: name a data file", path)
+	case info.Size() > MaxBytes:
+		err = fmt.Errorf("%s: %w", path, overLimit(MaxBytes))
+	case statedSize(f, info.Size()) > MaxBytes:
+		err = fmt.Errorf("%s: unless the file is cut short, %w", path, overLimit(MaxBytes))
 	}
-	return Read(ctx, f, path, o)
+	if err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
 }
 
 const gzipMark = "\x1f\x8b"

@@ -7,18 +7,16 @@
 // keeps its cells as numbers, with the first example of each fault and of each notation
 // (column.go), and only the whole file decides what an ambiguous cell means
 // (settle.go). A column's faults are errors only for those who ask for its values.
-//
-// Messages name gpdemo's flags, since those are the remedies.
 package table
 
 import (
-	"fmt"
-	"slices"
 	"sort"
+	"strconv"
 	"time"
 
 	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/files/safetext"
 )
 
 // Limits on what is read. Sizes count bytes after decompression.
@@ -42,8 +40,7 @@ type Options struct {
 	Missing   []string       // further markers of a missing value
 	Weeks     bool           // 202352 and 2023-52 are ISO weeks
 	Zone      *time.Location // whose clock the times follow; nil for that of their offsets
-	KeepText  bool           // keep every cell as written, for Column.Text
-	KeepWords bool           // keep those of the columns that have any text, for Column.Words
+	KeepText  bool           // keep every cell as written, and not only the columns that have any text
 }
 
 // Table is a file's rows, by column.
@@ -51,11 +48,12 @@ type Table struct {
 	Source  string // the file's name, for messages
 	Columns []*Column
 	Rows    int
-	Named   bool     // the file has a header; without one the names are column1, column2, …
-	Missing []string // as in Options
-	Notes   []string // which lines were passed over, and which sheet was read
+	Named   bool            // the file has a header; without one the names are column1, column2, …
+	Missing []string        // as in Options
+	Notes   []fault.Warning // which lines were passed over, and which sheet was read
 
 	form       form
+	notations  [Text + 1][2]bool // those that its sound columns show, by kind
 	jumps      jumps
 	keptTotals passed // rows that are labelled as totals, but do not add up
 	nextTable  int    // the line of a second table's header, or 0
@@ -82,34 +80,24 @@ func (js *jumps) add(row, line int) {
 func (t *Table) Line(row int) int { return t.jumps.line(row) }
 
 func (t *Table) note(format string, args ...any) {
-	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
+	t.Notes = append(t.Notes, fault.Warn(fault.Reading, format, args...))
 }
 
-// NotesOn returns the table's notes, and those of the chosen columns.
-func (t *Table) NotesOn(c *Choice) []string {
-	notes := slices.Clone(t.Notes)
-	for _, column := range c.Used() {
-		notes = append(notes, column.Notes...)
-		if column.ClockNote != "" {
-			notes = append(notes, column.label()+": "+column.ClockNote)
-		}
+// Warnings returns the doubts about the file as a whole.
+func (t *Table) Warnings() (warnings []fault.Warning) {
+	if t.nextTable > 0 {
+		warnings = append(warnings, fault.Warn(fault.Reading, "%s: read only the first table, as line %d heads another (%v reads that)",
+			t.Source, t.nextTable, fault.Use("Skip", strconv.Itoa(t.nextTable-1))))
 	}
-	return notes
+	if kept := &t.keptTotals; kept.count > 0 && kept.count < t.Rows {
+		warnings = append(warnings, fault.Warn(fault.Reading, "%s: used %s as data (%s); remove any row that is a total of others",
+			t.Source, kept, safetext.Quote(kept.first)))
+	}
+	return warnings
 }
 
-// failure is an error of one of the shared kinds, whose text stands alone.
-type failure struct {
-	kind error
-	text string
-}
-
-func (f failure) Error() string { return f.text }
-func (f failure) Unwrap() error { return f.kind }
-
-func badData(format string, args ...any) error {
-	return failure{fault.ErrData, fmt.Sprintf(format, args...)}
-}
+func badData(format string, args ...any) error { return fault.Errorf(fault.ErrData, format, args...) }
 
 func tooLarge(format string, args ...any) error {
-	return failure{fault.ErrTooLarge, fmt.Sprintf(format, args...)}
+	return fault.Errorf(fault.ErrTooLarge, format, args...)
 }

@@ -128,7 +128,7 @@ func TestMergedCellsFillTheirRows(t *testing.T) {
 	}.packed(t), Options{})
 	assert.Equal(t, []float64{5, 5, 5, 9}, l.values.X)
 	assert.Equal(t, []float64{1, 2, 3, 6}, l.values.Y)
-	assert.Contains(t, l.Notes[0], "merged")
+	assert.Contains(t, l.Notes[0].Message, "merged")
 }
 
 func TestDamagedSheetIsRefused(t *testing.T) {

@@ -32,18 +32,22 @@ func (w *Writer) Text(cells ...string) {
 	}
 }
 
-// Number adds numbers to the row in full precision, and NaN as an empty cell.
+// Number adds numbers to the row, as [FormatNumber] gives them.
 func (w *Writer) Number(values ...float64) {
 	for _, v := range values {
-		switch size := math.Abs(v); {
-		case math.IsNaN(v):
-			w.row = append(w.row, "")
-		case size >= 1e-4 && size < 1e15:
-			w.row = append(w.row, strconv.FormatFloat(v, 'f', -1, 64))
-		default:
-			w.row = append(w.row, strconv.FormatFloat(v, 'g', -1, 64))
-		}
+		w.row = append(w.row, FormatNumber(v))
 	}
+}
+
+// FormatNumber returns v in full precision, and NaN as an empty cell.
+func FormatNumber(v float64) string {
+	switch size := math.Abs(v); {
+	case math.IsNaN(v):
+		return ""
+	case size >= 1e-4 && size < 1e15:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(v, 'g', -1, 64)
 }
 
 // EndRow writes the row.

@@ -1,0 +1,53 @@
+package table
+
+import (
+	"slices"
+	"strings"
+)
+
+// Parse reads that many cells as a column of no file.
+func Parse(name string, rows int, cell func(row int) string, o Options) *Column {
+	t := &Table{Source: "the data", Rows: rows, form: form{Options: o}, jumps: jumps{{0, 0}}}
+	return t.parseColumn(name, cell)
+}
+
+// Reread reads the column's cells again, each changed, with the further markers and weeks of more.
+func (c *Column) Reread(more Options, change func(cell string) string) *Column {
+	t := *c.table
+	t.form.Missing = slices.Concat(t.form.Missing, more.Missing)
+	t.form.Weeks = t.form.Weeks || more.Weeks
+	return t.parseColumn(c.Name, func(row int) string { return change(c.Text(row)) })
+}
+
+// Knows reports whether the column was read with the markers and weeks of o.
+func (c *Column) Knows(o Options) bool {
+	unknown := func(marker string) bool { return !slices.Contains(c.table.Missing, marker) }
+	return (!o.Weeks || c.table.form.Weeks) && !slices.ContainsFunc(o.Missing, unknown)
+}
+
+// parseColumn makes t the table of one column.
+func (t *Table) parseColumn(name string, cell func(row int) string) *Column {
+	c := &Column{Name: name, table: t}
+	t.Columns, t.form.KeepText = []*Column{c}, true
+	for row := range t.Rows {
+		field := strings.TrimSpace(cell(row))
+		parsed := t.form.parse(field)
+		c.add(row, field, &parsed)
+	}
+	t.form.settle(t)
+	return c
+}
+
+// CutBound splits a cell such as <0.5 into its number and its side: −1 for less, +1 for more, or 0.
+func CutBound(cell string) (number string, side int) {
+	for _, sign := range []struct {
+		marks string
+		side  int
+	}{{"<≤", -1}, {">≥", 1}} {
+		rest := strings.TrimLeft(cell, sign.marks)
+		if number = strings.TrimLeft(rest, "= "); rest != cell && LooksMangled(number) {
+			return number, sign.side
+		}
+	}
+	return cell, 0
+}
