@@ -9,7 +9,6 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/lbfgs"
-	"example.com/covary/internal/inspect"
 	"example.com/covary/kernels"
 )
 
@@ -212,4 +211,4 @@ func (c *candidate) estimate(ctx context.Context, d gp.Data, tolerance float64) 
 }
 
 // isLinear reports whether the model's scale is that of the values. Otherwise it is their logarithm.
-func (c *candidate) isLinear() bool { return inspect.Observation(c.model).Linear() }
+func (c *candidate) isLinear() bool { return c.model.Traits().Linear }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/inspect"
 )
 
 // Settings are the options of [Fit] and [Backtest]. A nil pointer gives the defaults.
@@ -69,7 +68,7 @@ func (s *Settings) completed() (Settings, error) {
 	if _, known := budgets[own.Effort]; !known {
 		return own, fmt.Errorf("%w: the effort is %d; choose Quick, Normal or Thorough", gp.ErrModel, own.Effort)
 	}
-	if inspect.Observation(gp.Model{Likelihood: own.Likelihood}).LabelFunctions() > 0 {
+	if (gp.Model{Likelihood: own.Likelihood}).Traits().Labels {
 		return own, fmt.Errorf("%w: a forecast is of numbers or counts, and %s is for labels; fit those with package optimize, or gpdemo fit", gp.ErrUnsupported, own.Likelihood)
 	}
 	for _, e := range own.Events {

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/inspect"
 	"example.com/covary/kernels"
 )
 
@@ -77,7 +76,7 @@ func (s structure) fit(ctx context.Context, p priors, scale gp.Transform, start 
 }
 
 func (s structure) isCounts() bool {
-	return inspect.Observation(gp.Model{Likelihood: s.likelihood}).Discrete()
+	return gp.Model{Likelihood: s.likelihood}.Traits().Discrete
 }
 
 // without returns s less the rows with those indices.

@@ -20,10 +20,19 @@ type Dense struct {
 // String returns "dense".
 func (Dense) String() string { return "dense" }
 
+// Describe implements [Solver].
+func (d Dense) Describe() string { return d.String() }
+
+// Traits implements [Solver].
+func (d Dense) Traits() SolverTraits {
+	return SolverTraits{Exact: true, Reason: "exact, by the dense solver, which can afford these rows", HoldsRows: true}
+}
+
+// Afresh implements [Solver].
+func (d Dense) Afresh() Solver { return d }
+
 func (d Dense) resolve(context.Context, solver.Problem) (Solver, error) { return d, nil }
 func (Dense) cost(p solver.Problem) (float64, error)                    { return dense.Cost(p) }
 func (d Dense) algorithm() solver.Solver                                { return dense.Solver{NoJitter: d.NoJitter} }
 func (d Dense) clone() Solver                                           { return d }
 func (d Dense) record() solverRecord                                    { return solverRecord{Name: d.String(), NoJitter: d.NoJitter} }
-func (Dense) traits() solverTraits                                      { return solverTraits{holdsRows: true} }
-func (d Dense) afresh() Solver                                          { return d }

@@ -41,6 +41,18 @@ const defaultInducingCount = 500
 // String returns "inducing".
 func (Inducing) String() string { return "inducing" }
 
+// Describe implements [Solver].
+func (s Inducing) Describe() string {
+	given, _ := points.Dims(s.Points)
+	return "inducing (" + counted(cmp.Or(given, s.Count, defaultInducingCount), "point") + ")"
+}
+
+// Traits implements [Solver].
+func (s Inducing) Traits() SolverTraits {
+	given, _ := points.Dims(s.Points)
+	return SolverTraits{Summarises: true, Adapts: given == 0 || s.Count > 0}
+}
+
 // size returns the number of points, before any are chosen.
 func (s Inducing) size(p solver.Problem) (int, error) {
 	given, columns := points.Dims(s.Points)
@@ -106,10 +118,9 @@ func (s Inducing) record() solverRecord {
 	return solverRecord{Name: s.String(), Points: newColumnsRecord(s.columns()), Count: s.Count}
 }
 
-func (s Inducing) traits() solverTraits { return solverTraits{choosesPoints: s.Count > 0} }
-
-func (s Inducing) afresh() Solver {
-	if s.Count > 0 {
+// Afresh implements [Solver].
+func (s Inducing) Afresh() Solver {
+	if s.Traits().Adapts {
 		return Inducing{Count: s.Count}
 	}
 	return s

@@ -46,7 +46,7 @@ func (p *Posterior) Joint(ctx context.Context, x mat.Matrix) (*Joint, error) {
 func (p *Posterior) jointAt(ctx context.Context, x points.Set, matrices float64) ([]latent.Gaussian, observation.Predictions, error) {
 	m := float64(x.Len)
 	numbers := matrices * m * m * float64(len(p.inner.Functions))
-	if p.solver.traits().holdsRows {
+	if p.solver.Traits().HoldsRows {
 		numbers += m * float64(p.Len())
 	}
 	if err := p.model.memory().Allow(numbers, fmt.Sprintf("the joint covariance of %d points", x.Len), "ask for fewer points"); err != nil {

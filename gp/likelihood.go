@@ -58,9 +58,8 @@ func ParseLikelihood(text string) (Likelihood, error) {
 // likelihood is every Likelihood.
 type likelihood struct{ inner observation.Likelihood }
 
-func (l likelihood) String() string                 { return observation.Format(l.inner) }
-func (l likelihood) Unwrap() observation.Likelihood { return l.inner }
-func (likelihood) isLikelihood()                    {}
+func (l likelihood) String() string { return observation.Format(l.inner) }
+func (likelihood) isLikelihood()    {}
 
 func wrapLikelihood(inner observation.Likelihood) Likelihood {
 	if inner == nil {

@@ -67,7 +67,9 @@ func (m Model) WithParams(values []float64) (Model, error) {
 
 // observation returns the part of m that says how y relates to f.
 func (m Model) observation() observation.Model {
-	return observation.Of(m.Noise, m.Likelihood, observation.Scale(m.Transform))
+	n, _ := m.Noise.(noise)
+	l, _ := m.Likelihood.(likelihood)
+	return observation.Model{Noise: n.inner, Likelihood: l.inner, Scale: observation.Scale(m.Transform)}
 }
 
 // problem checks m against the data, and sets them up for a solver.

@@ -36,6 +36,19 @@ const defaultNeighborCount = 30
 // String returns "neighbors".
 func (Neighbors) String() string { return "neighbors" }
 
+// Describe implements [Solver].
+func (s Neighbors) Describe() string {
+	return "neighbors (" + counted(s.Traits().Neighbors, "neighbor") + " for each row)"
+}
+
+// Traits implements [Solver].
+func (s Neighbors) Traits() SolverTraits {
+	return SolverTraits{Neighbors: cmp.Or(s.Count, defaultNeighborCount), Adapts: !s.KeepOrder}
+}
+
+// Afresh implements [Solver].
+func (s Neighbors) Afresh() Solver { return s }
+
 func (s Neighbors) cost(p solver.Problem) (float64, error) {
 	if s.Count < 0 {
 		return 0, fmt.Errorf("%w: Neighbors.Count is %d; give a number of rows, or 0 for the default", ErrModel, s.Count)
@@ -55,8 +68,6 @@ func (s Neighbors) guidedBy(k kernels.Kernel) neighbors.Solver {
 
 func (s Neighbors) algorithm() solver.Solver { return s.guidedBy(nil) }
 func (s Neighbors) clone() Solver            { return s }
-func (Neighbors) traits() solverTraits       { return solverTraits{samples: true} }
-func (s Neighbors) afresh() Solver           { return s }
 
 func (s Neighbors) record() solverRecord {
 	return solverRecord{Name: s.String(), Count: s.Count, KeepOrder: s.KeepOrder}

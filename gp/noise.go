@@ -69,9 +69,8 @@ func noiseParam(variance, low, high float64) kernels.Param {
 // noise is every Noise.
 type noise struct{ inner observation.Noise }
 
-func (n noise) At(x []float64) float64    { return n.inner.At(x) }
-func (n noise) Unwrap() observation.Noise { return n.inner }
-func (noise) isNoise()                    {}
+func (n noise) At(x []float64) float64 { return n.inner.At(x) }
+func (noise) isNoise()                 {}
 
 func wrapNoise(inner observation.Noise) Noise {
 	if inner == nil {

@@ -88,7 +88,7 @@ func newMemberRecord(member Member) (r memberRecord, err error) {
 		requested := m.Solver.record()
 		r.Requested = &requested
 	}
-	if p := member.Posterior; p.solver.traits().choosesPoints && p.chosen.Rows != p.Len() {
+	if p := member.Posterior; choosesPoints(p.solver) && p.chosen.Rows != p.Len() {
 		r.Chosen = &p.chosen
 	}
 	if m.Likelihood != nil {

@@ -88,7 +88,7 @@ func (p *Posterior) draw(ctx context.Context, draws linalg.Matrix, columns []int
 
 // enoughToDraw predicts at x, with the covariance if the solver's samples need it.
 func (p *Posterior) enoughToDraw(ctx context.Context, x points.Set) ([]latent.Gaussian, observation.Predictions, error) {
-	if p.solver.traits().samples {
+	if p.solver.Traits().Neighbors > 0 {
 		return p.inner.Predict(ctx, x, solver.Variances)
 	}
 	return p.jointAt(ctx, x, 2)

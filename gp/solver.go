@@ -13,6 +13,11 @@ import (
 type Solver interface {
 	// String returns "dense", "statespace", "inducing" or "neighbors".
 	String() string
+	// Describe adds the settings to that: "inducing (200 points)".
+	Describe() string
+	Traits() SolverTraits
+	// Afresh returns the settings without the choices that were made from the data.
+	Afresh() Solver
 
 	// resolve checks that the solver can take p, and makes any open choices.
 	resolve(ctx context.Context, p solver.Problem) (Solver, error)
@@ -23,21 +28,43 @@ type Solver interface {
 	// clone returns a copy that shares nothing that a caller could change.
 	clone() Solver
 	record() solverRecord
-	traits() solverTraits
-	// afresh returns the settings without the choices that resolve made from the data.
-	afresh() Solver
 }
 
-// solverTraits are what the rest of this package needs to know of a solver.
-type solverTraits struct {
-	// findsRepeats says that it cannot miss two exact rows with the same inputs.
-	findsRepeats bool
-	// holdsRows says that it keeps N numbers for each row, and for each point of a joint prediction.
-	holdsRows bool
-	// choosesPoints says that it has chosen from the data what later rows may outdate.
-	choosesPoints bool
-	// samples says that it draws from a joint distribution without forming its covariance.
-	samples bool
+// SolverTraits say how a solver behaves, so that no caller need test for a particular one.
+type SolverTraits struct {
+	// Exact says that it makes no approximation, and Reason why it is chosen when it is.
+	Exact  bool
+	Reason string
+	// Series says that it runs along one input, in linear time.
+	Series bool
+	// HoldsRows says that it keeps N numbers for each row, and for each point of a joint prediction.
+	HoldsRows bool
+	// Summarises says that it sees the rows through a few inducing points.
+	Summarises bool
+	// Neighbors is the number of near rows on which it conditions each row, or 0.
+	Neighbors int
+	// Adapts says that it makes choices, of points or of neighbours, that suit one
+	// set of parameter values.
+	Adapts bool
+}
+
+// TraitsOf is s.Traits, except that a nil solver is only known to be exact.
+func TraitsOf(s Solver) SolverTraits {
+	if s == nil {
+		return SolverTraits{Exact: true}
+	}
+	return s.Traits()
+}
+
+// choosesPoints reports whether s has chosen from the data what later rows may outdate.
+func choosesPoints(s Solver) bool { return s.Traits().Summarises && s.Traits().Adapts }
+
+// counted returns "1 point" or "2 points".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
 }
 
 // solverRecord is a solver in a model file.

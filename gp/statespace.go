@@ -37,6 +37,17 @@ type StateSpace struct{}
 // String returns "statespace".
 func (StateSpace) String() string { return "statespace" }
 
+// Describe implements [Solver].
+func (s StateSpace) Describe() string { return s.String() }
+
+// Traits implements [Solver].
+func (s StateSpace) Traits() SolverTraits {
+	return SolverTraits{Exact: true, Reason: "exact, by state space: the kernel has that form along one input", Series: true}
+}
+
+// Afresh implements [Solver].
+func (s StateSpace) Afresh() Solver { return s }
+
 func (s StateSpace) resolve(_ context.Context, p solver.Problem) (Solver, error) {
 	_, err := s.cost(p)
 	return s, err
@@ -46,5 +57,3 @@ func (StateSpace) cost(p solver.Problem) (float64, error) { return statespace.Co
 func (StateSpace) algorithm() solver.Solver               { return statespace.Solver{} }
 func (s StateSpace) clone() Solver                        { return s }
 func (s StateSpace) record() solverRecord                 { return solverRecord{Name: s.String()} }
-func (StateSpace) traits() solverTraits                   { return solverTraits{findsRepeats: true} }
-func (s StateSpace) afresh() Solver                       { return s }

@@ -49,13 +49,13 @@ func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 		return p.recondition(ctx, all)
 	}
 	updated, err := p.extend(ctx, all, more)
-	if err != nil && p.model.Solver == nil && !p.solver.traits().holdsRows { // the new rows may call for another choice
+	if err != nil && p.model.Solver == nil && !p.solver.Traits().HoldsRows { // the new rows may call for another choice
 		return p.recondition(ctx, all)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if p.solver.traits().choosesPoints && updated.choiceNow().Penalty > 2*p.chosen.Penalty+1 {
+	if choosesPoints(p.solver) && updated.choiceNow().Penalty > 2*p.chosen.Penalty+1 {
 		return p.recondition(ctx, all)
 	}
 	return updated, nil
@@ -75,7 +75,7 @@ func (p *Posterior) choiceNow() choice {
 // hasDoubled reports whether growing to so many rows calls for a fresh start.
 // Unless points were chosen, it goes by powers of two, which a file need not remember.
 func (p *Posterior) hasDoubled(rows int) bool {
-	if p.solver.traits().choosesPoints {
+	if choosesPoints(p.solver) {
 		return rows >= 2*p.chosen.Rows
 	}
 	return bits.Len(uint(rows)) > bits.Len(uint(p.Len()))
@@ -91,7 +91,7 @@ func (p *Posterior) extend(ctx context.Context, all, more dataset) (*Posterior, 
 		return p.conditionAgain(ctx, all)
 	}
 	// Looking for repeats takes O(N) time. If the solver finds them itself, it is done only to name the rows.
-	if !p.solver.traits().findsRepeats {
+	if !p.solver.Traits().Series {
 		if err := latent.CheckRepeats(problem.Gaussian(), p.Len()); err != nil {
 			return nil, err
 		}
@@ -118,7 +118,7 @@ func (p *Posterior) recondition(ctx context.Context, data dataset) (*Posterior, 
 	if p.model.Solver == nil {
 		return p.model.condition(ctx, data, nil)
 	}
-	return p.model.condition(ctx, data, p.model.Solver.afresh())
+	return p.model.condition(ctx, data, p.model.Solver.Afresh())
 }
 
 // KeepLast returns the posterior given only the last n rows, conditioned afresh.

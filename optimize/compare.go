@@ -13,7 +13,6 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/hyper"
-	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels/basis"
 )
@@ -170,7 +169,7 @@ func checkCandidates(candidates []Candidate, d gp.Data, priors map[string]Prior)
 			return fmt.Errorf("%w: %s and %s have different trends; give them the same one, and put the difference into the kernel, as in + linear",
 				ErrNotComparable, first.Name, c.Name)
 		}
-		if !inspect.Observation(first.Model).Mixes(inspect.Observation(c.Model)) {
+		if !first.Model.Mixes(c.Model) {
 			return fmt.Errorf("%w: %s and %s take y for different kinds of thing; the probability of a count or a label is never ranked against a density",
 				ErrNotComparable, first.Name, c.Name)
 		}

@@ -8,7 +8,6 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/hyper"
-	"example.com/covary/internal/inspect"
 	"example.com/covary/kernels"
 )
 
@@ -68,19 +67,23 @@ func logAdvantage(ctx context.Context, m gp.Model, stats *datastats.Summary) (fl
 // canSwitchScale reports whether m means the same on the plain and log scales:
 // y is a positive measurement, and nothing in m is fixed in its units.
 func canSwitchScale(m gp.Model, d gp.Data) bool {
-	observed := inspect.Observation(m)
-	_, hasOther := observed.OtherScale(d.Y)
-	fixedInUnits := slices.ContainsFunc(observed.Params(), func(p kernels.Param) bool {
+	hasOther := !m.Traits().Discrete && len(d.Y) > 0 && slices.Min(d.Y) > 0
+	fixedInUnits := slices.ContainsFunc(m.ObservationParams(), func(p kernels.Param) bool {
 		return p.Kind == kernels.Variance && p.Fixed && p.Value != 0
 	})
-	freeNoise := m.Noise == nil || (len(observed.Noise.Params()) > 0 && !fixedInUnits)
+	freeNoise := m.Noise == nil || (len(gp.Model{Noise: m.Noise}.ObservationParams()) > 0 && !fixedInUnits)
 	return hasOther && m.Mean == nil && freeNoise
 }
 
 // switchScale returns m on the other scale, with its parameters as they are.
 func switchScale(m gp.Model, d gp.Data) gp.Model {
-	other, _ := inspect.Observation(m).OtherScale(d.Y)
-	m.Transform = gp.Transform(other)
+	switch {
+	case !canSwitchScale(m, d):
+	case m.Transform == gp.NoTransform:
+		m.Transform = gp.LogTransform
+	default:
+		m.Transform = gp.NoTransform
+	}
 	return m
 }
 

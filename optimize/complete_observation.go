@@ -7,19 +7,17 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/levels"
-	"example.com/covary/internal/inspect"
-	"example.com/covary/internal/observation"
 )
 
 // withNoise gives m a noise of that variance, if it takes one and has left it
 // open. Each of several outputs gets its own.
 func withNoise(m gp.Model, variance float64, d gp.Data) gp.Model {
-	observed := inspect.Observation(m)
+	observed := m.Traits()
 	switch {
-	case observed.Discrete():
+	case observed.Discrete:
 	case m.Noise == nil:
 		m.Noise = levels.Noise(d, variance)
-	case observation.IsVarying(observed.Noise) && m.Noise.At(nil) == 0:
+	case observed.VaryingNoise && m.Noise.At(nil) == 0:
 		m.Noise = gp.VaryingNoise(variance)
 	}
 	return m
@@ -28,7 +26,7 @@ func withNoise(m gp.Model, variance float64, d gp.Data) gp.Model {
 // withTotalNoise gives m, if it has left its noise open, enough to explain all of the data.
 func withTotalNoise(m gp.Model, stats *datastats.Summary) gp.Model {
 	variances := stats.OutputVariances()
-	if m.Noise == nil && variances != nil && !inspect.Observation(m).Discrete() {
+	if m.Noise == nil && variances != nil && !m.Traits().Discrete {
 		m.Noise = gp.NoiseByLevel(levels.OutputColumn(stats.Data.Labels), variances...)
 	}
 	return withNoise(m, stats.Variance, stats.Data)
@@ -36,8 +34,7 @@ func withTotalNoise(m gp.Model, stats *datastats.Summary) gp.Model {
 
 // withClassCount counts the classes in d, if m has left their number open.
 func withClassCount(m gp.Model, d gp.Data) gp.Model {
-	count, several := observation.ClassCount(inspect.Observation(m).Likelihood)
-	if several && count == 0 && len(d.Y) > 0 {
+	if traits := m.Traits(); traits.PerClass && traits.Classes == 0 && len(d.Y) > 0 {
 		m.Likelihood = gp.Classes(int(min(max(slices.Max(d.Y)+1, 2), math.MaxInt32)))
 	}
 	return m

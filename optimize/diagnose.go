@@ -60,7 +60,7 @@ const rowsPerParameter = 10
 // Intervals for labels and counts are mostly the likelihood's own scatter, and hold up.
 func fewRowsWarning(space *hyper.Space) []Warning {
 	rows, free := space.Stats.X.Len, len(space.Free)
-	if free < 2 || rows >= rowsPerParameter*free || space.Stats.Observation.Discrete() {
+	if free < 2 || rows >= rowsPerParameter*free || space.Stats.Observation.Discrete {
 		return nil
 	}
 	return []Warning{warn(FewRows,

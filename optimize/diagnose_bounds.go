@@ -67,7 +67,7 @@ func newBoundHit(space *hyper.Space, i int, value float64, low bool) boundHit {
 		reading = "the data look free of noise, or the kernel is taking the noise for signal"
 	case p.Kind == kernels.Variance && low:
 		reading = "that part adds nothing and can be dropped"
-	case p.Kind == kernels.Variance && space.Stats.Observation.Discrete():
+	case p.Kind == kernels.Variance && space.Stats.Observation.Discrete:
 		reading = "the inputs decide y almost perfectly, so the data cannot tell how sharp the change is"
 	case p.Kind == kernels.Variance:
 		reading = "that part is imitating a line or a polynomial; add linear or polynomial to the kernel"

@@ -16,7 +16,6 @@ import (
 	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/internal/numeric/digits"
-	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 )
 
@@ -45,7 +44,7 @@ func Explain(ctx context.Context, p *gp.Posterior) ([]Explanation, error) {
 	s := describer{stats}
 	rows := datastats.Spread(s.X.Len, 1000)
 	components, err := p.Components(ctx, s.X.Pick(rows))
-	_, hasClasses := observation.ClassCount(stats.Observation.Likelihood)
+	hasClasses := stats.Observation.PerClass
 	if err != nil && (!hasClasses || !errors.Is(err, gp.ErrUnsupported)) {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ func (d diagnosis) checkInducingPoints(ctx context.Context) []Warning {
 // errorOverNeighbors returns the model's error at some of its rows, over that of
 // an average of their neighbours. It returns 0 where that cannot be measured.
 func (d diagnosis) errorOverNeighbors(ctx context.Context) float64 {
-	if d.Stats.Observation.Discrete() {
+	if d.Stats.Observation.Discrete {
 		return 0
 	}
 	rows := datastats.Spread(d.Stats.X.Len, 1000)

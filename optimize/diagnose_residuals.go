@@ -12,7 +12,6 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
-	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/score"
 )
 
@@ -40,7 +39,7 @@ func DiagnoseResiduals(p gp.Predictor, heldOut *gp.Marginals) ([]Warning, error)
 		z := heldOut.Z(i, y[i])
 		return z * z
 	})
-	r.hasDispersion = r.counts && len(inspect.Observation(best.Model()).Params()) > 0
+	r.hasDispersion = r.counts && len(best.Model().ObservationParams()) > 0
 	return slices.Concat(r.checkOutliers(), r.checkKind(heldOut)), nil
 }
 

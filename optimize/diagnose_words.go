@@ -93,7 +93,7 @@ func (s describer) shiftSize(summand *tree.Node, mean []float64, rows []int) str
 	if size >= 0 {
 		by += "+"
 	}
-	if s.Observation.Scale != 0 || s.Observation.Discrete() {
+	if !s.Observation.Linear {
 		return by + digits.Text(size, 3) + " on the model's scale"
 	}
 	return by + digits.Text(size, 4)

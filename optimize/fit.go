@@ -135,7 +135,7 @@ func maximizeDistinct(ctx context.Context, space *hyper.Space, s Settings) (*Res
 func fittedModel(a *ascent) (gp.Model, error) {
 	m, err := a.space.Model.WithParams(a.values())
 	solver := a.evaluator.Solver()
-	_, series := solver.(gp.StateSpace)
+	series := solver.Traits().Series
 	if adapts(a.space.Model) || (series && !denseWithin(cheapGradient, m, a.space.Stats.Data)) {
 		m.Solver = solver
 	}

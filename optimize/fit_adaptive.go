@@ -7,28 +7,19 @@ import (
 
 // adapts reports whether m's solver makes choices that suit one set of parameter
 // values, as of inducing points or of neighbours.
-func adapts(m gp.Model) bool {
-	if neighbors, ok := m.Solver.(gp.Neighbors); ok {
-		return !neighbors.KeepOrder
-	}
-	inducing, ok := m.Solver.(gp.Inducing)
-	return ok && (inducing.Points == nil || inducing.Count > 0)
-}
+func adapts(m gp.Model) bool { return gp.TraitsOf(m.Solver).Adapts }
 
 // unpinned returns the model with the given values, and without any choices that
 // its solver made for other values.
 func unpinned(m gp.Model, values []float64) (gp.Model, error) {
-	if inducing, ok := m.Solver.(gp.Inducing); ok && adapts(m) {
-		m.Solver = gp.Inducing{Count: inducing.Count}
+	if adapts(m) {
+		m.Solver = m.Solver.Afresh()
 	}
 	return m.WithParams(values)
 }
 
 // isLocal reports whether m's solver goes by each row's nearest neighbours.
-func isLocal(m gp.Model) bool {
-	_, ok := m.Solver.(gp.Neighbors)
-	return ok
-}
+func isLocal(m gp.Model) bool { return gp.TraitsOf(m.Solver).Neighbors > 0 }
 
 // subsampleFor returns n rows on which m's optimum is near that on all of them.
 func subsampleFor(m gp.Model, stats *datastats.Summary, n int) (datastats.Subsample, error) {

@@ -42,7 +42,7 @@ func polish(ctx context.Context, a *ascent) (*ascent, error) {
 		}
 		return all.readapt(ctx, a, rankingTolerance/100)
 	}
-	if stats.Observation.Iterative() { // its gradient has too few digits for more
+	if stats.Observation.Iterative { // its gradient has too few digits for more
 		return a, a.run(ctx, iterativeTolerance, maxSteps)
 	}
 	tolerance := fineTolerance * max(1, float64(stats.X.Len)/100)

@@ -55,7 +55,7 @@ func startingPoint(ctx context.Context, space *hyper.Space, e *gp.Evaluator, see
 	}
 	rng := rand.New(rand.NewPCG(seed, uint64(n)))
 	size := []int{12, 32, 4}[n%3]
-	if space.Stats.Observation.Iterative() { // the evidence alone then costs nearly as much as its gradient
+	if space.Stats.Observation.Iterative { // the evidence alone then costs nearly as much as its gradient
 		size = (size + 2) / 3
 	}
 	batch := make([][]float64, size)

@@ -45,7 +45,7 @@ func (s screening) usesAllRows() bool { return s.Origin == nil }
 func affordable(m gp.Model, stats *datastats.Summary) (gp.Model, datastats.Subsample, error) {
 	const mostRows = 20_000
 	fewestRows := 600
-	if stats.Observation.Iterative() { // each gradient solves several times
+	if stats.Observation.Iterative { // each gradient solves several times
 		fewestRows = 300
 	}
 	cost, err := m.Cost(stats.Data)
@@ -53,7 +53,7 @@ func affordable(m gp.Model, stats *datastats.Summary) (gp.Model, datastats.Subsa
 	if err != nil || cheap || stats.X.Len <= 2*fewestRows {
 		return m, datastats.Subsample{Data: stats.Data}, err
 	}
-	if _, sparse := m.Solver.(gp.Inducing); sparse {
+	if gp.TraitsOf(m.Solver).Summarises {
 		m.Solver = nil
 	}
 	for n := min(stats.X.Len/2, mostRows); ; n = max(fewestRows, n*2/3) {

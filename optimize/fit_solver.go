@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/inspect"
 )
 
 // affordableGradient is the most estimated core-seconds that a gradient may
@@ -29,7 +28,7 @@ func chooseSolver(ctx context.Context, m gp.Model, d gp.Data) (_ gp.Model, reaso
 	if err != nil && (!errors.Is(err, gp.ErrTooLarge) || d.NoiseCov != nil) {
 		return gp.Model{}, "", err
 	}
-	bySeries := inspect.ExactReason(gp.StateSpace{})
+	bySeries := gp.StateSpace{}.Traits().Reason
 	series := m
 	series.Solver = gp.StateSpace{}
 	seriesCost, seriesErr := series.Cost(d)
@@ -39,7 +38,7 @@ func chooseSolver(ctx context.Context, m gp.Model, d gp.Data) (_ gp.Model, reaso
 	case denseAffordable && seriesIsFastest:
 		return m, bySeries, nil
 	case denseAffordable:
-		return m, inspect.ExactReason(gp.Dense{}), nil
+		return m, gp.Dense{}.Traits().Reason, nil
 	case seriesErr == nil && seriesCost <= 20*affordableGradient:
 		return series, bySeries, nil // a long series has more detail than inducing points can hold, so wait longer for it
 	}

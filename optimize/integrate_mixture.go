@@ -98,7 +98,7 @@ func latentMoments(m *gp.Marginals, i int) (mean, sd float64) {
 func (r *recorder) mixture(ctx context.Context, sample *importance.Sample, cost float64) (gp.Predictor, error) {
 	const most, fewest, secondsBudget = 48, 4, 3
 	keep := min(max(secondsBudget/cost, fewest), most)
-	if _, dense := r.evaluator.Solver().(gp.Dense); dense {
+	if r.evaluator.Solver().Traits().HoldsRows {
 		rows := float64(r.Stats.X.Len)
 		keep = max(1, min(keep, float64(cmp.Or(r.fitted.MaxMemory, gp.DefaultMaxMemory))/(2*8*rows*rows)))
 	}

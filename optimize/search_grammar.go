@@ -41,7 +41,7 @@ func newGrammar(base gp.Model, stats *datastats.Summary) grammar {
 	}
 	g.series = stats
 	base.Kernel = kernels.RBF()
-	_, series := base.Solver.(gp.StateSpace)
+	series := gp.TraitsOf(base.Solver).Series
 	if series || (base.Solver == nil && !denseWithin(affordableGradient/4, base, stats.Data)) {
 		g.smooth, g.stationary = matern52, true
 	}

@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/levels"
-	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/kernel/inputs"
-	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
 )
@@ -81,15 +80,8 @@ func (d *dataset) named(kernel string) string {
 }
 
 func (f *fitted) solver() string {
-	text := cmp.Or(f.whySolver, f.best.Solver().String())
-	if s, ok := f.best.Solver().(gp.Inducing); ok && s.Points != nil {
-		points, _ := s.Points.Dims()
-		text += " (" + count(points, "point") + ")"
-	}
-	if s, ok := f.best.Solver().(gp.Neighbors); ok {
-		text += " (" + count(s.Count, "neighbor") + " for each row)"
-	}
-	return text
+	s := f.best.Solver()
+	return cmp.Or(f.whySolver, s.String()) + strings.TrimPrefix(s.Describe(), s.String())
 }
 
 // interval returns that of a parameter, if it was integrated out.
@@ -104,7 +96,7 @@ func (f *fitted) interval(name string) *optimize.Interval {
 
 // noiseSpread says how far varying noise ranges over the rows, or returns "".
 func (f *fitted) noiseSpread() string {
-	if f.residuals == nil || !observation.IsVarying(inspect.Observation(f.best.Model()).Noise) {
+	if f.residuals == nil || !f.best.Model().Traits().VaryingNoise {
 		return ""
 	}
 	sds := make([]float64, len(f.residuals.Mean))

@@ -10,9 +10,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/levels"
-	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/kernel/inputs"
-	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
 )
@@ -82,7 +80,7 @@ func (c *fitCommand) fit(cmd *cobra.Command, d *dataset) (f *fitted, err error) 
 		return nil, d.locate(err)
 	}
 	if base.Solver == nil { // the fitted values may suit another exact solver than the start values did
-		f.whySolver = cmp.Or(inspect.ExactReason(f.best.Solver()), f.whySolver)
+		f.whySolver = cmp.Or(f.best.Solver().Traits().Reason, f.whySolver)
 	}
 	return f, nil
 }
@@ -164,7 +162,7 @@ func (f *fitted) find(ctx context.Context, base gp.Model, s *optimize.Settings, 
 		return err
 	}
 	m := f.search.Fit.Posterior.Model()
-	if base.Solver == nil && inspect.ExactReason(f.search.Fit.Posterior.Solver()) == "" {
+	if base.Solver == nil && !f.search.Fit.Posterior.Solver().Traits().Exact {
 		again, why, err := optimize.ChooseSolver(m, f.seen)
 		if err != nil {
 			return err
@@ -189,9 +187,9 @@ func (f *fitted) take(r *optimize.Result) {
 // condition takes the kernel as written.
 func (f *fitted) condition(ctx context.Context, kernel string, m gp.Model) (err error) {
 	switch {
-	case observation.IsVarying(inspect.Observation(m).Noise):
+	case m.Traits().VaryingNoise:
 		return usagef("--noise varying is learned from the data, so it does not go with --no-optimize")
-	case m.Noise != nil || inspect.Observation(m).Discrete():
+	case m.Noise != nil || m.Traits().Discrete:
 	case f.companion.name != "":
 		m.Noise = gp.FixedNoise(0)
 	default:
@@ -232,7 +230,7 @@ func (f *fitted) condition(ctx context.Context, kernel string, m gp.Model) (err 
 // describe the detail and also reach across gaps.
 func (f *fitted) tryTwoScales(ctx context.Context, m, base gp.Model, s *optimize.Settings) (gp.Model, error) {
 	const large = 5000
-	if _, local := m.Solver.(gp.Neighbors); !local || len(f.seen.Y) <= large {
+	if gp.TraitsOf(m.Solver).Neighbors == 0 || len(f.seen.Y) <= large {
 		return m, nil
 	}
 	base.Solver = m.Solver

@@ -10,8 +10,6 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/files/table"
-	"example.com/covary/internal/inspect"
-	"example.com/covary/internal/observation"
 )
 
 // likelihoodList is the flag --likelihood, which compare takes more than once.
@@ -42,10 +40,7 @@ func (l likelihoodList) last() gp.Likelihood {
 
 // likelihoodName returns that of m, without its parameters.
 func likelihoodName(m gp.Model) string {
-	if l := inspect.Observation(m).Likelihood; l != nil {
-		return l.Name()
-	}
-	return "gaussian"
+	return m.Traits().Likelihood
 }
 
 // labelKind says whether --likelihood is one of labels.
@@ -60,18 +55,18 @@ const (
 // configureTarget tells the data flags what target the likelihood needs.
 func (f *modelFlags) configureTarget(data *dataFlags) error {
 	likelihood := f.likelihoods.last()
-	observed := inspect.Observation(gp.Model{Likelihood: likelihood})
-	if _, many := observation.ClassCount(observed.Likelihood); many {
+	observed := gp.Model{Likelihood: likelihood}.Traits()
+	if observed.PerClass {
 		data.labels = manyLabels
 	} else if likelihood == gp.Bernoulli() {
 		data.labels = twoLabels
 	}
 	data.takesClasses = data.labels != noLabels || len(f.likelihoods) == 0
-	counts := observed.Discrete() && data.labels == noLabels
+	counts := observed.Discrete && data.labels == noLabels
 	switch {
 	case data.exposure != "" && !counts:
 		return usagef("--exposure-column multiplies the rate of a count: add --likelihood poisson or negbin")
-	case observed.Discrete() && data.roles.Companion != "":
+	case observed.Discrete && data.roles.Companion != "":
 		return usagef("--noise-sd-column does not go with counts or labels, which have their own randomness")
 	}
 	return nil

@@ -7,7 +7,6 @@ import (
 
 	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/safetext"
-	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/kernel/traits"
 	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/kernels"
@@ -57,7 +56,7 @@ func status(p optimize.Estimate) string {
 
 // sdIn gives a variance of the named target as a standard deviation.
 func (f *fitted) sdIn(target string, variance float64) string {
-	return fmt.Sprintf("sd %s in %s", short(math.Sqrt(variance)), inspect.Observation(f.best.Model()).LatentName(target))
+	return fmt.Sprintf("sd %s in %s", short(math.Sqrt(variance)), f.best.Model().LatentName(target))
 }
 
 // units says what each parameter is measured in.

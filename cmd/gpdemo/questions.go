@@ -14,8 +14,6 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/files/table"
-	"example.com/covary/internal/inspect"
-	"example.com/covary/internal/observation"
 )
 
 // questionFlags ask predict for more than its usual columns, or for their total.
@@ -98,8 +96,8 @@ func (m *savedModel) slopeInput(name string) (int, error) {
 
 // classNames returns those of a model with a function for each class, and otherwise nil.
 func (m *savedModel) classNames() (names []string) {
-	count, _ := observation.ClassCount(inspect.Observation(m.Members()[0].Posterior.Model()).Likelihood)
-	for code := range count {
+	traits := m.Members()[0].Posterior.Model().Traits()
+	for code := 0; traits.PerClass && code < traits.Classes; code++ {
 		names = append(names, m.target.level(float64(code)))
 	}
 	return names

@@ -79,9 +79,9 @@ func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
 	}
 	scale := s.target
 	switch {
-	case s.observed.Discrete():
+	case s.observed.Discrete:
 		scale = "the latent function"
-	case !s.observed.Linear():
+	case !s.observed.Linear:
 		scale = "ln " + scale
 	}
 	_, categories := s.kindsOfInput()

@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/observation"
 	"example.com/covary/internal/pictures/chart"
 	"example.com/covary/internal/score"
 )
@@ -87,7 +86,7 @@ func (s *scene) curveSheet(panel *chart.Panel, j int) chart.Sheet {
 // center returns the typical values, and their name. A count's median would be a
 // staircase, so the expected count stays unless it is all far tail, and then the rate's median stands in.
 func (s *scene) center(m *gp.Marginals) (values []float64, name string) {
-	if !s.observed.Discrete() {
+	if !s.observed.Discrete {
 		return score.Center(m)
 	}
 	if slices.Max(m.LinkVar) < 1 {
@@ -102,7 +101,7 @@ func (s *scene) center(m *gp.Marginals) (values []float64, name string) {
 
 // noiseLayer returns the standard deviation of the noise, if that is learned along the inputs.
 func (s *scene) noiseLayer(m *gp.Marginals) (_ layer, varies bool) {
-	if !observation.IsVarying(s.observed.Noise) {
+	if !s.observed.VaryingNoise {
 		return layer{}, false
 	}
 	l := layer{title: "standard deviation of the noise", values: make([]float64, len(m.Mean))}

@@ -75,7 +75,7 @@ const oneSigma = 0.6826894921370859
 // layers returns the maps of the typical value and of its uncertainty, and how
 // strongly the first deserves to be drawn at each point.
 func (s *scene) layers(m *gp.Marginals) (center, spread layer, strength []float64) {
-	n, log := len(m.Mean), !s.observed.Linear() // the scale of y, or of a count's rate
+	n, log := len(m.Mean), !s.observed.Linear // the scale of y, or of a count's rate
 	center = layer{"mean", m.Mean, chart.Scale{Ramp: chart.Viridis, Log: log}}
 	spread = layer{"standard deviation of the function", make([]float64, n), chart.Scale{Ramp: chart.Oranges}}
 	observed := s.y
@@ -89,14 +89,14 @@ func (s *scene) layers(m *gp.Marginals) (center, spread layer, strength []float6
 		if log {
 			low, high := m.LatentInterval(i, oneSigma)
 			center.values[i], spread.values[i] = m.Quantile(i, 0.5), math.Sqrt(high/low)
-			if s.observed.Discrete() {
+			if s.observed.Discrete {
 				center.title, center.values[i] = "median rate", math.Sqrt(low)*math.Sqrt(high)
 			}
 			variances[i] = math.Pow(math.Log(spread.values[i]), 2)
 		}
 	}
 	variation := stat.PopVariance(observed, nil)
-	if s.observed.Discrete() { // small counts say little of how their rate varies
+	if s.observed.Discrete { // small counts say little of how their rate varies
 		variation = 0
 	}
 	strength = strengths(m.Informed, variances, variation)

@@ -14,9 +14,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/numeric/points"
-	"example.com/covary/internal/observation"
 	"example.com/covary/internal/pictures/chart"
 )
 
@@ -29,7 +27,7 @@ type scene struct {
 	target   string
 	labels   gp.Labels
 	model    gp.Model // of the heaviest member
-	observed observation.Model
+	observed gp.ModelTraits
 	rates    bool // y and unseenY are counts divided by their exposures
 
 	x, unseenX, reach points.Set
@@ -48,7 +46,7 @@ func newScene(p gp.Predictor, s *Settings) (*scene, error) {
 		inputs: d.Labels.Inputs, target: cmp.Or(d.Labels.Output.Name, "y"), y: d.Y, noiseVar: d.NoiseVar, unseenY: s.Unseen.Y,
 	}
 	sc.labels, sc.model = d.Labels, p.Members()[0].Posterior.Model()
-	sc.observed = inspect.Observation(sc.model)
+	sc.observed = sc.model.Traits()
 	if !(sc.level > 0 && sc.level < 1) {
 		return nil, fmt.Errorf("%w: the level is %v; give a probability between 0 and 1", gp.ErrModel, sc.level)
 	}

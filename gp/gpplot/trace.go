@@ -28,7 +28,7 @@ type interval func(i int, level float64) (lower, upper float64)
 // there. So it gets several, at random places.
 func (s *scene) probes(p gp.Predictor, j int) []float64 {
 	most := 32
-	if _, dense := p.Members()[0].Posterior.Solver().(gp.Dense); dense || len(p.Members()) > 1 {
+	if p.Members()[0].Posterior.Solver().Traits().HoldsRows || len(p.Members()) > 1 {
 		most = 3
 	}
 	x := s.grid(j, curvePoints*min(most, 1+s.x.Len/curvePoints))

@@ -40,17 +40,6 @@ func (m Model) Proxy(rows Rows) (latent.Targets, error) {
 	return t, nil
 }
 
-// OtherScale returns the scale that m could be tried on as well, if there is one.
-func (m Model) OtherScale(y []float64) (other Scale, ok bool) {
-	if m.Discrete() || len(y) == 0 || slices.Min(y) <= 0 {
-		return m.Scale, false
-	}
-	if m.Scale == Plain {
-		return Log, true
-	}
-	return Plain, true
-}
-
 // LargestVariance returns the most prior variance of f that a fit should try.
 // Beyond it, the evidence of counts and labels is flat and the loop is slow.
 func (m Model) LargestVariance() float64 {
@@ -96,12 +85,4 @@ func (m Model) LatentName(y string) string {
 		return "ln " + y
 	}
 	return y
-}
-
-// LabelFunctions returns the number of latent functions if y is a label, and else 0.
-func (m Model) LabelFunctions() int {
-	if _, counts := m.Likelihood.(counting); counts || !m.Discrete() {
-		return 0
-	}
-	return m.functions()
 }

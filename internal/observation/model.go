@@ -19,18 +19,6 @@ type Model struct {
 	Likelihood Likelihood // nil: Gaussian
 }
 
-// Of returns the model with the given parts, which are the fields of a gp.Model.
-func Of(noise, likelihood any, scale Scale) Model {
-	m := Model{Scale: scale}
-	if wrapper, ok := noise.(interface{ Unwrap() Noise }); ok {
-		m.Noise = wrapper.Unwrap()
-	}
-	if wrapper, ok := likelihood.(interface{ Unwrap() Likelihood }); ok {
-		m.Likelihood = wrapper.Unwrap()
-	}
-	return m
-}
-
 // Rows are checked data. Nobody changes them.
 type Rows struct {
 	X points.Set
@@ -77,12 +65,16 @@ func (m Model) Discrete() bool {
 	return ok
 }
 
+// Counts reports whether y is a count.
+func (m Model) Counts() bool {
+	_, ok := m.Likelihood.(counting)
+	return ok
+}
+
 // Mixes reports whether the predictions of m and other are of one kind, so that
 // they can be averaged: of measurements, of counts, or of the same labels.
 func (m Model) Mixes(other Model) bool {
-	_, counts := m.Likelihood.(counting)
-	_, otherCounts := other.Likelihood.(counting)
-	return m.Discrete() == other.Discrete() && counts == otherCounts && m.functions() == other.functions()
+	return m.Discrete() == other.Discrete() && m.Counts() == other.Counts() && m.functions() == other.functions()
 }
 
 // Linear reports whether the expected y is f itself.
@@ -140,9 +132,8 @@ func (m Model) Targets(rows Rows) (latent.Targets, error) {
 
 // checkColumns refuses the optional columns that m has no use for.
 func (m Model) checkColumns(rows Rows) error {
-	_, counts := m.Likelihood.(counting)
 	switch {
-	case len(rows.Exposure) > 0 && !counts:
+	case len(rows.Exposure) > 0 && !m.Counts():
 		return fmt.Errorf("%w: an exposure multiplies the rate of a count; use the poisson or negbin likelihood, or leave it out", fault.ErrModel)
 	case len(rows.NoiseVar) > 0 && m.Discrete():
 		return fmt.Errorf("%w: the %s likelihood takes no error bars; leave them out", fault.ErrModel, m.Likelihood.Name())

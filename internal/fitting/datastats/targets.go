@@ -9,10 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/inspect"
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
-	"example.com/covary/internal/observation"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 )
@@ -25,7 +23,7 @@ type Targets struct {
 	Variance  float64
 	Transform gp.Transform
 	// Observation is how the model that was given sees y.
-	Observation observation.Model
+	Observation gp.ModelTraits
 
 	known []float64 // nil, or each row's noise variance that no parameter sets
 }
@@ -33,26 +31,22 @@ type Targets struct {
 // Latent returns y on the scale of the latent function. It is the only place
 // where fitting looks at y itself. The data have passed their checks against m.
 func Latent(m gp.Model, d gp.Data) []float64 {
-	proxy, _ := inspect.Observation(m).Proxy(inspect.Rows(points.Set{Len: len(d.Y)}, d))
-	return proxy.Y
+	rough, _, _ := m.RoughLatent(d)
+	return rough
 }
 
 func measureTargets(ctx context.Context, m gp.Model, x points.Set, d gp.Data) (Targets, error) {
-	observed := inspect.Observation(m)
-	if err := observed.Check(x.Dim); err != nil {
-		return Targets{}, err
-	}
-	proxy, err := observed.Proxy(inspect.Rows(x, d))
+	rough, known, err := m.RoughLatent(d)
 	if err != nil {
 		return Targets{}, err
 	}
-	t := Targets{Residual: proxy.Y, Transform: m.Transform, Observation: observed, known: proxy.NoiseVar}
+	t := Targets{Residual: rough, Transform: m.Transform, Observation: m.Traits(), known: known}
 	size := floats.Norm(t.Residual, math.Inf(1))
 	if size > 0 && !math.IsInf(size, 1) && (size < smallest || size > largest) {
 		return Targets{}, extremeError("y reaches", size)
 	}
 	var freedom int
-	t.Residual, freedom, err = detrend(ctx, m, x, proxy.Y)
+	t.Residual, freedom, err = detrend(ctx, m, x, rough)
 	if err != nil {
 		return Targets{}, err
 	}

@@ -17,7 +17,10 @@ import (
 // favours a large V, by √(1 + V) for each weight of the trend, even if the labels
 // are pure noise. This term puts the flat prior on b/√(1 + V) instead.
 func (s *Space) LogTrendPrior(values []float64) (logPrior float64, gradient []float64) {
-	functions := s.Stats.Observation.LabelFunctions()
+	functions := s.Stats.Observation.Classes
+	if functions == 2 && !s.Stats.Observation.PerClass {
+		functions = 1
+	}
 	if functions == 0 || s.Model.Trend == nil {
 		return 0, nil
 	}

@@ -6,19 +6,18 @@ import (
 
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/levels"
-	"example.com/covary/internal/inspect"
-	"example.com/covary/internal/observation"
 	"example.com/covary/kernels"
 )
 
 // outputNoises returns the index of the noise of each of several outputs, or nil if they have none of their own.
 func (s *Space) outputNoises() (indices []int) {
-	noise, ok := inspect.Observation(s.Model).Noise.(*observation.ByLevel)
-	if !ok || noise.Column != levels.OutputColumn(s.Stats.Data.Labels) {
+	column := s.Model.Traits().NoiseColumn
+	if column < 0 || column != levels.OutputColumn(s.Stats.Data.Labels) {
 		return nil
 	}
 	first := slices.IndexFunc(s.Params, func(p Param) bool { return p.Noise })
-	for k := range min(len(noise.Variances), len(s.Stats.OutputVariances())) {
+	variances := slices.DeleteFunc(s.Model.ObservationParams(), func(p kernels.Param) bool { return p.Kind != kernels.Variance })
+	for k := range min(len(variances), len(s.Stats.OutputVariances())) {
 		indices = append(indices, first+k)
 	}
 	return indices

@@ -64,7 +64,7 @@ func (s *Space) placeVariances() {
 	}
 	s.normalize(centre, s.IsFree, s.Stats.Variance, func() float64 { return 1 })
 	for _, summand := range s.Tree.Summands() {
-		room := min(1e8, s.Stats.Observation.LargestVariance()/s.Stats.Variance)
+		room := min(1e8, s.Stats.Observation.LargestVariance/s.Stats.Variance)
 		highest := max(room, 100*s.headroom(summand))
 		for i := summand.From; i < summand.To; i++ {
 			if s.Params[i].Kind == kernels.Variance {

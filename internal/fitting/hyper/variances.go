@@ -19,7 +19,7 @@ func (s *Space) Amplitudes() (indices []int, complete bool) {
 	indices, complete = amplitudes(s.Tree, s.IsFree)
 	noises, observation := s.FreeNoises(), s.Params[s.Tree.To:]
 	noiseScales := len(noises) == len(observation) && (len(noises) > 0 || s.Model.Noise == nil)
-	return append(indices, noises...), complete && noiseScales && !s.Stats.HasKnownNoise() && !s.Stats.Observation.Iterative()
+	return append(indices, noises...), complete && noiseScales && !s.Stats.HasKnownNoise() && !s.Stats.Observation.Iterative
 }
 
 // HasFreeAmplitude reports whether a fit can change the size of any summand of the kernel.

@@ -33,7 +33,7 @@ var layers = [][]string{
 	{"internal/latent"},
 	{"internal/observation"},
 	{"gp"},
-	{"internal/inspect", "internal/score", "internal/fitting/"},
+	{"internal/score", "internal/fitting/"},
 	{"optimize", "equivalence"},
 	{"frame"},
 	{"internal/columns"},
