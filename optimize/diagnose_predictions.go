@@ -37,20 +37,20 @@ func DiagnosePredictions(ctx context.Context, p gp.Predictor, x mat.Matrix, m *g
 	var warnings []Warning
 	if far > 0 {
 		warnings = append(warnings, warn(FarFromData, "at %d of %s the data are so far away that the model has fallen back to its trend; "+
-			"to extrapolate, fit a kernel with periodic or linear parts, or --kernel auto", far, countPoints(at.Len)))
+			"to extrapolate, fit a kernel with periodic or linear parts, or --kernel auto", far, counted(at.Len, "point")))
 	}
 	if skewed := score.Skewed(m); skewed > 0 {
 		warnings = append(warnings, warn(Skewed,
-			"at %d of %s the prediction is so skewed that its mean and sd come from the far tail; go by lower and upper", skewed, countPoints(at.Len)))
+			"at %d of %s the prediction is so skewed that its mean and sd come from the far tail; go by lower and upper", skewed, counted(at.Len, "point")))
 	}
 	return warnings, nil
 }
 
-func countPoints(n int) string {
+func counted(n int, noun string) string {
 	if n == 1 {
-		return "1 point"
+		return "1 " + noun
 	}
-	return fmt.Sprintf("%d points", n)
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // countFar counts the points of which the data say next to nothing because of

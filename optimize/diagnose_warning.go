@@ -35,6 +35,7 @@ const (
 	SetAside        WarningKind = "set_aside"        // Student's t gave some rows next to no weight
 	WrongLikelihood WarningKind = "wrong_likelihood" // counts or labels were taken for measurements
 	FarFromData     WarningKind = "far_from_data"    // some predictions have fallen back to the trend
+	GuessedNoise    WarningKind = "guessed_noise"    // nothing was fitted, and no noise was given
 	Skewed          WarningKind = "skewed"           // the mean of some predictions is all far tail
 )
 

@@ -1,0 +1,172 @@
+package optimize
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/fault"
+)
+
+// Spec is what the caller of [Auto] knows or wants. Whatever it leaves open is chosen from the data.
+type Spec struct {
+	// Kernel is an expression, as for [Complete]. "" leaves the choice to Auto, and "auto" asks for a [Search].
+	Kernel string
+	// Model has the other parts that are settled; its Kernel is ignored. A nil Trend is a constant, unless NoTrend is set.
+	Model   gp.Model
+	NoTrend bool
+	// KeepLikelihood and KeepNoise say that a nil one in Model is meant: Gaussian,
+	// and even. Settings.KeepScale says the same of the scale.
+	KeepLikelihood, KeepNoise bool
+	// Min and Max are bounds on y. Unbounded stops Auto from inferring any.
+	Min, Max  *float64
+	Unbounded bool
+	// Effort is how much is tried.
+	Effort Effort
+	// NoOptimize takes the kernel and the noise as they are written.
+	NoOptimize bool
+	// Marginalize says whether to integrate over the parameters. nil: when the rows are few for them.
+	Marginalize *bool
+	// Stop, unless nil, ends a search, which then returns its best model so far.
+	Stop context.Context
+	Settings
+}
+
+// Effort trades time against accuracy.
+type Effort int
+
+// The levels of effort.
+const (
+	Normal Effort = iota
+	Quick
+	Thorough
+)
+
+// Choice is the outcome of [Auto].
+type Choice struct {
+	// Predictor is the answer: a posterior, or an average of several.
+	Predictor gp.Predictor
+	// Fit is that of the heaviest model in it.
+	Fit *Result
+	// Integral is nil unless the parameters were integrated out, and Search unless the kernel was searched for.
+	Integral *Integral
+	Search   *Discovery
+	// WhySolver is empty if the caller named the solver.
+	WhySolver string
+	// Reasons say what was chosen and what it beat. Their kinds are [ChoseKernel] and those beside it.
+	Reasons []Warning
+	// Warnings include those of Fit and Integral.
+	Warnings []Warning
+}
+
+// The kinds of reason in a [Choice].
+const (
+	ChoseKernel      WarningKind = "kernel"
+	ChoseIntegration WarningKind = "integration"
+	ChoseLikelihood  WarningKind = "likelihood"
+	ChoseScale       WarningKind = "scale"
+	ChoseBounds      WarningKind = "bounds"
+	ChoseNoise       WarningKind = "noise"
+)
+
+// defaultKernel is twice differentiable, which suits more data than rbf does, and has a state-space form.
+const defaultKernel = "matern52"
+
+// Auto builds and fits the model that an expert would, and is what gpdemo fit does.
+// It chooses a kernel and a solver, takes y for labels if d.Labels has classes, and
+// integrates over the parameters if the rows are few. A nil spec gives the defaults.
+func Auto(ctx context.Context, d gp.Data, spec *Spec) (*Choice, error) {
+	a, err := newAuto(d, spec)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case a.NoOptimize:
+		err = a.takeAsWritten(ctx)
+	case a.searches():
+		err = a.search(ctx)
+	default:
+		err = a.fitExpression(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if a.Model.Solver == nil { // the fitted values may suit another exact solver than the start values did
+		a.choice.WhySolver = cmp.Or(a.choice.Fit.Posterior.Solver().Traits().Reason, a.choice.WhySolver)
+	}
+	return &a.choice, nil
+}
+
+// auto is a call of Auto under way.
+type auto struct {
+	Spec
+	data   gp.Data
+	choice Choice
+}
+
+func newAuto(d gp.Data, spec *Spec) (a *auto, err error) {
+	a = &auto{data: d}
+	if spec != nil {
+		a.Spec = *spec
+	}
+	if _, err := a.checked(); err != nil {
+		return nil, err
+	}
+	if a.NoOptimize && (a.searches() || a.Marginalize != nil && *a.Marginalize) {
+		return nil, fault.Errorf(gp.ErrModel, "%v does not go with %v or %v",
+			fault.Use("NoOptimize", ""), fault.Use("Marginalize", ""), fault.Use("Kernel", "auto"))
+	}
+	if err := d.Check(); err != nil {
+		return nil, err
+	}
+	if a.Model.Trend == nil && !a.NoTrend {
+		a.Model.Trend = gp.ConstantTrend()
+	}
+	a.Model, err = forClasses(a.Model, d)
+	return a, err
+}
+
+func (a *auto) searches() bool { return strings.EqualFold(strings.TrimSpace(a.Kernel), "auto") }
+
+func (a *auto) explain(kind WarningKind, format string, args ...any) {
+	a.choice.Reasons = append(a.choice.Reasons, fault.Warn(kind, format, args...))
+}
+
+// take makes a fit the answer.
+func (a *auto) take(fit *Result) {
+	a.choice.Fit, a.choice.Predictor = fit, fit.Posterior
+	a.choice.Warnings = append(a.choice.Warnings, fit.Warnings...)
+}
+
+// withSolver gives m a solver, and notes why, unless it has one.
+func (a *auto) withSolver(ctx context.Context, m gp.Model) (_ gp.Model, err error) {
+	if m.Solver == nil {
+		m, a.choice.WhySolver, err = chooseSolver(ctx, m, a.data)
+	}
+	return m, err
+}
+
+// shouldIntegrate reports whether to integrate after all. That repeats the fit, which is cheap where the rows are few.
+func (a *auto) shouldIntegrate(maximum *Result) bool {
+	if a.Marginalize != nil {
+		return *a.Marginalize
+	}
+	return slices.ContainsFunc(maximum.Warnings, func(w Warning) bool { return w.Kind == FewRows })
+}
+
+func (a *auto) integrate(ctx context.Context, m gp.Model) error {
+	integral, err := Marginalize(ctx, m, a.data, &a.Settings)
+	if err != nil {
+		return err
+	}
+	if a.Marginalize == nil {
+		a.explain(ChoseIntegration, "because %s are too few to settle %d parameters; %v takes the best ones alone",
+			counted(len(a.data.Y), "row"), len(integral.Intervals), fault.Use("Marginalize", "false"))
+	}
+	a.take(integral.Fit)
+	a.choice.Integral, a.choice.Predictor = integral, integral.Predictor
+	a.choice.Warnings = append(a.choice.Warnings, integral.Warnings...)
+	return nil
+}
