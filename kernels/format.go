@@ -87,11 +87,17 @@ func writeLeaf(l leaf) expr.Node {
 	return call
 }
 
+// Text returns p as an expression has it: its value, with any bounds, prior or fixed flag.
+func (p Param) Text() string { return writeParam(p).String() }
+
 func writeParam(p Param) expr.Node {
 	n := expr.NewNumber(p.Value)
 	if p.Min != 0 || p.Max != 0 {
 		low, high := p.Limits()
 		n = expr.NewCall("bounded", n, expr.NewNumber(low), expr.NewNumber(high))
+	}
+	if p.Prior != (Interval{}) {
+		n = expr.NewCall("prior", expr.NewNumber(p.Prior.Low), expr.NewNumber(p.Prior.High), n.Named("value"))
 	}
 	if p.Fixed {
 		n = expr.NewCall("fixed", n)

@@ -53,7 +53,13 @@ type Param struct {
 	Min, Max float64
 	// Fixed keeps the value out of fitting.
 	Fixed bool
+	// Prior is where the value is believed to lie, with probability 95%: the prior is
+	// log-normal, or for a signed kind normal. The zero value states none.
+	Prior Interval
 }
+
+// Interval is the values from Low to High.
+type Interval struct{ Low, High float64 }
 
 // Limits returns the range that Min and Max leave to the value. A side without
 // a limit is infinite, or 0 below a positive parameter.
@@ -155,6 +161,10 @@ func valuesOf(params []Param) []float64 {
 	return values
 }
 
+func (i Interval) suits(kind Kind) bool {
+	return i.Low < i.High && !math.IsInf(i.High-i.Low, 0) && (kind.Signed() || i.Low > 0)
+}
+
 // check validates p as a parameter of the named kernel.
 func (p Param) check(kernel string, mayBeZero bool) error {
 	const smallest, largest = 1e-300, 1e300 // so that reciprocals are finite
@@ -170,6 +180,8 @@ func (p Param) check(kernel string, mayBeZero bool) error {
 		problem = fmt.Sprintf("its bounds %v and %v must be in order", p.Min, p.Max)
 	case !signed && !(low >= 0 && low <= high):
 		problem = fmt.Sprintf("its bounds %v and %v must be in order and not negative", p.Min, p.Max)
+	case p.Prior != Interval{} && !p.Prior.suits(p.Kind):
+		problem = fmt.Sprintf("its prior, from %v to %v, is no range of its values", p.Prior.Low, p.Prior.High)
 	case p.Value < low:
 		problem = fmt.Sprintf("that is below its lower bound %v", low)
 	case p.Value > high:

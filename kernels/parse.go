@@ -10,7 +10,8 @@ import (
 // brackets. A number is a constant, so 2.5*k has variance 2.5. Arguments go by
 // name or position; a parameter that is left out is 1. A parameter may be
 // written fixed(v), or bounded(v, min, max) with inf for no upper limit, and
-// -inf for no lower limit on a signed one.
+// -inf for no lower limit on a signed one. prior(low, high) gives it a prior with
+// that 95% interval, and starts it midway, or at a third argument.
 //
 // The text may have up to 1 MiB and 64 levels of brackets. An error in it
 // points at its place.
@@ -39,7 +40,7 @@ func read(n expr.Node) (term, error) {
 		return nil, n.Errorf("expected a kernel, found a list")
 	case n.Kind == expr.Quoted:
 		return nil, n.Errorf("expected a kernel, found text in quotes")
-	case n.Kind == expr.Number || n.Name == "fixed" || n.Name == "bounded":
+	case n.Kind == expr.Number || n.Name == "fixed" || n.Name == "bounded" || n.Name == "prior":
 		return constantForm.read(n, map[string]expr.Node{"variance": n})
 	case n.Name == "white" || n.Name == "noise" || n.Name == "whitekernel":
 		return nil, n.Errorf("noise is not a kernel: it belongs to the model, as gp.Model.Noise in Go; " +
@@ -118,9 +119,62 @@ func readParams(n expr.Node, kind Kind) (params []Param, err error) {
 		return params, err
 	case n.Name == "bounded":
 		return readBounded(n, kind)
+	case n.Name == "prior":
+		return readPrior(n, kind)
 	default:
-		return nil, n.Errorf("expected a number, a list of numbers, fixed(value) or bounded(value, min, max)")
+		return nil, n.Errorf("expected a number, a list of numbers, fixed(value), bounded(value, min, max) or prior(low, high)")
 	}
+}
+
+func readPrior(n expr.Node, kind Kind) (params []Param, err error) {
+	args, err := n.Bind("low", "high", "value")
+	if err != nil {
+		return nil, err
+	}
+	var ends [2]float64
+	for i, name := range []string{"low", "high"} {
+		arg, given := args[name]
+		if !given {
+			return nil, n.Errorf("prior needs the low and the high end of a 95%% interval")
+		}
+		ends[i], err = arg.Float()
+		if err != nil {
+			return nil, err
+		}
+	}
+	prior := Interval{ends[0], ends[1]}
+	if !prior.suits(kind) {
+		return nil, n.Errorf("the ends of a prior must be finite, in order, and values that a %v parameter can take", kind)
+	}
+	params = []Param{{Value: math.Sqrt(prior.Low) * math.Sqrt(prior.High), Kind: kind}}
+	if kind.Signed() {
+		params[0].Value = (prior.Low + prior.High) / 2
+	}
+	if value, given := args["value"]; given {
+		params, err = readParams(value, kind)
+	}
+	for i := range params {
+		params[i].Prior = prior
+	}
+	return params, err
+}
+
+// ParseParam reads one positive parameter, written as in a kernel: a number, fixed(v),
+// bounded(v, min, max) or prior(low, high). [Param.Text] is its inverse.
+func ParseParam(text string) (Param, error) {
+	tree, err := expr.Parse(text)
+	if err != nil {
+		return Param{}, err
+	}
+	params, err := readParams(tree, Variance)
+	if err != nil {
+		return Param{}, err
+	}
+	if len(params) != 1 {
+		return Param{}, tree.Errorf("expected one value, found a list")
+	}
+	params[0].Name = "value"
+	return params[0], params[0].check("parameter", true)
 }
 
 func readBounded(n expr.Node, kind Kind) ([]Param, error) {

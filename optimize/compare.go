@@ -83,7 +83,7 @@ func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings
 			return nil, err
 		}
 		stats = own
-		space, err := hyper.New(m, stats)
+		space, err := hyper.New(m, stats, settings.Priors)
 		if err != nil {
 			return nil, err
 		}

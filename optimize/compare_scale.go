@@ -41,7 +41,7 @@ func LogAdvantage(ctx context.Context, p *gp.Posterior) (float64, error) {
 }
 
 func logAdvantage(ctx context.Context, m gp.Model, stats *datastats.Summary) (float64, error) {
-	plain, err := hyper.New(m, stats)
+	plain, err := hyper.New(m, stats, nil)
 	if err != nil {
 		return 0, err
 	}
@@ -104,5 +104,5 @@ func onOtherScale(space *hyper.Space, other *datastats.Summary) (*hyper.Space, e
 		return nil, err
 	}
 	m.Transform = other.Transform
-	return hyper.New(m, other)
+	return hyper.New(m, other, space.Priors)
 }

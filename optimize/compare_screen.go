@@ -27,7 +27,7 @@ func Screen(ctx context.Context, models []gp.Model, d gp.Data, s *Settings) (bes
 	for i, m := range models {
 		candidates[i] = Candidate{Name: fmt.Sprintf("model %d", i), Model: m}
 	}
-	if err := checkCandidates(candidates, d, nil); err != nil {
+	if err := checkCandidates(candidates, d, settings.Priors); err != nil {
 		return 0, gp.Model{}, err
 	}
 	stats, err := datastats.New(ctx, models[0], d)
@@ -41,7 +41,7 @@ func Screen(ctx context.Context, models []gp.Model, d gp.Data, s *Settings) (bes
 	var fitted gp.Model
 	record := math.Inf(-1)
 	for i, m := range models {
-		space, err := newSpace(ctx, m, rows.Data)
+		space, err := newSpace(ctx, m, rows.Data, settings.Priors)
 		if err != nil {
 			return 0, gp.Model{}, rows.Renumber(err)
 		}

@@ -71,7 +71,7 @@ func CompleteWith(expr string, base gp.Model, d gp.Data) (gp.Model, error) {
 			return gp.Model{}, err
 		}
 	}
-	space, err := hyper.New(models[0], stats)
+	space, err := hyper.New(models[0], stats, nil)
 	if err != nil {
 		return gp.Model{}, err
 	}

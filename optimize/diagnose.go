@@ -31,7 +31,7 @@ func Diagnose(ctx context.Context, p *gp.Posterior) ([]Warning, error) {
 	if p.Len() == 0 {
 		return nil, nil
 	}
-	space, err := newSpace(ctx, p.Model(), p.Data())
+	space, err := newSpace(ctx, p.Model(), p.Data(), nil)
 	if err != nil {
 		return nil, err
 	}

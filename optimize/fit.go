@@ -44,7 +44,8 @@ type Run struct {
 }
 
 // Fit returns the parameters of m that maximise the evidence of d (type-II
-// maximum likelihood, or REML if m has a trend). It never changes the model's structure,
+// maximum likelihood, or REML if m has a trend), times any priors in s or in m's
+// expression. It never changes the model's structure,
 // a fixed parameter or one that is 0. With few rows for its parameters the maximum is too
 // sure of itself: a warning of the kind [FewRows] says so, and [Marginalize] mends it.
 //
@@ -55,10 +56,13 @@ type Run struct {
 // given are chosen again between ascents. A nil s gives the defaults.
 func Fit(ctx context.Context, m gp.Model, d gp.Data, s *Settings) (*Result, error) {
 	settings, err := s.checked()
+	if err == nil {
+		err = checkPriors(settings.Priors, m)
+	}
 	if err != nil {
 		return nil, err
 	}
-	space, err := newSpace(ctx, m, d)
+	space, err := newSpace(ctx, m, d, settings.Priors)
 	if err != nil {
 		return nil, err
 	}
@@ -66,12 +70,12 @@ func Fit(ctx context.Context, m gp.Model, d gp.Data, s *Settings) (*Result, erro
 }
 
 // newSpace summarises d, and places the parameters of m against it.
-func newSpace(ctx context.Context, m gp.Model, d gp.Data) (*hyper.Space, error) {
+func newSpace(ctx context.Context, m gp.Model, d gp.Data, priors map[string]Prior) (*hyper.Space, error) {
 	stats, err := datastats.New(ctx, m, d)
 	if err != nil {
 		return nil, err
 	}
-	return hyper.New(m, stats)
+	return hyper.New(m, stats, priors)
 }
 
 // maximize is Fit on data that have been summarised.

@@ -89,7 +89,7 @@ func quickFit(ctx context.Context, m gp.Model, d gp.Data) (gp.Model, error) {
 	if isLocal(m) {
 		rows = 1500
 	}
-	space, err := newSpace(ctx, m, d)
+	space, err := newSpace(ctx, m, d, nil)
 	if err != nil {
 		return m, err
 	}

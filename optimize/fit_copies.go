@@ -35,7 +35,7 @@ func withoutCopies(ctx context.Context, space *hyper.Space) (distinctRows, error
 	if err != nil {
 		return d, err
 	}
-	d.space, err = newSpace(ctx, space.Model, d.rows.Data)
+	d.space, err = newSpace(ctx, space.Model, d.rows.Data, space.Priors)
 	return d, d.rows.Renumber(err)
 }
 

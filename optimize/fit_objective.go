@@ -12,8 +12,8 @@ import (
 
 // objective is the negative log evidence as a function for L-BFGS. Its variables
 // are the coordinates of the free parameters, measured from an origin and scaled
-// so that the evidence is about as sensitive to each. For labels, "log evidence"
-// includes the prior of the trend, here and in all that compares ascents.
+// so that the evidence is about as sensitive to each. "Log evidence"
+// includes [hyper.Space.LogPrior], here and in all that compares ascents.
 type objective struct {
 	space         *hyper.Space
 	evaluator     *gp.Evaluator
@@ -54,10 +54,8 @@ func (o *objective) evaluate(ctx context.Context, x []float64) (float64, []float
 		return 0, nil, err
 	}
 	o.freedom = evidence.Freedom
-	logPrior, priorByValue := o.space.LogTrendPrior(values)
-	if priorByValue != nil {
-		floats.Add(byValue, priorByValue)
-	}
+	logPrior, priorByValue := o.space.LogPrior(values)
+	floats.Add(byValue, priorByValue)
 	grad := make([]float64, len(x))
 	for at, i := range o.space.Free {
 		grad[at] = -byValue[i] * o.space.Params[i].Jacobian(values[i]) / o.scale[at]

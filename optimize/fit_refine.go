@@ -95,7 +95,8 @@ func refine(ctx context.Context, space *hyper.Space, on screening, ascents []*as
 func givenMayWin(ctx context.Context, space *hyper.Space, on screening, leader *ascent) bool {
 	given, err := on.evaluator.Evidence(ctx, space.Given())
 	margin := subsampleMargin(len(on.Origin)) + float64(len(space.Free))
-	return err != nil || given.Log > leader.logEvidence()-margin
+	logPrior, _ := space.LogPrior(space.Given())
+	return err != nil || given.Log+logPrior > leader.logEvidence()-margin
 }
 
 // finish takes the best of the entrants on all rows to its maximum.

@@ -83,7 +83,7 @@ func bestOf(ctx context.Context, space *hyper.Space, e *gp.Evaluator, batch [][]
 		if err != nil {
 			continue
 		}
-		logPrior, _ := space.LogTrendPrior(values)
+		logPrior, _ := space.LogPrior(values)
 		evidence.Log += logPrior
 		freedom := float64(evidence.Freedom)
 		if scalable && evidence.ChiSquare > 0 && freedom > 0 {

@@ -52,7 +52,7 @@ func Marginalize(ctx context.Context, m gp.Model, d gp.Data, s *Settings) (*Inte
 	if err != nil {
 		return nil, err
 	}
-	space, err := newSpace(ctx, m, d)
+	space, err := newSpace(ctx, m, d, settings.Priors)
 	if err != nil {
 		return nil, err
 	}
@@ -76,10 +76,6 @@ func marginalize(ctx context.Context, space *hyper.Space, s Settings) (*Integral
 }
 
 func marginalizeDistinct(ctx context.Context, space *hyper.Space, s Settings) (*Integral, error) {
-	axes, err := priorAxes(space, s.Priors)
-	if err != nil {
-		return nil, err
-	}
 	fit, err := maximizeDistinct(ctx, space, s)
 	if err != nil {
 		return nil, err
@@ -94,7 +90,7 @@ func marginalizeDistinct(ctx context.Context, space *hyper.Space, s Settings) (*
 	if err != nil {
 		return nil, err
 	}
-	f := integrand{space, evaluator, axes}
+	f := integrand{space, evaluator, priorAxes(space)}
 	modes, err := f.modes(ctx, fit)
 	if err != nil {
 		return nil, err

@@ -13,11 +13,11 @@ import (
 	"example.com/covary/kernels"
 )
 
-// Prior is a proper distribution of one parameter, in its own units.
+// Prior is a proper distribution of one parameter, in its own units, with the methods CDF, Quantile and LogProb.
 // gonum's distuv.LogNormal, Gamma, InverseGamma and Uniform are priors. A
 // parameter's bounds cut its prior off.
 //
-// The default priors are independent and log-normal, within the range that
+// [Fit] has no others. The default priors of [Marginalize] are independent and log-normal, within the range that
 // [Fit] searches:
 //
 //   - a variance has its median where its summand has the variance of the
@@ -31,7 +31,10 @@ import (
 //
 // A signed parameter is normal instead, with half the range of its starts as its
 // standard deviation, or uniform between two bounds.
-type Prior interface {
+type Prior = hyper.Prior
+
+// distribution is as much of a prior as integration needs.
+type distribution interface {
 	CDF(value float64) float64
 	Quantile(probability float64) float64
 }
@@ -49,7 +52,7 @@ func (u uniform) CDF(v float64) float64 {
 
 func (u uniform) Quantile(p float64) float64 { return u.domain.Interpolate(u.within, p) }
 
-func defaultPrior(p hyper.Param, stats *datastats.Summary) Prior {
+func defaultPrior(p hyper.Param, stats *datastats.Summary) distribution {
 	hasLow, hasHigh := p.UserBounds()
 	median, sd := p.TypicalAt(0.5), max(1.5, p.Width(p.Typical)/3)
 	switch {
@@ -68,7 +71,7 @@ func defaultPrior(p hyper.Param, stats *datastats.Summary) Prior {
 // axis maps a standard normal coordinate to a parameter with its prior. Along
 // it there are no bounds, and no direction is flat.
 type axis struct {
-	prior    Prior
+	prior    distribution
 	within   hyper.Range
 	from, to float64 // the prior's CDF at the ends of within
 }
@@ -93,21 +96,17 @@ func (a axis) slope(z float64) float64 {
 }
 
 // priorAxes returns an axis for each free parameter, under the user's prior if it has one.
-func priorAxes(space *hyper.Space, priors map[string]Prior) ([]axis, error) {
-	var axes []axis
+func priorAxes(space *hyper.Space) (axes []axis) {
 	for _, i := range space.Free {
 		p := space.Params[i]
 		a := axis{prior: defaultPrior(p, space.Stats), within: p.Allowed}
-		if priors[p.Name] != nil {
-			a.prior, a.within = priors[p.Name], p.Restrict(p.Whole())
+		if p.Belief != nil {
+			a.prior = p.Belief
 		}
 		a.from, a.to = a.prior.CDF(a.within.Low), a.prior.CDF(a.within.High)
-		if !(a.to-a.from > 1e-9) {
-			return nil, fmt.Errorf("%w: the prior of %s has no mass on the values that it may take", gp.ErrModel, p.Name)
-		}
 		axes = append(axes, a)
 	}
-	return axes, nil
+	return axes
 }
 
 // checkPriors refuses a prior that names no parameter of any of the models.

@@ -23,7 +23,7 @@ func spaceOf(t *testing.T, kernel string) *hyper.Space {
 	d := gp.Series(x, y)
 	m, err := Complete(kernel, d)
 	require.NoError(t, err)
-	space, err := newSpace(t.Context(), m, d)
+	space, err := newSpace(t.Context(), m, d, nil)
 	require.NoError(t, err)
 	return space
 }
@@ -44,8 +44,7 @@ func TestASearchTriesOnlyTheFirstNewPlaces(t *testing.T) {
 
 func TestTheFitsOwnTailsAreATwentieth(t *testing.T) {
 	space := spaceOf(t, "rbf")
-	axes, err := priorAxes(space, nil)
-	require.NoError(t, err)
+	axes := priorAxes(space)
 	evaluator, err := space.Model.Evaluator(t.Context(), space.Stats.Data)
 	require.NoError(t, err)
 	f, z := integrand{space, evaluator, axes}, make([]float64, len(axes))
@@ -88,7 +87,7 @@ func TestStartsForLabelsAreRankedAsAscentsAre(t *testing.T) {
 	}
 	m, err := CompleteWith("rbf", gp.Model{Likelihood: gp.Bernoulli(), Trend: gp.ConstantTrend()}, d)
 	require.NoError(t, err)
-	space, err := newSpace(t.Context(), m, d)
+	space, err := newSpace(t.Context(), m, d, nil)
 	require.NoError(t, err)
 	evaluator, err := m.Evaluator(t.Context(), d)
 	require.NoError(t, err)

@@ -77,7 +77,7 @@ func Search(ctx context.Context, base gp.Model, d gp.Data, s *Settings) (*Discov
 	if err != nil {
 		return nil, err
 	}
-	space, err := hyper.New(m, stats)
+	space, err := hyper.New(m, stats, settings.Priors)
 	if err != nil {
 		return nil, err
 	}
@@ -105,12 +105,13 @@ type search struct {
 	visited map[string]bool
 	budget  int
 	seed    uint64
+	priors  map[string]Prior
 	step    func()
 }
 
 func newSearch(ctx context.Context, base gp.Model, d gp.Data, settings Settings) (*search, error) {
 	const mostRows = 700
-	s := &search{budget: cmp.Or(settings.Budget, 150), seed: settings.Seed, visited: map[string]bool{}}
+	s := &search{budget: cmp.Or(settings.Budget, 150), seed: settings.Seed, priors: settings.Priors, visited: map[string]bool{}}
 	whole, err := datastats.New(ctx, base, d)
 	if err != nil {
 		return nil, err
@@ -142,7 +143,7 @@ func (s *search) start(ctx context.Context, base gp.Model, rows datastats.Subsam
 	}
 	base.Kernel, base.Solver = kernels.Constant(0), nil
 	base = withTotalNoise(base, stats)
-	space, err := hyper.New(base, stats)
+	space, err := hyper.New(base, stats, s.priors)
 	if err != nil {
 		return err
 	}
@@ -159,7 +160,7 @@ func (s *search) start(ctx context.Context, base gp.Model, rows datastats.Subsam
 		}
 		s.scales = append(s.scales, other)
 	}
-	first, err := newCandidate(ctx, nil, base, stats, nil)
+	first, err := s.newCandidate(ctx, nil, base, stats, nil)
 	if err != nil {
 		return err
 	}

@@ -33,16 +33,12 @@ type candidate struct {
 	atMode           bool
 }
 
-// newCandidate draws start values for what is new in s, and keeps the best.
-func newCandidate(ctx context.Context, s structure, base gp.Model, stats *datastats.Summary, rng *rand.Rand) (*candidate, error) {
+// newCandidate draws start values for what is new in the terms, and keeps the best.
+func (s *search) newCandidate(ctx context.Context, terms structure, base gp.Model, stats *datastats.Summary, rng *rand.Rand) (*candidate, error) {
 	var open []bool
-	base.Kernel, open = s.kernel(stats)
+	base.Kernel, open = terms.kernel(stats)
 	base.Transform = stats.Transform
-	space, err := hyper.New(base, stats)
-	if err != nil {
-		return nil, err
-	}
-	axes, err := priorAxes(space, nil)
+	space, err := hyper.New(base, stats, s.priors)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +46,7 @@ func newCandidate(ctx context.Context, s structure, base gp.Model, stats *datast
 	if err != nil {
 		return nil, err
 	}
-	c := &candidate{integrand: integrand{space, evaluator, axes}, structure: s}
+	c := &candidate{integrand: integrand{space, evaluator, priorAxes(space)}, structure: terms}
 	c.values, c.score = bestOf(ctx, space, evaluator, c.shortlist(ctx, c.drawStarts(rng, open)))
 	c.height = c.score
 	return c, nil

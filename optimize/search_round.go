@@ -71,7 +71,7 @@ func (s *search) neighbours(ctx context.Context) []*candidate {
 		if stats == s.best.Stats {
 			continue
 		}
-		space, err := hyper.New(best, s.best.Stats)
+		space, err := hyper.New(best, s.best.Stats, s.priors)
 		if err == nil {
 			space, err = onOtherScale(space, stats)
 		}
@@ -85,7 +85,7 @@ func (s *search) neighbours(ctx context.Context) []*candidate {
 	candidates := make([]*candidate, len(proposals))
 	_ = parallel.For(ctx, len(proposals), func(ctx context.Context, i int) error { // a failed candidate stays nil
 		rng := rand.New(rand.NewPCG(s.seed, uint64(len(s.Steps)<<20+i)))
-		candidates[i], _ = newCandidate(ctx, proposals[i].structure, proposals[i].model, proposals[i].stats, rng)
+		candidates[i], _ = s.newCandidate(ctx, proposals[i].structure, proposals[i].model, proposals[i].stats, rng)
 		return nil
 	})
 	return ranked(candidates)

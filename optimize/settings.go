@@ -21,8 +21,8 @@ type Settings struct {
 	// Progress, if set, is called after each step, never from two goroutines at once.
 	Progress func(Progress)
 
-	// Priors replace the default priors of the parameters that they name, in
-	// [Marginalize] and [Compare]. Names are those of gp.Model.Params.
+	// Priors are those of the parameters that they name, as gp.Model.Params does. They
+	// replace the default ones, and any prior(low, high) in an expression.
 	Priors map[string]Prior
 	// Samples is how many parameter values [Marginalize] tries, at least 32.
 	// The default is from 64 to 8,192, by the cost of the model.

@@ -9,14 +9,14 @@ import (
 	"example.com/covary/kernels"
 )
 
-// LogTrendPrior returns what a fit adds to the log evidence at the given values,
+// logTrendPrior returns what a fit adds to the log evidence at the given values,
 // with its gradient by them. Both are nil or zero unless y is a label and there is a trend.
 //
 // Labels do not show the scale of f: if the kernel varies by V over the rows, a
 // level b gives a base rate of Φ(b/√(1 + V)). A prior of density 1 on b therefore
 // favours a large V, by √(1 + V) for each weight of the trend, even if the labels
 // are pure noise. This term puts the flat prior on b/√(1 + V) instead.
-func (s *Space) LogTrendPrior(values []float64) (logPrior float64, gradient []float64) {
+func (s *Space) logTrendPrior(values []float64) (logPrior float64, gradient []float64) {
 	functions := s.Stats.Observation.Classes
 	if functions == 2 && !s.Stats.Observation.PerClass {
 		functions = 1

@@ -20,6 +20,8 @@ type Param struct {
 	Columns []int
 	// Noise marks a variance of the observations, as opposed to one of the kernel.
 	Noise bool
+	// Belief is the user's prior, or nil.
+	Belief Prior
 	// AtUpperBound, unless empty, is the kernel's reading of a fit that ends there.
 	AtUpperBound string
 }

@@ -20,15 +20,17 @@ type Space struct {
 	// number of the observation's. Free holds the indices of those to fit.
 	Params []Param
 	Free   []int
+	// Priors are those that the user gave by name.
+	Priors map[string]Prior
 }
 
 // New returns the space of m. The summary must have been made for a model with
 // m's mean, trend and scale.
-func New(m gp.Model, stats *datastats.Summary) (*Space, error) {
+func New(m gp.Model, stats *datastats.Summary, priors map[string]Prior) (*Space, error) {
 	if err := kernels.Check(m.Kernel, stats.X); err != nil {
 		return nil, err
 	}
-	s := &Space{Model: m, Stats: stats, Tree: tree.New(m.Kernel, stats.X.Dim)}
+	s := &Space{Model: m, Stats: stats, Priors: priors, Tree: tree.New(m.Kernel, stats.X.Dim)}
 	for _, p := range m.Params() {
 		s.Params = append(s.Params, Param{Param: p})
 	}
@@ -45,6 +47,9 @@ func New(m gp.Model, stats *datastats.Summary) (*Space, error) {
 	for i := range s.Params {
 		p := &s.Params[i]
 		p.Allowed = p.Restrict(p.Allowed)
+		if err := p.believe(priors[p.Name]); err != nil {
+			return nil, err
+		}
 		if p.Free() {
 			s.Free = append(s.Free, i)
 		}
