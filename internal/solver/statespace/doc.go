@@ -18,8 +18,9 @@
 //     (gradient.go, generator.go, adjoint.go);
 //   - predictions, by a fixed-point smoother (predict.go, fixedpoint.go).
 //
-// Three things are there for speed alone. A lone Matérn has its recursions written
+// Five things are there for speed alone. A lone Matérn has its recursions written
 // out (unrolled.go). Beside it, terms that never change are taken out of the state
-// and fitted as a regression (regression.go). And long passes are shared among the
-// cores (pass.go).
+// and fitted as a regression (regression.go). Long passes are shared among the
+// cores (pass.go). A fit of many states to a few thousand rows at even steps does
+// without the filter (even.go), and so does a decomposition of the rows (summand.go).
 package statespace

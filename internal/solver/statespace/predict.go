@@ -42,6 +42,10 @@ func (s *solution) newRequest(q solver.Query) *request {
 }
 
 func (s *solution) Predict(ctx context.Context, q solver.Query) (solver.Prediction, error) {
+	if s.isOfSummandAtRows(q) {
+		means, err := s.summandAtRows(ctx, q.Summand)
+		return solver.Prediction{Means: means}, err
+	}
 	r := s.newRequest(q)
 	answer := r.marginals
 	if q.Detail == solver.Covariance {

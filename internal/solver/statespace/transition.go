@@ -62,12 +62,8 @@ func (m *model) newDiscretization() *discretization {
 func (d *discretization) discretize(from float64, x points.Set) {
 	d.from, d.times = from, x.Column(d.timeColumn)
 	for i := range d.terms {
-		t, steps := &d.terms[i], &d.perTerm[i]
-		for f, factor := range t.materns {
-			steps.gaps[f].discretize(factor, from, d.times)
-		}
-		steps.evaluate(t, x, d.times)
-		steps.deferred = 1
+		d.perTerm[i].prepare(&d.terms[i], x, d.timeColumn, from, d.times)
+		d.perTerm[i].deferred = 1
 	}
 }
 

@@ -12,6 +12,7 @@ func (Solver) NewWorkspace() solver.Workspace { return new(workspace) }
 // workspace keeps the order of the rows, and the room for their residuals.
 type workspace struct {
 	rows    series
+	grid    *grid // nil unless the rows lie on one
 	buffers residuals
 }
 
@@ -22,8 +23,12 @@ func (w *workspace) Solve(ctx context.Context, p solver.Problem, _ solver.Need) 
 	}
 	if w.rows.times == nil || w.rows.timeColumn != m.timeColumn {
 		w.rows = newSeries(p, m.timeColumn)
+		w.grid = newGrid(w.rows)
 	} else {
 		w.rows = w.rows.retargeted(p, true)
+	}
+	if e := tryEven(ctx, p, m, w.rows, w.grid); e != nil {
+		return e, nil
 	}
 	if r := tryRegression(ctx, p, m, w.rows); r != nil {
 		r.filtered.buffers = &w.buffers
