@@ -2,26 +2,27 @@ package forecast
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 
+	"example.com/covary/frame"
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/seasons"
 	"example.com/covary/internal/numeric/parallel"
+	"example.com/covary/optimize"
 )
 
 // Score is how forecasts from earlier origins did, over all their rows.
 type Score struct {
-	Origins, Rows int
-	// RMSE is that of the mean.
-	RMSE float64
+	// Score has the coverage of the intervals at [Settings.Level].
+	optimize.Score
+	Origins int
 	// MASE is the mean absolute error of the median, over the mean absolute
 	// change in the past across the calendar's shortest season, or else one step.
 	// It is not finite if there was no change.
 	MASE float64
-	// Coverage is the share of rows inside their interval.
-	Coverage float64
 	// NaiveRMSE is that of repeating the last NaivePeriod: whichever season of
 	// the calendar does best or, if there is none and that is 0, the last value.
 	NaiveRMSE, NaivePeriod float64
@@ -30,6 +31,14 @@ type Score struct {
 	Model    *Model
 	Forecast *Forecast
 	Actual   []float64
+}
+
+// MarshalJSON writes the figures, with null for any that is not finite.
+func (s *Score) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string]frame.Float{
+		"origins": frame.Float(s.Origins), "rows": frame.Float(s.Rows), "rmse": frame.Float(s.RMSE), "mase": frame.Float(s.MASE),
+		"coverage": frame.Float(s.Coverage), "naive_rmse": frame.Float(s.NaiveRMSE),
+	})
 }
 
 // Backtest forecasts the last rows of a series, as many as horizon, from those
@@ -55,7 +64,7 @@ func Backtest(ctx context.Context, series Series, horizon, origins int, settings
 	}
 	spacing := max(1, min(horizon, (n/2-horizon)/max(1, origins-1)))
 	trials := make([]errorSums, origins)
-	score := &Score{Origins: origins, Rows: origins * horizon}
+	score := &Score{Origins: origins}
 	periods, err := naivePeriods(all.rows(indices(0, n-horizon-(origins-1)*spacing)), own.Seasons)
 	if err != nil {
 		return nil, err
@@ -74,8 +83,8 @@ func Backtest(ctx context.Context, series Series, horizon, origins int, settings
 		if k == 0 {
 			score.Model, score.Forecast, score.Actual = m, f, next.Values
 		}
-		trials[k] = sumErrors(past, next, f, periods, own.Level)
-		return nil
+		trials[k], err = sumErrors(past, next, f, periods, own.Level)
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -86,16 +95,17 @@ func Backtest(ctx context.Context, series Series, horizon, origins int, settings
 
 // errorSums are the errors from one origin, each added over its rows.
 type errorSums struct {
-	squared, scaled, inside float64
-	naive                   []float64 // squared, for each period
+	optimize.Score
+	scaled, inside float64
+	naive          []float64 // squared, for each period
 }
 
-func sumErrors(past, next Series, f *Forecast, periods []float64, level float64) errorSums {
+func sumErrors(past, next Series, f *Forecast, periods []float64, level float64) (errorSums, error) {
+	score, err := optimize.ScorePredictions(f.Marginals, next.Values)
 	step := newCalendar(past).step
-	sums, scale := errorSums{naive: make([]float64, len(periods))}, meanChange(past, periods[0], step)
+	sums, scale := errorSums{Score: score, naive: make([]float64, len(periods))}, meanChange(past, periods[0], step)
 	end := past.Times[len(past.Times)-1]
 	for i, y := range next.Values {
-		sums.squared += (y - f.Mean[i]) * (y - f.Mean[i])
 		sums.scaled += math.Abs(y-f.Quantile(i, 0.5)) / scale
 		if lower, upper := f.Interval(i, level); lower <= y && y <= upper {
 			sums.inside++
@@ -109,13 +119,15 @@ func sumErrors(past, next Series, f *Forecast, periods []float64, level float64)
 			sums.naive[j] += miss * miss
 		}
 	}
-	return sums
+	return sums, err
 }
 
 func (s *Score) total(trials []errorSums, periods []float64) {
+	s.Rows = len(trials) * trials[0].Rows
 	rows, naive := float64(s.Rows), make([]float64, len(periods))
 	for _, t := range trials {
-		s.RMSE += t.squared
+		s.RMSE += float64(t.Rows) * t.RMSE * t.RMSE
+		s.LogDensity += t.LogDensity / float64(len(trials))
 		s.MASE += t.scaled
 		s.Coverage += t.inside
 		for j, squared := range t.naive {

@@ -13,9 +13,9 @@ import (
 // Season is a pattern that repeats.
 type Season struct {
 	// Name is "daily", "weekly" or "yearly", or else empty.
-	Name string
+	Name string `json:"name,omitempty"`
 	// Period is in the units of the times: days, for dates.
-	Period float64
+	Period float64 `json:"period"`
 }
 
 // season is a Season with the detail that its shape may have.

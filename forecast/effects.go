@@ -14,8 +14,10 @@ import (
 // Effect is what an event, or one more unit of a regressor, adds to the values,
 // with its interval. Where it multiplies them, this is its average over the past.
 type Effect struct {
-	Name               string
-	Mean, Lower, Upper float64
+	Name  string  `json:"name"`
+	Mean  float64 `json:"mean"`
+	Lower float64 `json:"lower"`
+	Upper float64 `json:"upper"`
 }
 
 type normal struct{ mean, variance float64 }

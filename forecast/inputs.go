@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +12,8 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/calendar/dates"
+	"example.com/covary/internal/fault"
+	"example.com/covary/internal/panel"
 )
 
 // mostEffects limits the regressors and the names of events together. Each takes a state.
@@ -33,10 +36,10 @@ func (in input) moments(s Series) (center, variance float64) {
 }
 
 // newInputs returns those that vary in the past, and a warning for each regressor that does not.
-func newInputs(past Series, events []Event, c calendar) (inputs []input, warnings []string, err error) {
+func newInputs(past Series, events []Event, c calendar) (inputs []input, warnings []gp.Warning, err error) {
 	for j, r := range past.Regressors {
 		if floats.Min(r.Values) == floats.Max(r.Values) {
-			warnings = append(warnings, fmt.Sprintf("the regressor %s has never changed, so its effect is not known and is left out", r.Name))
+			warnings = append(warnings, fault.Warn(UnknownEffect, "the regressor %s has never changed, so its effect is not known and is left out", r.Name))
 			continue
 		}
 		inputs = append(inputs, input{name: r.Name, values: func(s Series) []float64 { return s.Regressors[j].Values }})
@@ -47,7 +50,7 @@ func newInputs(past Series, events []Event, c calendar) (inputs []input, warning
 		if seen := in.values(past); floats.Min(seen) < floats.Max(seen) {
 			inputs = append(inputs, in)
 		} else if slices.Max(times[name]) > c.end && floats.Max(seen) == 0 && slices.Min(times[name]) > c.start {
-			warnings = append(warnings, fmt.Sprintf("no past row has the event %s, so its effect is not known and is left out", name))
+			warnings = append(warnings, fault.Warn(UnknownEffect, "no past row has the event %s, so its effect is not known and is left out", name))
 		}
 		if len(inputs) > mostEffects {
 			break
@@ -62,7 +65,10 @@ func newInputs(past Series, events []Event, c calendar) (inputs []input, warning
 // groupEvents returns the names in their first order, and the sorted times of each.
 func groupEvents(events []Event) (names []string, times map[string][]float64) {
 	times = map[string][]float64{}
+	spellings := map[string]string{}
 	for _, e := range events {
+		e.Name = cmp.Or(spellings[panel.Fold(e.Name)], e.Name)
+		spellings[panel.Fold(e.Name)] = e.Name
 		if times[e.Name] == nil {
 			names = append(names, e.Name)
 		}
@@ -118,14 +124,8 @@ func design(s Series, inputs []input) *mat.Dense {
 
 // dataOf returns the rows of s, with a label for each column.
 func dataOf(s Series, inputs []input) gp.Data {
-	labels, time := s.Labels, gp.Column{Name: "time"}
-	if len(labels.Inputs) > 0 {
-		time.Name = labels.Inputs[0].Name
-	}
-	if s.Dates {
-		time.Kind = gp.DateColumn
-	}
-	labels.Inputs = []gp.Column{time}
+	labels := s.Labels
+	labels.Inputs = []gp.Column{s.timeLabel()}
 	for _, in := range inputs {
 		labels.Inputs = append(labels.Inputs, gp.Column{Name: in.name})
 	}

@@ -10,7 +10,8 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/calendar/axis"
-	"example.com/covary/internal/calendar/dates"
+	"example.com/covary/internal/fault"
+	"example.com/covary/optimize"
 )
 
 // Model is a fitted series. It is safe for concurrent use.
@@ -30,7 +31,7 @@ type Model struct {
 	Anomalies []Anomaly
 	// Outliers are the times of the rows so far out that Predictor was not given them.
 	Outliers []float64
-	Warnings []string
+	Warnings []gp.Warning
 
 	structure structure
 	members   []member
@@ -92,7 +93,11 @@ func (m *Model) findStructure(ctx context.Context, own Settings) (p *pilot, err 
 	if err != nil {
 		return nil, err
 	}
-	s.inputs, m.Warnings, err = newInputs(m.Series, own.Events, s.calendar)
+	events, err := own.allEvents(m.Series)
+	if err != nil {
+		return nil, err
+	}
+	s.inputs, m.Warnings, err = newInputs(m.Series, events, s.calendar)
 	if err != nil {
 		return nil, err
 	}
@@ -153,17 +158,16 @@ func (m *Model) describe(ctx context.Context, level float64) (err error) {
 	}
 	m.Outliers = pick(m.Series.Times, m.Series.placesWithout(s.rows))
 	if slices.Contains(m.Outliers, s.end) {
-		m.Warnings = append(m.Warnings, fmt.Sprintf("the last value, at %s, is far from the others and was left out; "+
+		m.Warnings = append(m.Warnings, fault.Warn(LastValueOdd, "the last value, at %s, is far from the others and was left out; "+
 			"if it starts a new level, the forecast misses that until another value confirms it", m.Series.format(s.end)))
 	}
 	if s.likelihood == nil && looksLikeFewEvents(s.rows.Values) {
-		m.Warnings = append(m.Warnings, "the values look like small counts, and these intervals can reach below zero; "+
-			"the negbin likelihood (--likelihood negbin) forecasts whole numbers")
+		m.Warnings = append(m.Warnings, fault.Warn(optimize.WrongLikelihood, "the values look like small counts, and these intervals can reach below zero; %v forecasts whole numbers", fault.Use("Likelihood", "negbin")))
 	}
 	if floats.Min(s.rows.Values) == floats.Max(s.rows.Values) {
-		m.Warnings = append(m.Warnings, "the values never change, so the intervals have no width")
+		m.Warnings = append(m.Warnings, fault.Warn(FewValues, "the values never change, so the intervals have no width"))
 	} else if len(s.rows.Values) < 8 {
-		m.Warnings = append(m.Warnings, fmt.Sprintf("with %d values, the forecast and its intervals are little more than a guess", len(s.rows.Values)))
+		m.Warnings = append(m.Warnings, fault.Warn(FewValues, "with %d values, the forecast and its intervals are little more than a guess", len(s.rows.Values)))
 	}
 	return nil
 }
@@ -181,11 +185,7 @@ func (m *Model) Ahead(ctx context.Context, steps int) (*Forecast, error) {
 		}
 		return m.at(ctx, m.future.rows(indices(0, steps)))
 	}
-	var time gp.Column
-	if inputs := m.Series.Labels.Inputs; len(inputs) > 0 {
-		time = inputs[0]
-	}
-	calendar, err := dates.ParseCalendar(time.Clock, time.Weeks)
+	calendar, err := m.Series.calendar()
 	if err != nil {
 		return nil, err
 	}

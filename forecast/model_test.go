@@ -152,13 +152,13 @@ func TestCountsAreForecastAsWholeNumbers(t *testing.T) {
 
 	warnings := must(forecast.Fit(t.Context(), s, nil)).Warnings
 	require.Len(t, warnings, 1)
-	assert.Contains(t, warnings[0], "small counts")
+	assert.Contains(t, warnings[0].Message, "small counts")
 }
 
 func TestAConstantSeriesStaysAndSaysSo(t *testing.T) {
 	m := must(forecast.Fit(t.Context(), simulate(30, month, func(int) float64 { return 7 }, 0, 0), nil))
 	assert.InDelta(t, 7, must(m.Ahead(t.Context(), 3)).Mean[2], 1e-6)
-	assert.Equal(t, []string{"the values never change, so the intervals have no width"}, m.Warnings)
+	assert.Equal(t, "the values never change, so the intervals have no width", m.Warnings[0].Message)
 }
 
 func TestBadSeriesAreRefusedByCause(t *testing.T) {

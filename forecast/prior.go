@@ -41,6 +41,7 @@ const (
 	seasonRole
 	shiftRole
 	effectRole
+	noiseRole
 )
 
 // termID tells a term from the others, in every model of a series.

@@ -26,6 +26,8 @@ type Series struct {
 	// Labels are optional, and are saved with the model. Of their inputs only the
 	// first counts, which names the time.
 	Labels gp.Labels
+	// Key is optional too.
+	Key Key
 }
 
 // Regressor is a known input, with a value for each row of a [Series].
@@ -100,7 +102,19 @@ func (s Series) check() error {
 			return fmt.Errorf("%w: the value at %s is infinite; correct it, or leave its row out", gp.ErrData, s.format(t))
 		}
 	}
-	return nil
+	_, err := s.calendar()
+	return err
+}
+
+func (s Series) timeLabel() gp.Column {
+	label := gp.Column{Name: "time"}
+	if len(s.Labels.Inputs) > 0 {
+		label = s.Labels.Inputs[0]
+	}
+	if s.Dates {
+		label.Kind = gp.DateColumn
+	}
+	return label
 }
 
 // checkRepeats is for sorted rows. It lets pass the hour that a local clock
@@ -136,7 +150,7 @@ func (s Series) checkRegressors() error {
 
 // rows returns a copy of the rows with those indices.
 func (s Series) rows(indices []int) Series {
-	part := Series{Times: pick(s.Times, indices), Dates: s.Dates, Values: pick(s.Values, indices), Labels: s.Labels}
+	part := Series{Times: pick(s.Times, indices), Dates: s.Dates, Values: pick(s.Values, indices), Labels: s.Labels, Key: s.Key}
 	for _, r := range s.Regressors {
 		part.Regressors = append(part.Regressors, Regressor{r.Name, pick(r.Values, indices)})
 	}

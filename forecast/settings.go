@@ -1,17 +1,22 @@
 package forecast
 
 import (
+	"cmp"
 	"fmt"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/calendar/holidays"
+	"example.com/covary/internal/fault"
 )
 
 // Settings are the options of [Fit] and [Backtest]. A nil pointer gives the defaults.
 type Settings struct {
 	// Seasons are periods that the calendar does not imply, in the units of the times.
 	Seasons []float64
-	// Events are days that differ, past and future. Those of one name share an effect.
+	// Events are days that differ, past and future. Those of one name share an effect, whatever its case.
 	Events []Event
+	// Holidays is the code of a country, such as "US", whose holidays are events too.
+	Holidays string
 	// Likelihood is nil for Gaussian noise, or else one of counts or Student's t.
 	// Shifts and anomalies are found under Gaussian noise in any case.
 	Likelihood gp.Likelihood
@@ -19,13 +24,6 @@ type Settings struct {
 	// Level is the probability of the intervals of effects, and of those whose
 	// coverage is scored. 0: 0.95.
 	Level float64
-}
-
-// Event is a day that differs from others, such as a holiday.
-type Event struct {
-	Name string
-	// Time is in the units of the series' times.
-	Time float64
 }
 
 // Effort is a budget of work. It counts operations and not seconds, so results
@@ -53,17 +51,22 @@ var budgets = map[Effort]budget{
 	Thorough: {gradient: 0.4, average: 10, tolerance: 0.01},
 }
 
+func (s *Settings) level() float64 { return cmp.Or(s.Level, 0.95) }
+
 // completed checks s, and returns it with its defaults.
 func (s *Settings) completed() (Settings, error) {
 	var own Settings
 	if s != nil {
 		own = *s
 	}
-	if own.Level == 0 {
-		own.Level = 0.95
+	own.Level = own.level()
+	if own.Holidays != "" {
+		if _, err := holidays.Parse(own.Holidays); err != nil {
+			return own, fault.Errorf(gp.ErrModel, "%v: %w", fault.Use("Holidays", ""), err)
+		}
 	}
 	if !(own.Level > 0 && own.Level < 1) {
-		return own, fmt.Errorf("%w: the level is %v; give a probability between 0 and 1, such as 0.95", gp.ErrModel, own.Level)
+		return own, fault.Errorf(gp.ErrModel, "the level is %v; give %v a probability between 0 and 1, such as 0.95", own.Level, fault.Use("Level", ""))
 	}
 	if _, known := budgets[own.Effort]; !known {
 		return own, fmt.Errorf("%w: the effort is %d; choose Quick, Normal or Thorough", gp.ErrModel, own.Effort)

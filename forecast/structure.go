@@ -55,15 +55,12 @@ func (s structure) fit(ctx context.Context, p priors, scale gp.Transform, start 
 		base.Solver = gp.StateSpace{}
 	}
 	c := newCandidate(base, s.terms(p, variance), p.noise.times(s.unit()/s.step), variance)
-	if start != nil {
-		c.startFrom(start)
-	}
 	all := dataOf(s.rows, s.inputs)
 	sample, err := s.sample(c.model, all)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.estimate(ctx, sample, s.tolerance*max(1, float64(len(sample.Y))/300)); err != nil {
+	if err := c.estimate(ctx, sample, start, s.tolerance*max(1, float64(len(sample.Y))/300)); err != nil {
 		return nil, err
 	}
 	if s.widens && base.Likelihood == nil {

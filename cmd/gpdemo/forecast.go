@@ -1,30 +1,27 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"example.com/covary/forecast"
-	"example.com/covary/internal/calendar/axis"
+	"example.com/covary/forecast/forecastplot"
+	"example.com/covary/gp"
 	"example.com/covary/internal/calendar/holidays"
-	"example.com/covary/internal/numeric/parallel"
-	"example.com/covary/optimize"
 )
 
 type forecastCommand struct {
-	data                     dataFlags
-	by, regressors, seasons  []string
-	events, holidays, effort string
-	ahead, holdout, backtest int
-	level                    float64
-	likelihoods              likelihoodList
-	quantiles                quantileList
-	output, plot             string
-	json                     bool
+	spec                       forecast.Spec
+	file                       fileFlags
+	seasons                    []string
+	events, effort, likelihood string
+	backtest                   int
+	output, plot               string
+	json                       bool
 }
 
 func newForecastCommand() *cobra.Command {
@@ -43,45 +40,45 @@ An account of the model, and of how it would have done, goes to standard error.`
 		Args: arguments("DATA"),
 		RunE: c.run,
 	}
-	flags := cmd.Flags()
+	flags, s := cmd.Flags(), &c.spec
 	flags.SortFlags = false
-	flags.IntVar(&c.ahead, "ahead", 0, "forecast `H` steps past the last value")
-	flags.StringArrayVar(&c.by, "by", nil, "forecast a series for each value of these `COLUMNS`")
+	flags.IntVar(&s.Ahead, "ahead", 0, "forecast `H` steps past the last value")
+	flags.StringArrayVar(&s.By, "by", nil, "forecast a series for each value of these `COLUMNS`")
 	flags.StringArrayVar(&c.seasons, "season", nil, "a `PERIOD` that the calendar does not imply: a number, or for dates 12h, 14d, 6mo")
-	flags.StringArrayVar(&c.regressors, "regressors", nil, "`COLUMNS` of known inputs; the last rows give their future, and have no target")
+	flags.StringArrayVar(&s.Regressors, "regressors", nil, "`COLUMNS` of known inputs; the last rows give their future, and have no target")
 	flags.StringVar(&c.events, "events", "", "a `FILE` of days that differ, each row with a date and a name")
-	flags.StringVar(&c.holidays, "holidays", "", "take the national holidays of a `COUNTRY`, such as US or DE, as events")
+	flags.StringVar(&s.Holidays, "holidays", "", "take the national holidays of a `COUNTRY`, such as US or DE, as events")
 	completeWith(cmd, "holidays", holidays.Countries()...)
-	flags.IntVar(&c.holdout, "holdout", 0, "forecast the last `N` rows from the others, and score that")
+	flags.IntVar(&s.Holdout, "holdout", 0, "forecast the last `N` rows from the others, and score that")
 	flags.IntVar(&c.backtest, "backtest", 0, "score `K` earlier origins (default: 1 to 3 for a single series without --holdout)")
 	choiceFlag(cmd, &c.effort, "effort", "how much work to spend", "quick", "normal", "thorough")
-	c.likelihoods.register(cmd)
-	flags.Lookup("likelihood").Usage = "what the values are: gaussian, student (with outliers), poisson or negbin (counts)"
-	flags.Float64Var(&c.level, "level", 0.95, "the `PROBABILITY` between lower and upper")
-	c.quantiles.register(cmd)
+	flags.StringVar(&c.likelihood, "likelihood", "", "what the values are, by `NAME`: gaussian, student (with outliers), poisson or negbin (counts)")
+	completeWith(cmd, "likelihood", "gaussian", "student", "poisson", "negbin")
+	flags.Float64Var(&s.Level, "level", 0.95, "the `PROBABILITY` between lower and upper")
+	(*quantileList)(&s.Quantiles).register(cmd)
 	plotFlag(cmd, &c.plot, "the forecast and its parts")
 	flags.StringVarP(&c.output, "output", "o", "", "save the `MODEL`, for predict and update")
 	flags.BoolVar(&c.json, "json", false, "print everything as JSON")
-	c.data.register(cmd)
-	flags.Lookup("x").Usage = "the `COLUMN` of times (default: the dates, or the numbers that are in order)"
+	flags.StringVar(&s.X, "x", "", "the `COLUMN` of times (default: the dates, or the numbers that are in order)")
+	flags.StringVar(&s.Y, "y", "", "the `COLUMN` to forecast (default: the last one of numbers)")
+	c.file.register(cmd)
 	return cmd
 }
 
-// mostOrigins limits --backtest, which fits once for each.
-const mostOrigins = 1000
-
-func (c *forecastCommand) check(cmd *cobra.Command, path string) error {
-	changed := cmd.Flags().Changed
-	switch {
-	case changed("ahead") && (c.ahead < 1 || c.ahead > axis.MaxPoints):
-		return usagef("--ahead takes from 1 to %d steps", axis.MaxPoints)
-	case changed("holdout") && c.holdout < 1:
-		return usagef("--holdout takes a number of rows, at least 1")
-	case c.ahead == 0 && c.holdout == 0:
-		return usagef("say how far to forecast with --ahead, or score the last rows with --holdout")
-	case c.backtest < 0 || c.backtest > mostOrigins:
-		return usagef("--backtest takes from 0 to %d origins", mostOrigins)
-	case !(c.level > 0 && c.level < 1):
+// check finishes the spec, as far as the flags alone allow.
+func (c *forecastCommand) check(cmd *cobra.Command, path string) (err error) {
+	s := &c.spec
+	s.Effort = map[string]forecast.Effort{"quick": forecast.Quick, "thorough": forecast.Thorough}[c.effort]
+	if cmd.Flags().Changed("backtest") {
+		s.Backtest = &c.backtest
+	}
+	if c.likelihood != "" {
+		s.Likelihood, err = gp.ParseLikelihood(c.likelihood)
+	}
+	switch err = cmp.Or(err, s.Check()); {
+	case err != nil:
+		return usagef("%s", explain(err))
+	case s.Level == 0:
 		return usagef("--level is a probability between 0 and 1, such as 0.95")
 	case path == "-" && c.events == "-":
 		return usagef("only one of the data and the events can come from standard input")
@@ -89,97 +86,126 @@ func (c *forecastCommand) check(cmd *cobra.Command, path string) error {
 	return checkOutputPaths(cmd, []string{path, c.events}, c.output, c.plot)
 }
 
+// read returns the series, and gives the spec what is in the units of their times.
+func (c *forecastCommand) read(cmd *cobra.Command, path string) (*forecast.Collection, error) {
+	data, err := c.file.frame(cmd, path, false)
+	if err != nil {
+		return nil, err
+	}
+	all, err := forecast.Gather(data, &c.spec)
+	if err != nil {
+		return nil, err
+	}
+	dates := all.Series[0].Dates
+	for _, text := range c.seasons {
+		period, err := forecast.ParsePeriod(text, dates)
+		if err != nil {
+			return nil, usagef("--season: %w", err)
+		}
+		c.spec.Seasons = append(c.spec.Seasons, period)
+	}
+	if c.events != "" {
+		own := fileFlags{dateOrder: c.file.dateOrder, weeks: c.file.weeks, timeZone: c.file.timeZone} // its layout is its own
+		if data, err = own.frame(cmd, c.events, false); err == nil {
+			c.spec.Events, err = forecast.ReadEvents(data, dates)
+		}
+	}
+	return all, err
+}
+
 func (c *forecastCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.check(cmd, args[0]); err != nil {
 		return err
 	}
-	in, err := c.load(cmd, args[0])
+	all, err := c.read(cmd, args[0])
 	if err != nil {
 		return err
 	}
-	warn(cmd, in.warnings...)
-	if c.output != "" && len(in.series) > 1 {
-		return usagef("-o saves one model, and the file has %d series: forecast the one to save on its own", len(in.series))
+	warnOf(cmd, all.Warnings...)
+	ctx, release := cmd.Context(), func() {}
+	if len(all.Series) > 1 {
+		if c.output != "" {
+			return usagef("-o saves one model, and the file has %d series: forecast the one to save on its own", len(all.Series))
+		}
+		ctx, release = absorbInterrupt(ctx)
 	}
-	if points := float64(len(in.series)) * float64(c.ahead); points > axis.MaxPoints {
-		return usagef("%d series of %d steps pass the limit of %d rows: forecast fewer", len(in.series), c.ahead, axis.MaxPoints)
-	}
-	settings, err := c.settings(cmd, in)
-	if err != nil {
+	bar := progress{to: cmd.ErrOrStderr()}
+	c.spec.Progress = bar.show
+	r, err := all.Forecast(ctx, &c.spec)
+	bar.clear()
+	release()
+	if errors.Is(err, context.Canceled) && r != nil && len(r.Series) > 0 {
+		return cmp.Or(c.deliver(cmd, r), fmt.Errorf("interrupted: only %d of the %d series were forecast", len(r.Series), len(all.Series)))
+	} else if err != nil {
 		return err
 	}
-	outcomes, err := c.forecastAll(cmd, in, settings)
-	if err != nil {
-		return err
-	}
-	if len(c.by) == 0 && outcomes[0].err != nil {
-		return fmt.Errorf("%s: %w", in.source, outcomes[0].err)
-	}
-	return c.deliver(cmd, in, outcomes)
+	warnOf(cmd, r.Warnings[len(all.Warnings):]...)
+	return c.deliver(cmd, r)
 }
 
 // deliver saves and draws, and then prints, as a reader may close the pipe.
 // It fails if no series has a forecast.
-func (c *forecastCommand) deliver(cmd *cobra.Command, in *collection, outcomes []seriesOutcome) (err error) {
-	good := succeeded(outcomes)
+func (c *forecastCommand) deliver(cmd *cobra.Command, r *forecast.Report) (err error) {
+	good := r.Forecasted()
 	if len(good) > 0 && c.output != "" {
-		if err := saveModel(cmd, c.output, good[0].model.Predictor); err != nil {
+		if err := saveModel(cmd, c.output, good[0].Model.Predictor); err != nil {
 			return err
 		}
 	}
-	drawn := c.draw(cmd, in, good) // if this fails, the forecast is still printed
-	if c.json {
-		err = printJSON(cmd, in.summary(outcomes))
-	} else if err = c.writeCSV(cmd, in, good); err == nil {
-		err = c.account(in, outcomes).printTo(cmd.ErrOrStderr())
+	var drawn error // if the picture fails, the forecast is still printed
+	if c.plot != "" {
+		drawn = forecastplot.Save(cmd.Context(), c.plot, r)
 	}
-	warn(cmd, warningsOfSeries(outcomes)...)
-	switch {
-	case err != nil:
-		return err
-	case len(good) == 0:
+	respellForecast(r)
+	if c.json {
+		err = printJSON(cmd, r)
+	} else if err = r.WriteCSV(cmd.OutOrStdout()); err == nil {
+		_, err = fmt.Fprint(cmd.ErrOrStderr(), c.account(r))
+	}
+	warnOfSeries(cmd, r)
+	if err == nil && len(good) == 0 {
 		return errors.New("no series could be forecast")
 	}
-	return drawn
+	return cmp.Or(err, drawn)
 }
 
-// mostShown is how many series keep their models, to be described and drawn.
-const mostShown = 12
-
-func (c *forecastCommand) forecastAll(cmd *cobra.Command, in *collection, s *forecast.Settings) ([]seriesOutcome, error) {
-	origins := c.backtest
-	byDefault := !cmd.Flags().Changed("backtest") && c.holdout == 0 && len(in.series) == 1
-	if byDefault {
-		origins = defaultOrigins(len(in.series[0].Times), c.ahead)
+func respellForecast(r *forecast.Report) {
+	respell(r.Warnings, r.Notes)
+	for i, column := range r.LeftOut {
+		r.LeftOut[i].Reason.Message = say(column.Reason)
 	}
-	outcomes := make([]seriesOutcome, len(in.series))
-	bar, done, mutex := progress{to: cmd.ErrOrStderr()}, 0, new(sync.Mutex)
-	defer bar.clear()
-	err := parallel.For(cmd.Context(), len(outcomes), func(ctx context.Context, i int) error {
-		o := &outcomes[i]
-		o.keyedSeries = in.series[i]
-		o.err = c.forecastOne(ctx, o, s)
-		if o.err == nil && origins > 0 {
-			c.backtestOne(ctx, o, s, origins, byDefault)
+	for _, s := range r.Series {
+		if s.Err != nil {
+			s.Error = explain(s.Err)
+		} else {
+			respell(s.Warnings)
 		}
-		o.summary = c.summarise(in, o)
-		if i >= mostShown {
-			o.release()
-		}
-		mutex.Lock()
-		defer mutex.Unlock()
-		if done++; len(outcomes) > 1 {
-			bar.show(optimize.Progress{Stage: "forecasting", Done: done, Total: len(outcomes)})
-		}
-		return ctx.Err()
-	})
-	return outcomes, err
+	}
 }
 
-// defaultOrigins is 3 where one would score only a few rows, and more cost little.
-func defaultOrigins(rows, ahead int) int {
-	if ahead < 12 && rows >= 12*ahead && rows <= 600 {
-		return 3
+// warnOfSeries names a handful of the series that failed, and of those in doubt, and counts the rest.
+func warnOfSeries(cmd *cobra.Command, r *forecast.Report) {
+	failed, doubtful := 0, 0
+	for _, s := range r.Series {
+		name := s.Key.String()
+		if name != "" {
+			name += ": "
+		}
+		if s.Err != nil {
+			if failed++; failed <= handful {
+				warn(cmd, name+"no forecast: "+s.Error)
+			}
+		} else if len(s.Warnings) > 0 {
+			doubtful++
+			for i := 0; doubtful <= handful && i < len(s.Warnings); i++ {
+				warn(cmd, name+s.Warnings[i].Message)
+			}
+		}
 	}
-	return 1
+	if failed > handful {
+		warn(cmd, fmt.Sprintf("no forecast for %d more series; --json gives the reason for each", failed-handful))
+	}
+	if doubtful > handful {
+		warn(cmd, fmt.Sprintf("there are warnings for %d more series; --json lists them", doubtful-handful))
+	}
 }

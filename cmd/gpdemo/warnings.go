@@ -37,28 +37,3 @@ func condensed(warnings []optimize.Warning, text func(optimize.Warning) string) 
 	}
 	return lines
 }
-
-// warningsOfSeries names a handful of the series that failed, and of those in doubt, and counts the rest.
-func warningsOfSeries(outcomes []seriesOutcome) (lines []string) {
-	failed, doubtful := 0, 0
-	for _, o := range outcomes {
-		own, sofar := o.labelledWarnings(), &doubtful
-		if len(own) == 0 {
-			continue
-		}
-		if o.err != nil {
-			sofar = &failed
-		}
-		*sofar++
-		if *sofar <= handful {
-			lines = append(lines, own...)
-		}
-	}
-	if failed > handful {
-		lines = append(lines, fmt.Sprintf("no forecast for %d more series; --json gives the reason for each", failed-handful))
-	}
-	if doubtful > handful {
-		lines = append(lines, fmt.Sprintf("there are warnings for %d more series; --json lists them", doubtful-handful))
-	}
-	return lines
-}

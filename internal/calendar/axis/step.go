@@ -11,6 +11,7 @@ import (
 
 	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/numeric/digits"
 )
 
 // Step is the distance from one point of a series to the next.
@@ -87,3 +88,22 @@ func UsualStep(seen []float64, isDate bool) (Step, error) {
 
 // Size returns the step in the axis's units. A month has its mean length.
 func (s Step) Size() float64 { return s.size + daysPerMonth*float64(s.months) }
+
+// Duration words a length of time in the largest unit of which it is about a whole number.
+func Duration(length float64, isDate bool) string {
+	if !isDate {
+		return digits.Text(length, 4)
+	}
+	for _, unit := range []struct {
+		name        string
+		days, slack float64
+	}{{"year", 365.25, 0.003}, {"month", daysPerMonth, 0.05}, {"week", 7, 0}, {"day", 1, 0}, {"hour", 1.0 / 24, 0}, {"minute", 1.0 / 1440, 0}} {
+		if n := math.Round(length / unit.days); n > 0 && math.Abs(length/unit.days-n) < unit.slack+1e-4 {
+			return safetext.Count(int(n), unit.name)
+		}
+	}
+	if length < 1.0/24 {
+		return digits.Text(length*secondsPerDay, 4) + " seconds"
+	}
+	return digits.Text(length, 4) + " days"
+}

@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"internal/score", "internal/fitting/"},
 	{"optimize", "equivalence"},
 	{"frame"},
-	{"internal/columns"},
+	{"internal/panel", "internal/columns"},
 	{"forecast"},
 	{"tabular"},
 	{"experiment"},

@@ -16,9 +16,9 @@ import (
 	"example.com/covary/internal/pictures/chart"
 )
 
-func (v View) trendPanel(trend forecast.Curve) *chart.Panel {
+func (v view) trendPanel(trend forecast.Curve) *chart.Panel {
 	p := v.newPanel("Trend")
-	times, values := v.fitted(v.Model.Series.Times, v.Model.Series.Values)
+	times, values := v.fitted(v.Past.Times, v.Past.Values)
 	p.Line("", times, values, chart.Solid(chart.Pale(chart.Black), lineWidth(len(times))))
 	p.Line("", trend.Times, trend.Values, chart.Solid(chart.Blue, 1.4*chart.Thin))
 	for i, shift := range v.Model.Shifts {
@@ -29,7 +29,7 @@ func (v View) trendPanel(trend forecast.Curve) *chart.Panel {
 }
 
 // remainderPanel marks the anomalies, and draws outliers at its edge.
-func (v View) remainderPanel(remainder forecast.Curve) *chart.Panel {
+func (v view) remainderPanel(remainder forecast.Curve) *chart.Panel {
 	p := v.newPanel("Remainder")
 	times, values := v.fitted(remainder.Times, remainder.Values)
 	p.Line("", times, values, chart.Solid(chart.Grey, lineWidth(len(times))))
@@ -45,9 +45,9 @@ func (v View) remainderPanel(remainder forecast.Curve) *chart.Panel {
 }
 
 // seasonPanel draws one cycle, starting where the calendar starts it.
-func (v View) seasonPanel(s forecast.Season, cycle forecast.Curve) *chart.Panel {
+func (v view) seasonPanel(s forecast.Season, cycle forecast.Curve) *chart.Panel {
 	p := chart.NewPanel("Season of "+digits.Text(s.Period, 4), "", "effect")
-	if v.Model.Series.Dates {
+	if v.Past.Dates {
 		p.Title.Text += " days"
 	}
 	if s.Name != "" {
@@ -75,7 +75,7 @@ func (v View) seasonPanel(s forecast.Season, cycle forecast.Curve) *chart.Panel 
 }
 
 // cycleAxis returns the place of a time in its cycle, and the marks of those places.
-func (v View) cycleAxis(s forecast.Season, first float64) (place func(t float64) float64, ticks plot.ConstantTicks) {
+func (v view) cycleAxis(s forecast.Season, first float64) (place func(t float64) float64, ticks plot.ConstantTicks) {
 	within := func(t float64) float64 { return t - s.Period*math.Floor(t/s.Period+1e-9) }
 	mark := func(count int, spacing float64, label func(i int) string) {
 		for i := range count {
@@ -92,7 +92,7 @@ func (v View) cycleAxis(s forecast.Season, first float64) (place func(t float64)
 		return func(t float64) float64 { return within(t - firstMonday) }, ticks
 	case "yearly":
 		mark(12, s.Period/12, func(i int) string { return time.Month(i + 1).String()[:3] })
-		if !v.Model.Series.Dates {
+		if !v.Past.Dates {
 			return within, ticks
 		}
 		return func(t float64) float64 {
