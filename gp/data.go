@@ -11,7 +11,7 @@ import (
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/points"
-	"example.com/covary/internal/observation"
+	"example.com/covary/internal/observation/noise"
 )
 
 // Data are the observations. No rows at all give the prior, unless the model has
@@ -30,6 +30,8 @@ type Data struct {
 	// Exposure multiplies the rate of a count: the time, area or population over
 	// which each was counted. nil: 1.
 	Exposure []float64
+	// Censored marks the rows whose Y is only a limit, for the likelihood [Tobit]. nil: none.
+	Censored []Censoring
 }
 
 // Series returns a copy of x and y as data with one input column.
@@ -69,6 +71,7 @@ type dataset struct {
 	x, y     points.Growing
 	noiseVar points.Growing // empty, or a variance per row
 	exposure points.Growing // empty, or one per row
+	censored points.Growing // empty, or a Censoring per row
 	noiseCov linalg.Matrix  // empty, or N×N
 	labels   Labels
 }
@@ -86,7 +89,7 @@ func (d Data) view() (s dataset, err error) {
 	if i := points.FirstNotFinite(d.Y); i >= 0 {
 		return s, fault.InRows(ErrData, "y is %v in %v; drop the row", d.Y[i], fault.Row(i))
 	}
-	if err := cmp.Or(checkOptional("noise variance", d.NoiseVar, n), checkOptional("exposure", d.Exposure, n)); err != nil {
+	if err := cmp.Or(checkOptional("noise variance", d.NoiseVar, n), checkOptional("exposure", d.Exposure, n), checkCensoring(d.Censored, n)); err != nil {
 		return s, err
 	}
 	if names := len(d.Labels.Inputs); names > 0 && n > 0 && names != s.x.Dim {
@@ -96,7 +99,7 @@ func (d Data) view() (s dataset, err error) {
 		return s, err
 	}
 	s.y.Set, s.noiseVar.Set, s.labels = points.Values(d.Y), points.Values(d.NoiseVar), d.Labels.clone()
-	s.exposure.Set = points.Values(d.Exposure)
+	s.exposure.Set, s.censored.Set = points.Values(d.Exposure), points.Values(convert[float64](d.Censored))
 	s.noiseCov, err = copyCovariance(d.NoiseCov, n)
 	return s, err
 }
@@ -132,7 +135,7 @@ func checkOptional(name string, values []float64, rows int) error {
 	if len(values) > 0 && len(values) != rows {
 		return fmt.Errorf("%w: %d %ss for %d rows", ErrData, len(values), name, rows)
 	}
-	if i := slices.IndexFunc(values, func(v float64) bool { return !observation.IsVariance(v) }); i >= 0 {
+	if i := slices.IndexFunc(values, func(v float64) bool { return !noise.IsVariance(v) }); i >= 0 {
 		return fault.InRows(ErrData, "the %s is %v in %v; it must be finite and not negative", name, values[i], fault.Row(i))
 	}
 	return nil

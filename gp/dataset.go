@@ -17,7 +17,7 @@ func (s dataset) export() Data {
 		return d
 	}
 	d.X, d.Y, d.NoiseVar = s.x.Matrix(), slices.Clone(s.y.Values()), slices.Clone(s.noiseVar.Values())
-	d.Exposure = slices.Clone(s.exposure.Values())
+	d.Exposure, d.Censored = slices.Clone(s.exposure.Values()), convert[Censoring](s.censored.Values())
 	if s.noiseCov.Rows > 0 {
 		d.NoiseCov = s.noiseCov.Clone().Symmetric()
 	}
@@ -25,7 +25,10 @@ func (s dataset) export() Data {
 }
 
 func (s dataset) rows() observation.Rows {
-	return observation.Rows{X: s.x.Set, Y: s.y.Values(), NoiseVar: s.noiseVar.Values(), Exposure: s.exposure.Values(), NoiseCov: s.noiseCov}
+	return observation.Rows{
+		X: s.x.Set, Y: s.y.Values(), NoiseVar: s.noiseVar.Values(), NoiseCov: s.noiseCov,
+		Exposure: s.exposure.Values(), Censored: s.censored.Values(),
+	}
 }
 
 func (s dataset) pick(indices []int) dataset {
@@ -39,6 +42,9 @@ func (s dataset) pick(indices []int) dataset {
 	}
 	if s.exposure.Len > 0 {
 		picked.exposure.Set = s.exposure.Pick(indices)
+	}
+	if s.censored.Len > 0 {
+		picked.censored.Set = s.censored.Pick(indices)
 	}
 	if s.noiseCov.Rows > 0 {
 		picked.noiseCov = linalg.New(len(indices), len(indices))
@@ -57,6 +63,7 @@ func (s dataset) append(more dataset) dataset {
 	s.x, s.y = s.x.Append(more.x.Set), s.y.Append(more.y.Set)
 	s.noiseVar = s.noiseVar.AppendOr(0, old, more.noiseVar.Values(), added)
 	s.exposure = s.exposure.AppendOr(1, old, more.exposure.Values(), added)
+	s.censored = s.censored.AppendOr(0, old, more.censored.Values(), added)
 	s.noiseCov = linalg.BlockDiagonal(s.noiseCov, old, more.noiseCov, added)
 	if old == 0 { // a prior keeps its own labels where it has them
 		if len(s.labels.Inputs) != more.x.Dim {
@@ -81,6 +88,6 @@ func (s dataset) equal(other dataset) bool {
 		}
 	}
 	return slices.Equal(s.y.Values(), other.y.Values()) && slices.Equal(s.noiseVar.Values(), other.noiseVar.Values()) &&
-		slices.Equal(s.exposure.Values(), other.exposure.Values()) &&
+		slices.Equal(s.exposure.Values(), other.exposure.Values()) && slices.Equal(s.censored.Values(), other.censored.Values()) &&
 		(s.noiseCov.Rows == 0 || mat.Equal(s.noiseCov.Dense(), other.noiseCov.Dense()))
 }

@@ -12,7 +12,7 @@ import (
 	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
-	"example.com/covary/internal/observation"
+	"example.com/covary/internal/observation/scale"
 	"example.com/covary/internal/sensitivity"
 	"example.com/covary/internal/solver"
 )
@@ -130,7 +130,7 @@ func (e *explainer) curves(ctx context.Context, others points.Set, d int, at []f
 			f[k] = average.mean[i : i+1]
 		}
 		// The chance at an average f could be 0 or 1 where the average chance is neither.
-		if model.Discrete() && model.LinkScale() != observation.Log {
+		if model.Discrete() && model.LinkScale() != scale.Log {
 			f, err = e.means(ctx, withColumn(others, d, at[i]))
 			if err != nil {
 				return nil, err

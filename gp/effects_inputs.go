@@ -13,7 +13,7 @@ import (
 	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
-	"example.com/covary/internal/observation"
+	"example.com/covary/internal/observation/scale"
 	"example.com/covary/internal/sensitivity"
 	"example.com/covary/internal/solver"
 )
@@ -76,12 +76,12 @@ func (e *explainer) chooseMembers(members []Member) {
 	if kept < 1-notable {
 		e.warnings = append(e.warnings, fmt.Sprintf("the mixture has models on two scales; this explains those on the first one's, which have %.0f%% of its weight", 100*kept))
 	}
-	e.members = normalised(members, kept).members
+	e.members = normalised(members, kept)
 	if len(e.members) > mostMembers {
 		for at, count := range apportion(e.members, mostMembers) {
 			e.members[at].Weight = float64(count)
 		}
-		e.members = normalised(e.members, mostMembers).members
+		e.members = normalised(e.members, mostMembers)
 	}
 }
 
@@ -139,11 +139,11 @@ func (e *explainer) named(output float64, k int) *Explanation {
 	case len(model.Functions) > 1:
 		part.Name = nameOfCode(e.labels.Classes, float64(k))
 		part.Explained, part.Response = "the score of "+part.Name+", less the classes' average", "chance of "+part.Name
-	case model.LinkScale() == observation.Plain:
+	case scale.Linear(model.LinkScale()):
 		part.Explained, part.Response = target, target
 	case !model.Discrete():
-		part.Explained, part.Response = "ln "+target, "median "+target
-	case model.LinkScale() == observation.Log:
+		part.Explained, part.Response = model.LatentName(target), "median "+target
+	case model.LinkScale() == scale.Log:
 		part.Explained, part.Response = "the log rate of "+target, "rate of "+target
 	default:
 		part.Response = "chance that " + target + " is " + nameOfCode(e.labels.Classes, 1)

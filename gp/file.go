@@ -37,7 +37,7 @@ func Save(w io.Writer, p Predictor) error {
 	if err := checkPredictor(p); err != nil {
 		return err
 	}
-	record, err := newContentRecord(p.Members())
+	record, err := newContentRecord(p)
 	if err != nil {
 		return err
 	}

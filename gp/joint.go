@@ -8,7 +8,7 @@ import (
 
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
-	"example.com/covary/internal/observation"
+	"example.com/covary/internal/observation/predictive"
 	"example.com/covary/internal/solver"
 )
 
@@ -43,7 +43,7 @@ func (p *Posterior) Joint(ctx context.Context, x mat.Matrix) (*Joint, error) {
 }
 
 // jointAt is for a caller that will hold the given number of M×M matrices for each latent function.
-func (p *Posterior) jointAt(ctx context.Context, x points.Set, matrices float64) ([]latent.Gaussian, observation.Predictions, error) {
+func (p *Posterior) jointAt(ctx context.Context, x points.Set, matrices float64) ([]latent.Gaussian, predictive.Predictions, error) {
 	m := float64(x.Len)
 	numbers := matrices * m * m * float64(len(p.inner.Functions))
 	if p.solver.Traits().HoldsRows {

@@ -1,6 +1,6 @@
 package gp
 
-import "example.com/covary/internal/observation"
+import "example.com/covary/internal/observation/likelihood"
 
 // Likelihood is the distribution of y given the latent f, where that is not
 // Gaussian. Each works with every solver: it is a loop over Gaussian problems,
@@ -17,24 +17,24 @@ type Likelihood interface {
 
 // Bernoulli returns the likelihood of labels that are 0 or 1. The probability of
 // a 1 is Φ(f), and is what predictions have as their mean.
-func Bernoulli() Likelihood { return likelihood{observation.Bernoulli()} }
+func Bernoulli() Likelihood { return anyLikelihood{likelihood.Bernoulli()} }
 
 // Classes returns the likelihood of labels from 0 to count − 1, for up to 100
 // classes. Each class has a latent function with the model's kernel, and the one
 // that is highest, with standard normal noise added, gives the label. See
 // [Marginals.Probabilities]. A prediction's mean is the most probable class, and
 // a sample is the class whose drawn function is highest.
-func Classes(count int) Likelihood { return likelihood{observation.Classes(count)} }
+func Classes(count int) Likelihood { return anyLikelihood{likelihood.Classes(count)} }
 
 // Poisson returns the likelihood of counts whose mean and variance are both the
 // rate, Data.Exposure·exp(f).
-func Poisson() Likelihood { return likelihood{observation.Poisson()} }
+func Poisson() Likelihood { return anyLikelihood{likelihood.Poisson()} }
 
 // NegativeBinomial returns the likelihood of counts with the mean of [Poisson],
 // and the larger variance rate + rate²/shape. The shape is the parameter
 // "negbin.shape", which is fitted between 0.01 and 100,000.
 func NegativeBinomial(shape float64) Likelihood {
-	return likelihood{observation.NegativeBinomial(shape)}
+	return anyLikelihood{likelihood.NegativeBinomial(shape)}
 }
 
 // StudentT returns the likelihood of measurements with outliers: the noise has
@@ -42,28 +42,33 @@ func NegativeBinomial(shape float64) Likelihood {
 // with any error bars. The degrees of freedom are the parameter "student.freedom",
 // which is fitted between 2.1 and 100. The evidence is a lower bound. See
 // [Posterior.RowWeights] for the rows that are set aside.
-func StudentT(freedom float64) Likelihood { return likelihood{observation.StudentT(freedom)} }
+func StudentT(freedom float64) Likelihood { return anyLikelihood{likelihood.StudentT(freedom)} }
 
-// ParseLikelihood reads "bernoulli", "classes(count=3)", "poisson", "negbin" or
+// Tobit returns the likelihood of measurements of which some are known only to lie below
+// or above a limit: see Data.Censored. It takes a Transform, and any Noise but [VaryingNoise].
+// Predictions are of the value itself, which no limit hides.
+func Tobit() Likelihood { return anyLikelihood{likelihood.Tobit{}} }
+
+// ParseLikelihood reads "bernoulli", "classes(count=3)", "poisson", "negbin", "tobit" or
 // "student". Parameters are written as in kernels: "negbin(shape=2.5)",
 // "student(freedom=fixed(4))". For "gaussian" it returns nil.
 func ParseLikelihood(text string) (Likelihood, error) {
-	inner, err := observation.Parse(text)
+	inner, err := likelihood.Parse(text)
 	if err != nil {
 		return nil, err
 	}
 	return wrapLikelihood(inner), nil
 }
 
-// likelihood is every Likelihood.
-type likelihood struct{ inner observation.Likelihood }
+// anyLikelihood is every Likelihood.
+type anyLikelihood struct{ inner likelihood.Likelihood }
 
-func (l likelihood) String() string { return observation.Format(l.inner) }
-func (likelihood) isLikelihood()    {}
+func (l anyLikelihood) String() string { return likelihood.Format(l.inner) }
+func (anyLikelihood) isLikelihood()    {}
 
-func wrapLikelihood(inner observation.Likelihood) Likelihood {
+func wrapLikelihood(inner likelihood.Likelihood) Likelihood {
 	if inner == nil {
 		return nil
 	}
-	return likelihood{inner}
+	return anyLikelihood{inner}
 }

@@ -86,7 +86,19 @@ func observers(t testing.TB) map[string]observer {
 	heavy := func(r *rand.Rand) float64 { return distuv.StudentsT{Sigma: 0.2, Nu: 4, Src: r}.Rand() }
 	logged := model(gp.StudentT(4), gp.NoiseVariance(0.04))
 	logged.Transform = gp.LogTransform
+	on := func(t gp.Transform, b gp.Bounds, l gp.Likelihood) gp.Model {
+		m := model(l, gp.NoiseVariance(0.04))
+		m.Transform, m.Bounds = t, b
+		return m
+	}
+	noisy := func(x float64, r *rand.Rand) float64 { return truth(x) + 0.2*r.NormFloat64() }
 	return map[string]observer{
+		"boxcox": {on(gp.BoxCox(0.5, 1), gp.Bounds{}, nil), func(x float64, r *rand.Rand) float64 { return 1 + math.Pow(1+noisy(x, r)/2, 2) }},
+		"below":  {on(gp.BoxCoxBelow(0, 9), gp.Bounds{}, nil), func(x float64, r *rand.Rand) float64 { return 9 - math.Exp(-noisy(x, r)) }},
+		"logit":  {on(gp.Logit(0, 100), gp.Bounds{}, nil), func(x float64, r *rand.Rand) float64 { return 100 / (1 + math.Exp(-noisy(x, r))) }},
+		"bounds": {on(gp.NoTransform, gp.Bounds{Low: math.Inf(-1), High: 1.4}, gp.StudentT(4)), func(x float64, r *rand.Rand) float64 {
+			return min(truth(x)+heavy(r), 1.4)
+		}},
 		"bernoulli": {model(gp.Bernoulli(), nil), func(x float64, r *rand.Rand) float64 {
 			return max(0, math.Copysign(1, truth(x)+r.NormFloat64()))
 		}},

@@ -7,7 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"example.com/covary/internal/observation"
+	"example.com/covary/internal/observation/likelihood"
+	"example.com/covary/internal/observation/predictive"
 )
 
 // Marginals are the predictive distributions at some points, each on its own,
@@ -33,73 +34,8 @@ type Marginals struct {
 	// Discrete says that an observation is a count or a label.
 	Discrete bool
 
-	members []weighted // nil for one Gaussian, which the fields describe
-}
-
-// weighted is one posterior's predictions.
-type weighted struct {
-	observation.Predictions
-	weights []float64 // in a mixture, at each point; nil is 1
-}
-
-func (w weighted) weight(i int) float64 {
-	if w.weights == nil {
-		return 1
-	}
-	return w.weights[i]
-}
-
-func newMarginals(members []weighted, informed []float64) *Marginals {
-	m := &Marginals{Informed: informed, Discrete: members[0].Discrete()}
-	m.LinkMean, m.LinkVar = linkMoments(members)
-	if mean, latentVar, observedVar, ok := observation.AsNormals(members[0].Predictions); ok && len(members) == 1 {
-		m.Mean, m.LatentVar, m.ObservedVar = mean, latentVar, observedVar
-		return m
-	}
-	n := members[0].Len()
-	m.Mean, m.LatentVar, m.ObservedVar, m.members = make([]float64, n), make([]float64, n), make([]float64, n), members
-	parts := make([]moments, len(members))
-	for i := range n {
-		if classes := members[0].Classes(); classes > 0 {
-			m.Mean[i], m.LatentVar[i], m.ObservedVar[i] = observation.ClassMoments(m.observed(i), classes)
-			continue
-		}
-		for at, member := range members {
-			part := &parts[at]
-			part.weight = member.weight(i)
-			part.mean, part.latentVar, part.observedVar = member.Moments(i)
-		}
-		whole := mixMoments(parts)
-		m.Mean[i], m.LatentVar[i], m.ObservedVar[i] = whole.mean, whole.latentVar, whole.observedVar
-	}
-	return m
-}
-
-func (m *Marginals) parts() []weighted {
-	if m.members != nil {
-		return m.members
-	}
-	return []weighted{{Predictions: observation.Normals(m.Mean, m.LatentVar, m.ObservedVar)}}
-}
-
-// observed returns the distribution of an observation at point i.
-func (m *Marginals) observed(i int) observation.Distribution {
-	if m.members == nil {
-		return observation.Normal{Mean: m.Mean[i], SD: math.Sqrt(m.ObservedVar[i])}
-	}
-	return m.mixture(i, observation.Predictions.Observed)
-}
-
-func (m *Marginals) mixture(i int, of func(observation.Predictions, int) observation.Distribution) observation.Distribution {
-	parts := m.parts()
-	if len(parts) == 1 {
-		return of(parts[0].Predictions, i)
-	}
-	mixture := observation.Mixture{Parts: make([]observation.Distribution, len(parts)), Weights: make([]float64, len(parts))}
-	for at, part := range parts {
-		mixture.Parts[at], mixture.Weights[at] = of(part.Predictions, i), part.weight(i)
-	}
-	return mixture
+	members []weighted  // nil for one Gaussian, which the fields describe
+	pooled  [][]portion // nil unless the points were pooled
 }
 
 // Quantile returns the least value that a new observation at point i does not
@@ -121,10 +57,10 @@ func (m *Marginals) Interval(i int, level float64) (lower, upper float64) {
 // LatentInterval is [Marginals.Interval] for the function, without the noise: for
 // the probability of a label, or the expected count.
 func (m *Marginals) LatentInterval(i int, level float64) (lower, upper float64) {
-	return interval(m.mixture(i, observation.Predictions.Latent), level)
+	return interval(m.mixture(i, predictive.Predictions.Latent), level)
 }
 
-func interval(d observation.Distribution, level float64) (lower, upper float64) {
+func interval(d predictive.Distribution, level float64) (lower, upper float64) {
 	if !(level >= 0 && level <= 1) {
 		return math.NaN(), math.NaN()
 	}
@@ -151,26 +87,26 @@ func (m *Marginals) Z(i int, y float64) float64 { return m.observed(i).Z(y) }
 // Probabilities returns that of each label at point i, under [Bernoulli] or
 // [Classes], and otherwise nil. They add up to 1.
 func (m *Marginals) Probabilities(i int) []float64 {
-	count := observation.LabelCount(m.parts()[0].Predictions)
+	count := likelihood.LabelCount(m.parts()[0].Predictions)
 	if count == 0 {
 		return nil
 	}
-	return observation.Chances(m.observed(i), count)
+	return likelihood.Chances(m.observed(i), count)
 }
 
 // WithNoise returns the marginals of observations that also have known error
 // bars: a variance for each point, in squared units of y.
 func (m *Marginals) WithNoise(variances []float64) (*Marginals, error) {
-	return m.with("noise variance", variances, observation.Predictions.WithNoise)
+	return m.with("noise variance", variances, predictive.Predictions.WithNoise)
 }
 
 // WithExposure returns the marginals of counts with the given exposure at each point.
 func (m *Marginals) WithExposure(exposure []float64) (*Marginals, error) {
-	return m.with("exposure", exposure, observation.Predictions.WithExposure)
+	return m.with("exposure", exposure, predictive.Predictions.WithExposure)
 }
 
 func (m *Marginals) with(name string, values []float64,
-	change func(observation.Predictions, []float64) (observation.Predictions, error),
+	change func(predictive.Predictions, []float64) (predictive.Predictions, error),
 ) (*Marginals, error) {
 	if len(values) != len(m.Mean) {
 		return nil, fmt.Errorf("%w: %d %ss for %d points", ErrData, len(values), name, len(m.Mean))
@@ -178,7 +114,11 @@ func (m *Marginals) with(name string, values []float64,
 	if err := checkOptional(name, values, len(values)); err != nil {
 		return nil, err
 	}
-	members, values := slices.Clone(m.parts()), slices.Clone(values)
+	values, err := m.unpool(name, values)
+	if err != nil {
+		return nil, err
+	}
+	members := slices.Clone(m.parts())
 	for at, member := range members {
 		changed, err := change(member.Predictions, values)
 		if err != nil {
@@ -186,5 +126,5 @@ func (m *Marginals) with(name string, values []float64,
 		}
 		members[at].Predictions = changed
 	}
-	return newMarginals(members, slices.Clone(m.Informed)), nil
+	return pooledMarginals(members, m.pooled, slices.Clone(m.Informed)), nil
 }

@@ -12,7 +12,8 @@ import (
 
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
-	"example.com/covary/internal/observation"
+	"example.com/covary/internal/observation/noise"
+	"example.com/covary/internal/observation/predictive"
 	"example.com/covary/internal/solver"
 )
 
@@ -29,14 +30,17 @@ type Member struct {
 // prediction when the model or its parameters are themselves uncertain. Each
 // method costs what it costs on all the members. Make one with
 // [NewMixture]; it is safe for concurrent use.
-type Mixture struct{ members []Member }
+type Mixture struct {
+	members []Member
+	stacked bool
+}
 
 // NewMixture returns the mixture of the members, with their weights scaled to
 // add up to 1. Members of weight 0 are left out.
 func NewMixture(members ...Member) (*Mixture, error) {
 	var total float64
 	for i, m := range members {
-		if checkPredictor(m.Posterior) != nil || !observation.IsVariance(m.Weight) {
+		if checkPredictor(m.Posterior) != nil || !noise.IsVariance(m.Weight) {
 			return nil, fmt.Errorf("%w: member %d of the mixture needs a posterior, and a finite weight that is not negative", ErrModel, i)
 		}
 		if !m.Posterior.data.equal(members[0].Posterior.data) {
@@ -47,64 +51,42 @@ func NewMixture(members ...Member) (*Mixture, error) {
 		}
 		total += m.Weight
 	}
-	if !(total > 0 && observation.IsVariance(total)) {
+	if !(total > 0 && noise.IsVariance(total)) {
 		return nil, fmt.Errorf("%w: the weights of a mixture must have a positive, finite sum", ErrModel)
 	}
-	mixture := normalised(slices.Clone(members), total)
+	mixture := &Mixture{members: normalised(slices.Clone(members), total)}
 	if len(mixture.members) > MaxMembers {
 		return nil, fmt.Errorf("%w: a mixture may have %d members, not %d; drop the lightest", ErrTooLarge, MaxMembers, len(mixture.members))
 	}
 	return mixture, nil
 }
 
-func normalised(members []Member, total float64) *Mixture {
+// NewStack is [NewMixture] for weights that were chosen to predict well, as by stacking
+// (Yao et al., 2018), and are no posterior probabilities. [Update] and
+// [Mixture.LeaveOneOut] leave them as they are.
+func NewStack(members ...Member) (*Mixture, error) {
+	mixture, err := NewMixture(members...)
+	if err == nil {
+		mixture.stacked = true
+	}
+	return mixture, err
+}
+
+// Stacked reports whether m came from [NewStack].
+func (m *Mixture) Stacked() bool { return m.stacked }
+
+func isStack(p Predictor) bool {
+	m, ok := p.(*Mixture)
+	return ok && m.stacked
+}
+
+// normalised divides the weights by total, sorts the members, and drops those of weight 0.
+func normalised(members []Member, total float64) []Member {
 	for i := range members {
 		members[i].Weight /= total
 	}
 	slices.SortStableFunc(members, func(a, b Member) int { return cmp.Compare(b.Weight, a.Weight) })
-	return &Mixture{slices.DeleteFunc(members, func(m Member) bool { return m.Weight == 0 })}
-}
-
-// rebuild changes each member of p, and may reweight it by its gain in evidence.
-func rebuild(p Predictor, reweight bool, change func(*Posterior) (*Posterior, error)) (Predictor, error) {
-	if err := checkPredictor(p); err != nil {
-		return nil, err
-	}
-	members := p.Members()
-	gains, foreseen := make([]float64, len(members)), false
-	for i, m := range members {
-		changed, err := change(m.Posterior)
-		if err != nil {
-			return nil, err
-		}
-		before, after := m.Posterior.Evidence(), changed.Evidence()
-		gains[i] = after.Log - before.Log
-		foreseen = foreseen || isPlausible(before, after)
-		members[i].Posterior = changed
-	}
-	if len(members) == 1 {
-		return members[0].Posterior, nil
-	}
-	logWeights := make([]float64, len(members))
-	for i, m := range members {
-		logWeights[i] = math.Log(m.Weight)
-		// A glitch that no member foresaw would hand all the weight to the noisiest, for good.
-		if reweight && foreseen {
-			logWeights[i] += gains[i]
-		}
-	}
-	total := floats.LogSumExp(logWeights)
-	for i := range members {
-		members[i].Weight = math.Exp(logWeights[i] - total)
-	}
-	return normalised(members, 1), nil
-}
-
-// isPlausible reports whether the rows that turned one evidence into another could
-// have come from the model. Their χ² has mean ν and variance 2ν, and a long tail when ν is small.
-func isPlausible(before, after Evidence) bool {
-	freedom := float64(max(0, after.Freedom-before.Freedom))
-	return after.Discrete || after.ChiSquare-before.ChiSquare <= freedom+6*math.Sqrt(2*freedom)+16
+	return slices.DeleteFunc(members, func(m Member) bool { return m.Weight == 0 })
 }
 
 func (*Mixture) isPredictor() {}
@@ -211,6 +193,7 @@ func (m *Mixture) Sample(ctx context.Context, x mat.Matrix, count int, seed uint
 
 // LeaveOneOut is [Posterior.LeaveOneOut] for the mixture. A row is left out of
 // the weights too: each is divided by its member's density for that row.
+// A stack keeps its weights.
 func (m *Mixture) LeaveOneOut(ctx context.Context) (*Marginals, error) {
 	all := make([]weighted, len(m.members))
 	for i, member := range m.members {
@@ -218,12 +201,12 @@ func (m *Mixture) LeaveOneOut(ctx context.Context) (*Marginals, error) {
 		if err != nil {
 			return nil, err
 		}
-		all[i] = weighted{predictions, make([]float64, m.Len())}
+		all[i] = weighted{predictions, slices.Repeat([]float64{member.Weight}, m.Len())}
 	}
-	logWeights := make([]float64, len(all))
-	for row, y := range m.members[0].Posterior.data.y.Values() {
-		for i, one := range all {
-			logWeights[i] = math.Log(m.members[i].Weight) - one.Observed(row).LogDensity(y)
+	d, logWeights := m.Data(), make([]float64, len(all))
+	for row := 0; !m.stacked && row < len(d.Y); row++ {
+		for i, one := range all { // bounds are no part of the evidence
+			logWeights[i] = math.Log(one.weights[row]) - logLikelihood(predictive.Unbounded(one.Observed(row)), d.Y[row], d.CensoringAt(row))
 		}
 		total := floats.LogSumExp(logWeights)
 		for i, one := range all {

@@ -8,6 +8,8 @@ import (
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/observation"
+	"example.com/covary/internal/observation/likelihood"
+	"example.com/covary/internal/observation/predictive"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 	"example.com/covary/kernels/basis"
@@ -35,8 +37,10 @@ type Model struct {
 	Solver Solver
 	// MaxMemory limits, in bytes, the large arrays of any one call. 0: [DefaultMaxMemory].
 	MaxMemory int64
-	// Likelihood is for labels, counts and outliers. nil: Gaussian noise.
+	// Likelihood is for labels, counts, outliers and censored values. nil: Gaussian noise.
 	Likelihood Likelihood
+	// Bounds are limits that predictions keep to. The zero value is none.
+	Bounds Bounds
 }
 
 // Params returns the kernel's parameters, then the noise's, and then the
@@ -67,9 +71,9 @@ func (m Model) WithParams(values []float64) (Model, error) {
 
 // observation returns the part of m that says how y relates to f.
 func (m Model) observation() observation.Model {
-	n, _ := m.Noise.(noise)
-	l, _ := m.Likelihood.(likelihood)
-	return observation.Model{Noise: n.inner, Likelihood: l.inner, Scale: observation.Scale(m.Transform)}
+	n, _ := m.Noise.(anyNoise)
+	l, _ := m.Likelihood.(anyLikelihood)
+	return observation.Model{Noise: n.inner, Likelihood: l.inner, Scale: m.Transform.scale(), Bounds: predictive.Bounds(m.Bounds)}
 }
 
 // problem checks m against the data, and sets them up for a solver.
@@ -100,7 +104,7 @@ func (m Model) check(x points.Set) error {
 		return fmt.Errorf("%w: MaxMemory is %d; give a number of bytes, or 0 for the default", ErrModel, m.MaxMemory)
 	}
 	observed := m.observation()
-	if _, several := observation.ClassCount(observed.Likelihood); several && m.Mean != nil {
+	if _, several := likelihood.ClassCount(observed.Likelihood); several && m.Mean != nil {
 		return fmt.Errorf("%w: a mean would raise every class alike, and so change nothing; leave it out", ErrModel)
 	}
 	return observed.Check(x.Dim)

@@ -3,7 +3,7 @@ package gp
 import (
 	"math"
 
-	"example.com/covary/internal/observation"
+	"example.com/covary/internal/observation/noise"
 	"example.com/covary/kernels"
 )
 
@@ -27,14 +27,14 @@ func BoundedNoise(variance, low, high float64) Noise {
 	if math.IsInf(high, 1) {
 		high = 0
 	}
-	return noise{observation.Even(noiseParam(variance, low, high))}
+	return anyNoise{noise.Even(noiseParam(variance, low, high))}
 }
 
 // FixedNoise is [NoiseVariance], kept out of fitting.
 func FixedNoise(variance float64) Noise {
 	param := noiseParam(variance, 0, 0)
 	param.Fixed = true
-	return noise{observation.Even(param)}
+	return anyNoise{noise.Even(param)}
 }
 
 // NoiseFunc returns noise whose variance is a known function of x. A model
@@ -43,14 +43,14 @@ func NoiseFunc(variance func(x []float64) float64) Noise {
 	if variance == nil {
 		return nil
 	}
-	return noise{observation.Known(variance)}
+	return anyNoise{noise.Func(variance)}
 }
 
 // NoiseByLevel returns noise with a fitted variance for each of the codes 0, 1,
 // 2, … in one input column, such as that of the outputs. Any other code gets the
 // largest. The parameters are "noise[0]", "noise[1]" and so on.
 func NoiseByLevel(column int, variances ...float64) Noise {
-	return noise{observation.NewByLevel(column, variances)}
+	return anyNoise{noise.NewByLevel(column, variances)}
 }
 
 // VaryingNoise returns noise whose variance is learned as a smooth function of
@@ -59,22 +59,22 @@ func NoiseByLevel(column int, variances ...float64) Noise {
 // which is g's length in standard deviations of the inputs. On even noise, a fit
 // takes the spread toward zero. The evidence is an approximation.
 func VaryingNoise(typical float64) Noise {
-	return noise{observation.Varying(noiseParam(typical, 0, 0))}
+	return anyNoise{noise.NewVarying(noiseParam(typical, 0, 0))}
 }
 
 func noiseParam(variance, low, high float64) kernels.Param {
 	return kernels.Param{Name: "noise", Value: variance, Kind: kernels.Variance, Min: low, Max: high}
 }
 
-// noise is every Noise.
-type noise struct{ inner observation.Noise }
+// anyNoise is every Noise.
+type anyNoise struct{ inner noise.Noise }
 
-func (n noise) At(x []float64) float64 { return n.inner.At(x) }
-func (noise) isNoise()                 {}
+func (n anyNoise) At(x []float64) float64 { return n.inner.At(x) }
+func (anyNoise) isNoise()                 {}
 
-func wrapNoise(inner observation.Noise) Noise {
+func wrapNoise(inner noise.Noise) Noise {
 	if inner == nil {
 		return nil
 	}
-	return noise{inner}
+	return anyNoise{inner}
 }

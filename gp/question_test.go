@@ -31,7 +31,9 @@ func questioned(t *testing.T) map[string]gp.Predictor {
 	logged := condition(t, gp.Model{Kernel: k, Noise: noise, Trend: gp.LinearTrend(), Transform: gp.LogTransform}, d)
 	filtered := condition(t, gp.Model{Kernel: k, Noise: noise, Trend: basis.Fourier(1, 4), Mean: wobbly, Solver: gp.StateSpace{}}, d)
 	uneven := gp.NoiseFunc(func(x []float64) float64 { return 0.02 + x[0]*x[0]/50 })
+	share := condition(t, gp.Model{Kernel: k, Noise: uneven, Trend: level, Transform: gp.Logit(0, 5)}, d)
 	return map[string]gp.Predictor{
+		"logit": share, "boxcox": condition(t, gp.Model{Kernel: parse(t, "0.03*matern52(length=0.6)"), Noise: noise, Trend: level, Transform: gp.BoxCox(0.3, -1)}, d),
 		"plain": plain, "log": logged, "statespace": filtered,
 		"inducing":           condition(t, gp.Model{Kernel: k, Noise: noise, Trend: level, Solver: gp.Inducing{Count: 8}}, d),
 		"log, uneven noise":  condition(t, gp.Model{Kernel: k, Noise: uneven, Transform: gp.LogTransform}, d),

@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/internal/numeric/points"
-	"example.com/covary/internal/observation"
+	"example.com/covary/internal/observation/noise"
 	"example.com/covary/kernels"
 	"example.com/covary/kernels/basis"
 )
@@ -21,18 +21,22 @@ type contentRecord struct {
 	NoiseVar []float64      `json:"noise_variances,omitempty"`
 	NoiseCov columnsRecord  `json:"noise_covariance,omitempty"`
 	Exposure []float64      `json:"exposure,omitempty"`
+	Censored []Censoring    `json:"censored,omitempty"`
+	// Stacked says that the weights are no posterior probabilities: see NewStack.
+	Stacked bool `json:"stacked,omitempty"`
 }
 
 type memberRecord struct {
-	Weight     float64                  `json:"weight"`
-	Kernel     string                   `json:"kernel"`
-	Noise      *observation.NoiseRecord `json:"noise,omitempty"`
-	Mean       *linearMean              `json:"mean,omitempty"`
-	Trend      string                   `json:"trend,omitempty"`
-	Transform  string                   `json:"transform"`
-	Solver     solverRecord             `json:"solver"`                     // as used
-	Requested  *solverRecord            `json:"requested_solver,omitempty"` // as given, if one was
-	Likelihood string                   `json:"likelihood,omitempty"`
+	Weight     float64       `json:"weight"`
+	Kernel     string        `json:"kernel"`
+	Noise      *noise.Record `json:"noise,omitempty"`
+	Mean       *linearMean   `json:"mean,omitempty"`
+	Trend      string        `json:"trend,omitempty"`
+	Transform  string        `json:"transform"`
+	Solver     solverRecord  `json:"solver"`                     // as used
+	Requested  *solverRecord `json:"requested_solver,omitempty"` // as given, if one was
+	Likelihood string        `json:"likelihood,omitempty"`
+	Bounds     *boundsRecord `json:"bounds,omitempty"`
 	// Chosen is there if rows have come since the solver chose its points.
 	Chosen *choice `json:"chosen_at,omitempty"`
 }
@@ -64,10 +68,12 @@ func (r columnsRecord) restore() (mat.Matrix, error) {
 	return s, nil
 }
 
-func newContentRecord(members []Member) (contentRecord, error) {
+func newContentRecord(p Predictor) (contentRecord, error) {
+	members := p.Members()
 	data := members[0].Posterior.data
 	r := contentRecord{Labels: data.labels, X: newColumnsRecord(data.x.Set), Y: data.y.Values()}
 	r.NoiseVar, r.Exposure = data.noiseVar.Values(), data.exposure.Values()
+	r.Censored, r.Stacked = convert[Censoring](data.censored.Values()), isStack(p)
 	for i := range data.noiseCov.Rows {
 		r.NoiseCov = append(r.NoiseCov, data.noiseCov.Row(i))
 	}
@@ -83,7 +89,7 @@ func newContentRecord(members []Member) (contentRecord, error) {
 
 func newMemberRecord(member Member) (r memberRecord, err error) {
 	m := member.Posterior.model
-	r = memberRecord{Weight: member.Weight, Transform: m.Transform.String(), Solver: member.Posterior.solver.record()}
+	r = memberRecord{Weight: member.Weight, Transform: m.Transform.String(), Bounds: m.Bounds.record(), Solver: member.Posterior.solver.record()}
 	if m.Solver != nil {
 		requested := m.Solver.record()
 		r.Requested = &requested
@@ -94,7 +100,7 @@ func newMemberRecord(member Member) (r memberRecord, err error) {
 	if m.Likelihood != nil {
 		r.Likelihood = m.Likelihood.String()
 	}
-	r.Noise, err = observation.RecordNoise(m.observation().Noise)
+	r.Noise, err = noise.RecordOf(m.observation().Noise)
 	if err != nil {
 		return r, err
 	}

@@ -42,7 +42,7 @@ func (r contentRecord) restore(ctx context.Context, maxMemory int64) (Predictor,
 	if len(members) == 1 {
 		return members[0].Posterior, nil
 	}
-	return normalised(members, 1), nil // dividing by the rounded sum again would change bits
+	return &Mixture{normalised(members, 1), r.Stacked}, nil // dividing by the rounded sum again would change bits
 }
 
 func (r contentRecord) checkMembers(limits Model) error {
@@ -67,7 +67,7 @@ func (r contentRecord) restoreData() (dataset, error) {
 	if err != nil {
 		return dataset{}, err
 	}
-	d := Data{X: x, Y: r.Y, NoiseVar: r.NoiseVar, Exposure: r.Exposure, Labels: r.Labels}
+	d := Data{X: x, Y: r.Y, NoiseVar: r.NoiseVar, Exposure: r.Exposure, Censored: r.Censored, Labels: r.Labels}
 	cov, err := r.NoiseCov.restore()
 	if err != nil {
 		return dataset{}, err
@@ -102,10 +102,10 @@ func (r memberRecord) restore() (m Model, used Solver, err error) {
 			return m, nil, err
 		}
 	}
-	if r.Transform == LogTransform.String() {
-		m.Transform = LogTransform
-	} else if r.Transform != NoTransform.String() {
-		return m, nil, fmt.Errorf("%w: unknown transform %.40q", ErrModel, r.Transform)
+	m.Bounds = r.Bounds.restore()
+	m.Transform, err = ParseTransform(r.Transform)
+	if err != nil {
+		return m, nil, err
 	}
 	if r.Requested != nil {
 		m.Solver, err = r.Requested.restore()

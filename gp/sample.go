@@ -10,7 +10,7 @@ import (
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/points"
-	"example.com/covary/internal/observation"
+	"example.com/covary/internal/observation/predictive"
 	"example.com/covary/internal/solver"
 )
 
@@ -87,7 +87,7 @@ func (p *Posterior) draw(ctx context.Context, draws linalg.Matrix, columns []int
 }
 
 // enoughToDraw predicts at x, with the covariance if the solver's samples need it.
-func (p *Posterior) enoughToDraw(ctx context.Context, x points.Set) ([]latent.Gaussian, observation.Predictions, error) {
+func (p *Posterior) enoughToDraw(ctx context.Context, x points.Set) ([]latent.Gaussian, predictive.Predictions, error) {
 	if p.solver.Traits().Neighbors > 0 {
 		return p.inner.Predict(ctx, x, solver.Variances)
 	}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/internal/numeric/points"
@@ -61,15 +60,14 @@ func (p *Posterior) slopes(ctx context.Context, q observation.Question, input in
 	if err != nil {
 		return observation.Slopes{}, err
 	}
-	var drift []float64
-	if p.model.Transform == LogTransform { // the function is exp(f + noise/2)
-		drift, err = p.differentiate(func(x points.Set) ([]float64, error) { return p.inner.NoiseAt(ctx, x) }, q.X, input)
+	var noiseSlopes []float64
+	if !p.inner.Linear() && !p.inner.Discrete() { // the function is an average over the noise
+		noiseSlopes, err = p.differentiate(func(x points.Set) ([]float64, error) { return p.inner.NoiseAt(ctx, x) }, q.X, input)
 		if err != nil {
 			return observation.Slopes{}, err
 		}
-		floats.Scale(0.5, drift)
 	}
-	return p.inner.Slopes(ctx, q, input, known, drift)
+	return p.inner.Slopes(ctx, q, input, known, noiseSlopes)
 }
 
 // meanSlopes returns the slope of the known mean at each point, or nil for zeros.

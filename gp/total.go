@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/internal/observation"
+	"example.com/covary/internal/observation/predictive"
 )
 
 // Total returns the distribution of the sum over the rows of x, as marginals of
@@ -46,10 +47,10 @@ func Total(ctx context.Context, p Predictor, x mat.Matrix, s *QuestionSettings) 
 
 // drawTotal shares the draws out among the members, by weight.
 func drawTotal(ctx context.Context, members []Member, q observation.Question, seed uint64) (*Marginals, error) {
-	const mostDraws, mostValues = 50_000, 8000 * observation.MostDrawnPoints
-	draws := min(mostDraws, mostValues/min(q.X.Len, observation.MostDrawnPoints))
+	const mostDraws, mostValues = 50_000, 8000 * predictive.MostDrawnPoints
+	draws := min(mostDraws, mostValues/min(q.X.Len, predictive.MostDrawnPoints))
 	random := rand.New(rand.NewPCG(seed, 0))
-	var drawn observation.Drawn
+	var drawn predictive.Drawn
 	for at, count := range apportion(members, draws) {
 		if err := members[at].Posterior.inner.DrawTotals(ctx, &drawn, q, members[at].Weight, count, random); err != nil {
 			return nil, err

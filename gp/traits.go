@@ -3,6 +3,8 @@ package gp
 import (
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/observation"
+	"example.com/covary/internal/observation/likelihood"
+	"example.com/covary/internal/observation/noise"
 	"example.com/covary/kernels"
 )
 
@@ -34,18 +36,18 @@ func (m Model) Traits() ModelTraits {
 	observed := m.observation()
 	t := ModelTraits{
 		Likelihood: "gaussian", Discrete: observed.Discrete(), Counts: observed.Counts(),
-		VaryingNoise: observation.IsVarying(observed.Noise), NoiseColumn: -1,
+		VaryingNoise: noise.IsVarying(observed.Noise), NoiseColumn: -1,
 		Linear: observed.Linear(), Iterative: observed.Iterative(), LargestVariance: observed.LargestVariance(),
 	}
 	if observed.Likelihood != nil {
 		t.Likelihood = observed.Likelihood.Name()
 	}
 	t.Labels = t.Discrete && !t.Counts
-	t.Classes, t.PerClass = observation.ClassCount(observed.Likelihood)
+	t.Classes, t.PerClass = likelihood.ClassCount(observed.Likelihood)
 	if t.Labels && !t.PerClass {
 		t.Classes = 2
 	}
-	if byLevel, ok := observed.Noise.(*observation.ByLevel); ok {
+	if byLevel, ok := observed.Noise.(*noise.ByLevel); ok {
 		t.NoiseColumn = byLevel.Column
 	}
 	return t

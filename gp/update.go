@@ -20,7 +20,7 @@ import (
 // open are chosen again. So are inducing points as soon as the variance that
 // they miss has doubled, as it does when new rows lie beyond them. Saving and
 // loading in between changes none of that. Under a [Likelihood] or [VaryingNoise],
-// every call conditions afresh.
+// every call conditions afresh. Censored rows turn Gaussian noise into [Tobit].
 //
 // The notes, clocks and markers in d's labels are added to the model's, and so are new levels; levels
 // that both name are matched by name. Once d itself has passed its checks,
@@ -45,6 +45,11 @@ func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 		return nil, err
 	}
 	all := old.append(more)
+	if p.model.Likelihood == nil && d.HasCensored() {
+		censoring := *p
+		censoring.model.Likelihood = Tobit()
+		return censoring.recondition(ctx, all)
+	}
 	if p.hasDoubled(all.x.Len) {
 		return p.recondition(ctx, all)
 	}
@@ -139,7 +144,7 @@ func (p *Posterior) KeepLast(ctx context.Context, n int) (*Posterior, error) {
 
 // Update is [Posterior.Update] for any predictor. In a mixture, each weight is
 // multiplied by how well its member predicted d. If d is far outside what every
-// member allows, as a mistyped value is, the weights stay as they are.
+// member allows, as a mistyped value is, the weights stay as they are. So do those of a stack.
 func Update(ctx context.Context, p Predictor, d Data) (Predictor, error) {
 	return rebuild(p, true, func(member *Posterior) (*Posterior, error) { return member.Update(ctx, d) })
 }

@@ -77,12 +77,9 @@ func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
 	if len(summands) > maxComponents {
 		return nil, fmt.Errorf("%w: a picture holds %d summands, not %d; draw the prediction instead", gp.ErrTooLarge, maxComponents, len(summands))
 	}
-	scale := s.target
-	switch {
-	case s.observed.Discrete:
+	scale := s.model.LatentName(s.target)
+	if s.observed.Discrete {
 		scale = "the latent function"
-	case !s.observed.Linear:
-		scale = "ln " + scale
 	}
 	_, categories := s.kindsOfInput()
 	along := map[int][]gp.Component{}

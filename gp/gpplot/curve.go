@@ -107,9 +107,9 @@ func (s *scene) noiseLayer(m *gp.Marginals) (_ layer, varies bool) {
 	l := layer{title: "standard deviation of the noise", values: make([]float64, len(m.Mean))}
 	for i := range l.values {
 		variance := m.ObservedVar[i] - m.LatentVar[i]
-		if s.model.Transform == gp.LogTransform {
+		if t := s.model.Transform; t != gp.NoTransform {
 			low, high := m.Interval(i, oneSigma)
-			variance, l.title = math.Pow(math.Log(high/low)/2, 2)-m.LinkVar[i], "standard deviation of the noise in the logarithm"
+			variance, l.title = math.Pow((t.Apply(high)-t.Apply(low))/2, 2)-m.LinkVar[i], "standard deviation of the noise in "+s.model.LatentName(s.target)
 		}
 		l.values[i] = math.Sqrt(max(variance, 0))
 	}

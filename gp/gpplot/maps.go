@@ -75,7 +75,7 @@ const oneSigma = 0.6826894921370859
 // layers returns the maps of the typical value and of its uncertainty, and how
 // strongly the first deserves to be drawn at each point.
 func (s *scene) layers(m *gp.Marginals) (center, spread layer, strength []float64) {
-	n, log := len(m.Mean), !s.observed.Linear // the scale of y, or of a count's rate
+	n, log := len(m.Mean), s.observed.Discrete || s.model.Transform == gp.LogTransform // the scale of y, or of a count's rate
 	center = layer{"mean", m.Mean, chart.Scale{Ramp: chart.Viridis, Log: log}}
 	spread = layer{"standard deviation of the function", make([]float64, n), chart.Scale{Ramp: chart.Oranges}}
 	observed := s.y

@@ -1,13 +1,12 @@
-// Package observation says how y relates to the latent function f: through
-// Gaussian noise, on a log scale, as a count or a label, or with heavy tails.
+// Package observation infers the latent function f from y. A [Model] joins one part
+// from each of the packages under this one: a noise, a scale and a likelihood.
+// Package predictive gives the distributions of new observations.
 //
-// A [Model] owns its parameters, its check of y, the Gaussian problem that it
-// hands down to package latent, its term of the evidence, and the distribution
-// of a new y. Gaussian noise hands down one problem. Anything else is a loop over
+// Gaussian noise hands one problem down to package latent. Anything else is a loop over
 // such problems, so it works with every solver:
 //
 //   - counts and labels by expectation propagation (propagation.go), which
-//     changes each row's target and noise;
+//     changes each row's target and noise, and censored rows likewise (censoring.go);
 //   - heavy tails and varying noise by reweighting (reweighting.go), which
 //     changes only the noise.
 package observation

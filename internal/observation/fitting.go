@@ -8,6 +8,8 @@ import (
 
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/vecmath"
+	"example.com/covary/internal/observation/likelihood"
+	"example.com/covary/internal/observation/noise"
 	"example.com/covary/kernels"
 )
 
@@ -21,10 +23,10 @@ func (m Model) Proxy(rows Rows) (latent.Targets, error) {
 	}
 	t.Y = slices.Clone(t.Y)
 	switch m.Likelihood.(type) {
-	case student:
-		low, high := fences(t.Y)
+	case likelihood.Student:
+		low, high := likelihood.Fences(t.Y)
 		vecmath.Clamp(t.Y, t.Y, low, high)
-	case classes: // the commonest class against the rest
+	case likelihood.PerClass: // the commonest class against the rest
 		sizes := make([]float64, m.functions())
 		for _, y := range rows.Y {
 			sizes[int(y)]++
@@ -57,10 +59,10 @@ func AtBound(p kernels.Param, low bool) (reading string, own bool) {
 		kernels.Param
 		atLow, atHigh string
 	}{
-		{NegativeBinomial(1).Params()[0], "a few counts dwarf all the others", "the counts vary no more than Poisson's do; use the poisson likelihood"},
-		{StudentT(4).Params()[0], "", "there are no outliers, and Gaussian noise would do as well"},
-		{Varying(kernels.Param{}).Params()[1], "", "the noise differs a millionfold between rows; some may be free of it"},
-		{Varying(kernels.Param{}).Params()[2], "", ""},
+		{likelihood.NegativeBinomial(1).Params()[0], "a few counts dwarf all the others", "the counts vary no more than Poisson's do; use the poisson likelihood"},
+		{likelihood.StudentT(4).Params()[0], "", "there are no outliers, and Gaussian noise would do as well"},
+		{noise.NewVarying(kernels.Param{}).Params()[1], "", "the noise differs a millionfold between rows; some may be free of it"},
+		{noise.NewVarying(kernels.Param{}).Params()[2], "", ""},
 	} {
 		switch {
 		case p.Name != usual.Name:
@@ -71,18 +73,4 @@ func AtBound(p kernels.Param, low bool) (reading string, own bool) {
 		}
 	}
 	return "", false
-}
-
-// LatentName names the latent function, given the name of y.
-func (m Model) LatentName(y string) string {
-	_, counts := m.Likelihood.(counting)
-	switch {
-	case counts:
-		return "ln rate of " + y
-	case m.Discrete():
-		return "probit of " + y
-	case m.Scale == Log:
-		return "ln " + y
-	}
-	return y
 }

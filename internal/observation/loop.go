@@ -10,6 +10,7 @@ import (
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/anderson"
+	"example.com/covary/internal/observation/likelihood"
 	"example.com/covary/internal/solver"
 )
 
@@ -38,9 +39,12 @@ type loop interface {
 // settle runs p's loop to its fixed point, from the given state unless that is nil.
 func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64, tolerance float64) (loop, []float64, error) {
 	var l loop
-	if likelihood, ok := p.Likelihood.(discrete); ok {
-		l = newPropagation(p, likelihood, w)
-	} else {
+	switch own := p.Likelihood.(type) {
+	case likelihood.Discrete:
+		l = newPropagation(p, own, w)
+	case likelihood.Tobit:
+		l = newCensoring(p, w)
+	default:
 		l = newReweighting(p, w)
 	}
 	state := slices.Clone(from)
@@ -60,7 +64,7 @@ func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64,
 }
 
 func (p Problem) unsettled() error {
-	if p.Discrete() {
+	if p.Discrete() || p.Censored() {
 		return fmt.Errorf("%w: expectation propagation did not settle. The kernel's variance may be far too large, "+
 			"or the trend alone may separate the rows; use a smaller variance or a smaller trend", fault.ErrModel)
 	}

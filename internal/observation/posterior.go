@@ -6,6 +6,8 @@ import (
 
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation/likelihood"
+	"example.com/covary/internal/observation/predictive"
 	"example.com/covary/internal/solver"
 )
 
@@ -21,7 +23,8 @@ type Posterior struct {
 	algorithm solver.Solver
 	state     []float64       // where the loop ended
 	logNoise  *latent.Process // of varying noise
-	rowNoise  []float64       // under reweighting, each row's variance before its weight
+	targets   [][]float64     // what each function was fitted to, if not y on its scale
+	rowNoise  []float64       // if not nil, each row's variance without its weight or its site
 }
 
 // Solve conditions on the rows.
@@ -45,8 +48,8 @@ func (p Problem) Solve(ctx context.Context, algorithm solver.Solver) (*Posterior
 
 // functions returns the number of latent functions.
 func (m Model) functions() int {
-	if likelihood, ok := m.Likelihood.(discrete); ok {
-		return likelihood.functions()
+	if likelihood, ok := m.Likelihood.(likelihood.Discrete); ok {
+		return likelihood.Functions()
 	}
 	return 1
 }
@@ -59,7 +62,7 @@ func (p Problem) Append(all, more Rows) (Problem, error) {
 		return p, err
 	}
 	p.rows = all
-	p.logJacobian += p.Scale.logJacobian(targets)
+	p.jacobian = p.jacobian.plus(p.Scale, more)
 	p.system, err = p.system.Append(all.X, targets)
 	return p, err
 }
@@ -87,32 +90,32 @@ func (p *Posterior) Gradient(ctx context.Context) ([]float64, error) {
 
 // Predict returns the posterior of each latent function at x, and the
 // distributions of new observations there.
-func (p *Posterior) Predict(ctx context.Context, x points.Set, detail solver.Detail) ([]latent.Gaussian, Predictions, error) {
-	b := beliefs{scale: p.Scale}
+func (p *Posterior) Predict(ctx context.Context, x points.Set, detail solver.Detail) ([]latent.Gaussian, predictive.Predictions, error) {
+	var b predictive.Beliefs
 	var all []latent.Gaussian
 	for _, f := range p.Functions {
 		g, err := f.At(ctx, solver.Query{X: x, Detail: detail, Summand: solver.Whole})
 		if err != nil {
 			return nil, nil, err
 		}
-		all, b.mean, b.variance = append(all, g), append(b.mean, g.Mean), append(b.variance, g.Variance)
+		all, b.Mean, b.Variance = append(all, g), append(b.Mean, g.Mean), append(b.Variance, g.Variance)
 	}
 	noise, err := p.NoiseAt(ctx, x)
 	if err != nil {
 		return nil, nil, err
 	}
-	b.observed = noise
-	addTo(b.observed, b.variance[0])
+	b.ObservedVar = noise
+	addTo(b.ObservedVar, b.Variance[0])
 	return all, p.predictions(b), nil
 }
 
 // NoiseAt returns the variance of the noise at each point, on the model's scale.
 func (p *Posterior) NoiseAt(ctx context.Context, x points.Set) ([]float64, error) {
-	known, err := p.noise().known(x)
+	known, err := p.noise().Known(x)
 	if err != nil {
 		return nil, err
 	}
-	shared, byRow := p.noise().fitted(x)
+	shared, byRow := p.noise().Fitted(x)
 	noise := slices.Repeat([]float64{shared}, x.Len)
 	addTo(noise, known, byRow)
 	if p.logNoise == nil {
@@ -122,8 +125,8 @@ func (p *Posterior) NoiseAt(ctx context.Context, x points.Set) ([]float64, error
 }
 
 // LeaveOneOut returns the distribution of each row's y, given the other rows.
-func (p *Posterior) LeaveOneOut(ctx context.Context) (Predictions, error) {
-	b := beliefs{scale: p.Scale, exposure: p.rows.Exposure}
+func (p *Posterior) LeaveOneOut(ctx context.Context) (predictive.Predictions, error) {
+	b := predictive.Beliefs{Exposure: p.rows.Exposure}
 	for k, f := range p.Functions {
 		var held latent.HeldOut
 		if err := f.LeaveOneOut(ctx, &held); err != nil {
@@ -131,28 +134,26 @@ func (p *Posterior) LeaveOneOut(ctx context.Context) (Predictions, error) {
 		}
 		n := len(held.Residual)
 		mean, variance := make([]float64, n), make([]float64, n)
-		b.observed = make([]float64, n)
+		b.ObservedVar = make([]float64, n)
 		for i, precision := range held.Precision {
 			mean[i] = p.target(k, i) - held.Residual[i]
-			b.observed[i] = 1 / precision
-			variance[i] = max(0, b.observed[i]-f.Problem.NoiseAt(i))
+			b.ObservedVar[i] = 1 / precision
+			variance[i] = max(0, b.ObservedVar[i]-f.Problem.NoiseAt(i))
 			if p.rowNoise != nil {
-				b.observed[i] = variance[i] + p.rowNoise[i]
+				b.ObservedVar[i] = variance[i] + p.rowNoise[i]
 			}
 		}
 		addTo(variance, held.Missing)
-		addTo(b.observed, held.Missing)
-		b.mean, b.variance = append(b.mean, mean), append(b.variance, variance)
+		addTo(b.ObservedVar, held.Missing)
+		b.Mean, b.Variance = append(b.Mean, mean), append(b.Variance, variance)
 	}
 	return p.predictions(b), nil
 }
 
 // target returns what latent function k was fitted to in row i.
 func (p *Posterior) target(k, i int) float64 {
-	if !p.Discrete() {
+	if p.targets == nil {
 		return p.Scale.Apply(p.rows.Y[i])
 	}
-	own := sitesOf(p.state, k, p.guess)
-	change, _ := own.at(i)
-	return p.guess.Y[i] + change
+	return p.targets[k][i]
 }

@@ -2,9 +2,11 @@ package observation
 
 import (
 	"context"
+	"slices"
 
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation/noise"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 )
@@ -18,7 +20,7 @@ type Problem struct {
 	rows        Rows
 	system      latent.System
 	guess       latent.Targets // what a loop starts from
-	logJacobian float64
+	jacobian    jacobian
 	noiseDesign *noiseDesign // for varying noise
 }
 
@@ -29,18 +31,18 @@ func NewProblem(ctx context.Context, k kernels.Kernel, m Model, prior latent.Pri
 	if err != nil {
 		return p, err
 	}
-	if likelihood, ok := m.Likelihood.(discrete); ok && prior.Trend != nil && rows.X.Len > 0 {
-		if err := likelihood.checkLevel(rows.Y); err != nil {
+	if prior.Trend != nil && rows.X.Len > 0 {
+		if err := m.checkLevel(rows); err != nil {
 			return p, err
 		}
 	}
-	p.logJacobian = m.Scale.logJacobian(targets)
+	p.jacobian = p.jacobian.plus(m.Scale, rows)
 	p.system, err = latent.NewSystem(prior, targets)
 	if err != nil || !p.iterates() {
 		return p, err
 	}
 	p.guess = targets
-	if _, varies := m.Noise.(varying); varies {
+	if _, varies := m.Noise.(noise.Varying); varies {
 		p.noiseDesign, err = newNoiseDesign(ctx, rows.X, prior.Memory)
 	}
 	return p, err
@@ -54,8 +56,16 @@ func (p Problem) Inputs() points.Set { return p.rows.X }
 
 // Gaussian returns the problem that is handed down, or the first of a loop's.
 func (p Problem) Gaussian() solver.Problem {
-	shared, byRow := p.noise().fitted(p.rows.X)
+	shared, byRow := p.noise().Fitted(p.rows.X)
 	return p.system.Problem(p.Kernel, shared, byRow)
+}
+
+// fittedNoise returns the part of each row's noise variance that depends on parameters.
+func (p Problem) fittedNoise() []float64 {
+	shared, byRow := p.noise().Fitted(p.rows.X)
+	variances := slices.Repeat([]float64{shared}, p.rows.X.Len)
+	addTo(variances, byRow)
+	return variances
 }
 
 // Outline returns a problem of the size and with the noise of the one that m hands
@@ -69,7 +79,7 @@ func (m Model) Outline(k kernels.Kernel, prior latent.Prior, rows Rows) (solver.
 	if prior.Trend != nil {
 		p.Y.Dim += prior.Trend.Len(rows.X.Dim)
 	}
-	p.Noise, p.NoiseVar = m.noise().fitted(rows.X)
+	p.Noise, p.NoiseVar = m.noise().Fitted(rows.X)
 	if p.NoiseVar != nil {
 		addTo(p.NoiseVar, targets.NoiseVar)
 	} else if len(targets.NoiseVar) > 0 {
@@ -110,8 +120,8 @@ func (p Problem) Evaluate(ctx context.Context, w Workspace, withGradient bool) (
 // ofY turns the evidence of the targets into that of y. The trend's weights take
 // their share of the Jacobian, so that the result is the same in any units.
 func (p Problem) ofY(e latent.Evidence) latent.Evidence {
-	if n := p.rows.X.Len; n > 0 {
-		e.Log += p.logJacobian * float64(e.Freedom) / float64(n)
+	if j, weights := p.jacobian, p.rows.X.Len-e.Freedom; j.rows > 0 {
+		e.Log += j.log * float64(j.rows-weights) / float64(j.rows)
 	}
 	e.Discrete = p.Discrete()
 	return e
@@ -121,10 +131,10 @@ func (p Problem) gaussianGradient(ctx context.Context, fit latent.Fit) ([]float6
 	if p.rows.X.Len == 0 {
 		return make([]float64, len(kernels.Params(p.Kernel))+len(p.Params())), nil
 	}
-	_, byRow := p.noise().fitted(p.rows.X) // storage, if the noise differs by row
+	_, byRow := p.noise().Fitted(p.rows.X) // storage, if the noise differs by row
 	byKernel, byShared, err := fit.Gradient(ctx, byRow)
 	if err != nil {
 		return nil, err
 	}
-	return append(byKernel, p.noise().gradient(p.rows.X, byShared, byRow)...), nil
+	return append(byKernel, p.noise().Gradient(p.rows.X, byShared, byRow)...), nil
 }

@@ -2,13 +2,14 @@ package observation
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/anderson"
 	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/internal/numeric/vecmath"
+	"example.com/covary/internal/observation/likelihood"
+	"example.com/covary/internal/observation/predictive"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 )
@@ -19,7 +20,7 @@ import (
 // the moments of cavity × likelihood.
 type propagation struct {
 	Problem
-	likelihood discrete
+	likelihood likelihood.Discrete
 	workspace  solver.Workspace
 	pseudo     solver.Problem
 	left       []float64 // what the trend's frame leaves of the first guess
@@ -29,7 +30,7 @@ type propagation struct {
 	total   latent.Evidence
 }
 
-func newPropagation(p Problem, likelihood discrete, w solver.Workspace) *propagation {
+func newPropagation(p Problem, likelihood likelihood.Discrete, w solver.Workspace) *propagation {
 	e := &propagation{Problem: p, likelihood: likelihood, workspace: w, heldOut: make([]latent.HeldOut, p.functions())}
 	e.pseudo, e.left = p.system.Pseudo(p.Kernel)
 	return e
@@ -64,12 +65,7 @@ func (e *propagation) step(ctx context.Context) anderson.Map {
 // confine keeps each site's precision positive.
 func (e *propagation) confine(extrapolated, plain []float64) {
 	for k := range e.functions() {
-		far, near := sitesOf(extrapolated, k, e.guess), sitesOf(plain, k, e.guess)
-		for i, precision := range near.precision {
-			if !(far.precision[i] > precision/4) {
-				far.precision[i], far.shift[i] = precision, near.shift[i]
-			}
-		}
+		keepPositive(sitesOf(extrapolated, k, e.guess), sitesOf(plain, k, e.guess))
 	}
 }
 
@@ -104,15 +100,15 @@ func (e *propagation) regress(ctx context.Context, state []float64) error {
 }
 
 // cavities stores those of row i, and returns the variance that the solver leaves out there.
-func (e *propagation) cavities(dst []normal, all []sites, i int) (missing float64) {
+func (e *propagation) cavities(dst []predictive.Gaussian, all []sites, i int) (missing float64) {
 	for k := range all {
 		held := &e.heldOut[k]
 		if held.Missing != nil {
 			missing = held.Missing[i]
 		}
 		change, variance := all[k].at(i)
-		dst[k].mean = e.guess.Y[i] + (change - held.Residual[i])
-		dst[k].variance = max(1/held.Precision[i]-variance, 0) + missing
+		dst[k].Mean = e.guess.Y[i] + (change - held.Residual[i])
+		dst[k].Variance = max(1/held.Precision[i]-variance, 0) + missing
 	}
 	return missing
 }
@@ -142,15 +138,14 @@ func (e *propagation) checkBounded(state []float64) error {
 // ln Zᵢ − ln N(site's mean; cavity's mean, sum of their variances).
 func (e *propagation) match(ctx context.Context, state, next []float64) error {
 	now, after := e.sites(state), e.sites(next)
-	correction, err := e.sumOverRows(ctx, func(i int, o outcome, r *row) float64 {
-		missing := e.cavities(r.cavities, now, i)
-		term := e.likelihood.match(o, r)
-		drift := e.commonDrift(r.cavities, i)
+	correction, err := e.sumOverRows(ctx, func(i int, o likelihood.Outcome, r *likelihood.Row) float64 {
+		missing := e.cavities(r.Cavities, now, i)
+		term := e.likelihood.Match(o, r)
+		drift := e.commonDrift(r.Cavities, i)
 		for k := range after {
-			r.sites[k].center -= drift
-			after[k].set(i, r.sites[k], r.cavities[k], missing)
-			residual, precision := e.heldOut[k].Residual[i], e.heldOut[k].Precision[i]
-			term += (residual*residual*precision - math.Log(precision/(2*math.Pi))) / 2
+			r.Sites[k].Center -= drift
+			after[k].set(i, r.Sites[k], r.Cavities[k], missing)
+			term -= logPredictive(e.heldOut[k].Residual[i], e.heldOut[k].Precision[i])
 		}
 		return term
 	})
@@ -161,30 +156,30 @@ func (e *propagation) match(ctx context.Context, state, next []float64) error {
 // commonDrift is the average of the classes' posterior means in row i. The labels
 // say nothing of it, and at the fixed point it is zero, but the sites would let
 // go of it only slowly.
-func (e *propagation) commonDrift(cavities []normal, i int) (mean float64) {
+func (e *propagation) commonDrift(cavities []predictive.Gaussian, i int) (mean float64) {
 	if len(cavities) == 1 {
 		return 0
 	}
 	for k, held := range e.heldOut {
-		variance := cavities[k].variance
+		variance := cavities[k].Variance
 		if held.Missing != nil {
 			variance -= held.Missing[i]
 		}
-		mean += cavities[k].mean + variance*held.Precision[i]*held.Residual[i]
+		mean += cavities[k].Mean + variance*held.Precision[i]*held.Residual[i]
 	}
 	return mean / float64(len(cavities))
 }
 
 // sumOverRows adds up term on all cores.
-func (e *propagation) sumOverRows(ctx context.Context, term func(i int, o outcome, r *row) float64) (float64, error) {
+func (e *propagation) sumOverRows(ctx context.Context, term func(i int, o likelihood.Outcome, r *likelihood.Row) float64) (float64, error) {
 	const block = 512
 	n := e.rows.X.Len
 	sums := make([]float64, (n+block-1)/block)
 	err := parallel.For(ctx, len(sums), func(_ context.Context, b int) error {
-		r := newRow(len(e.heldOut))
+		r := likelihood.NewRow(len(e.heldOut))
 		var sum float64
 		for i := b * block; i < min(n, (b+1)*block); i++ {
-			sum += term(i, outcome{e.rows.Y[i], exposureAt(e.rows.Exposure, i)}, r)
+			sum += term(i, likelihood.Outcome{Y: e.rows.Y[i], Exposure: predictive.ExposureAt(e.rows.Exposure, i)}, r)
 		}
 		sums[b] = sum
 		return nil
@@ -212,14 +207,14 @@ func (e *propagation) gradient(ctx context.Context, state []float64) ([]float64,
 		}
 		addTo(gradient, byKernel)
 	}
-	shaped, ok := e.likelihood.(shaped)
+	shaped, ok := e.likelihood.(likelihood.Shaped)
 	if !ok {
 		return gradient, nil
 	}
 	all := e.sites(state)
-	byShape, err := e.sumOverRows(ctx, func(i int, o outcome, r *row) float64 {
-		e.cavities(r.cavities, all, i)
-		return shaped.byShape(o, r)
+	byShape, err := e.sumOverRows(ctx, func(i int, o likelihood.Outcome, r *likelihood.Row) float64 {
+		e.cavities(r.Cavities, all, i)
+		return shaped.ByShape(o, r)
 	})
 	return append(gradient, byShape), err
 }
@@ -249,7 +244,12 @@ func (e *propagation) finish(ctx context.Context, algorithm solver.Solver, state
 		if err != nil {
 			return err
 		}
-		post.Functions = append(post.Functions, f)
+		own, targets := sitesOf(state, k, e.guess), slices.Clone(e.guess.Y)
+		for i := range targets {
+			change, _ := own.at(i)
+			targets[i] += change
+		}
+		post.Functions, post.targets = append(post.Functions, f), append(post.targets, targets)
 	}
 	return nil
 }

@@ -11,6 +11,8 @@ import (
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/anderson"
 	"example.com/covary/internal/numeric/vecmath"
+	"example.com/covary/internal/observation/likelihood"
+	"example.com/covary/internal/observation/noise"
 	"example.com/covary/internal/solver"
 )
 
@@ -27,7 +29,7 @@ type reweighting struct {
 	Problem
 	workspace solver.Workspace
 	fitted    []float64
-	heavy     *student // nil without heavy tails
+	heavy     *likelihood.Student // nil without heavy tails
 
 	// Of the last state:
 	logNoise         *latent.Process
@@ -38,13 +40,11 @@ type reweighting struct {
 
 func newReweighting(p Problem, w solver.Workspace) *reweighting {
 	n := p.rows.X.Len
-	shared, byRow := p.noise().fitted(p.rows.X)
 	r := &reweighting{
-		Problem: p, workspace: w, fitted: slices.Repeat([]float64{shared}, n),
+		Problem: p, workspace: w, fitted: p.fittedNoise(),
 		factor: slices.Repeat([]float64{1}, n), variance: make([]float64, n), byRow: make([]float64, n),
 	}
-	addTo(r.fitted, byRow)
-	if t, ok := p.Likelihood.(student); ok {
+	if t, ok := p.Likelihood.(likelihood.Student); ok {
 		r.heavy = &t
 	}
 	return r
@@ -60,7 +60,7 @@ func (r *reweighting) split(state []float64) (u, noiseTargets []float64) {
 
 func (r *reweighting) start() (state []float64) {
 	if r.heavy != nil {
-		state = startingWeights(r.guess.Y, r.unweighted())
+		state = likelihood.StartingWeights(r.guess.Y, r.unweighted())
 	}
 	if r.noiseDesign != nil {
 		state = append(state, make([]float64, len(r.fitted))...)
@@ -95,7 +95,7 @@ func (r *reweighting) step(ctx context.Context) anderson.Map {
 func (r *reweighting) setVariances(ctx context.Context, state []float64) (g []float64, term float64, err error) {
 	u, noiseTargets := r.split(state)
 	if r.noiseDesign != nil {
-		r.logNoise, g, term, err = r.noiseDesign.smooth(ctx, r.Noise.(varying), noiseTargets)
+		r.logNoise, g, term, err = r.noiseDesign.smooth(ctx, r.Noise.(noise.Varying), noiseTargets)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -106,9 +106,9 @@ func (r *reweighting) setVariances(ctx context.Context, state []float64) (g []fl
 		r.variance[i] *= math.Exp(logScale)
 	}
 	if r.heavy != nil {
-		term += r.heavy.boundTerm(u)
+		term += r.heavy.BoundTerm(u)
 	}
-	if i := slices.IndexFunc(r.variance, func(v float64) bool { return v == 0 || !IsVariance(v) }); i >= 0 {
+	if i := slices.IndexFunc(r.variance, func(v float64) bool { return v == 0 || !noise.IsVariance(v) }); i >= 0 {
 		return nil, 0, fault.InRows(fault.ErrModel, "heavy tails and varying noise scale the noise, which is %v in %v; give a positive noise variance",
 			r.variance[i], fault.Row(i))
 	}
@@ -147,7 +147,7 @@ func (r *reweighting) move(next, state, g []float64) {
 	u, noiseTargets := r.split(state)
 	nextU, nextTargets := r.split(next)
 	for i := range u {
-		nextU[i] = r.heavy.nextLogScale(u[i], r.variance[i]*r.byRow[i])
+		nextU[i] = r.heavy.NextLogScale(u[i], r.variance[i]*r.byRow[i])
 	}
 	if r.noiseDesign != nil {
 		byG := r.byFitted(u)
@@ -164,7 +164,7 @@ func (r *reweighting) evidence() latent.Evidence { return r.total }
 func (r *reweighting) gradient(ctx context.Context, state []float64) ([]float64, error) {
 	u, _ := r.split(state)
 	byFitted := r.byFitted(u)
-	byNoise := r.noise().gradient(r.rows.X, vecmath.Sum(byFitted), byFitted)
+	byNoise := r.noise().Gradient(r.rows.X, vecmath.Sum(byFitted), byFitted)
 	if r.logNoise != nil {
 		byShape, _, err := r.logNoise.Gradient(ctx, nil)
 		if err != nil {
@@ -174,7 +174,7 @@ func (r *reweighting) gradient(ctx context.Context, state []float64) ([]float64,
 	}
 	gradient := slices.Concat(r.byKernel, byNoise)
 	if r.heavy != nil {
-		gradient = append(gradient, r.heavy.byFreedom(u))
+		gradient = append(gradient, r.heavy.ByFreedom(u))
 	}
 	return gradient, nil
 }

@@ -5,15 +5,9 @@ import (
 
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/latent"
+	"example.com/covary/internal/observation/likelihood"
+	"example.com/covary/internal/observation/predictive"
 )
-
-// normal is a Gaussian belief about one latent value.
-type normal struct{ mean, variance float64 }
-
-// site is a Gaussian stand-in for one row's likelihood. Its logarithm has the
-// given slope at f = center, and the curvature −precision. Unlike a mean and a
-// variance, that form keeps its digits whether the row says much or nothing.
-type site struct{ center, slope, precision float64 }
 
 // sites is the part of a state that belongs to one latent function: the natural
 // parameters of each row's site, in the units of its first guess. The guess itself is (1, 0).
@@ -37,25 +31,41 @@ func (s *sites) at(i int) (change, variance float64) {
 
 // set stores the site for row i. Under an approximate solver, the site is on the
 // part of f that the solver holds, so the missing variance counts as noise.
-func (s *sites) set(i int, to site, cavity normal, missing float64) {
-	// The cavity's variance is found by subtracting the site's, which must not swamp it.
-	const weakest = 1e-7
-	precision := max(to.precision, weakest/max(1, cavity.variance))
-	shift := precision*(to.center-s.origin[i]) + to.slope
+func (s *sites) set(i int, to likelihood.Site, cavity predictive.Gaussian, missing float64) {
+	precision := max(to.Precision, weakestSite/max(1, cavity.Variance))
+	shift := precision*(to.Center-s.origin[i]) + to.Slope
 	unit, kept := s.unit[i], 1/(1+precision*missing)
 	s.precision[i], s.shift[i] = kept*precision*unit, kept*shift*math.Sqrt(unit)
 }
 
 // guessTargets checks each row, and returns its first guess.
-func guessTargets(likelihood discrete, rows Rows) (latent.Targets, error) {
+func guessTargets(discrete likelihood.Discrete, rows Rows) (latent.Targets, error) {
 	t := latent.Targets{X: rows.X, Y: make([]float64, rows.X.Len), NoiseVar: make([]float64, rows.X.Len)}
 	for i, y := range rows.Y {
-		o := outcome{y, exposureAt(rows.Exposure, i)}
-		if err := likelihood.checkRow(o, fault.Row(i)); err != nil {
+		o := likelihood.Outcome{Y: y, Exposure: predictive.ExposureAt(rows.Exposure, i)}
+		if err := discrete.CheckRow(o, fault.Row(i)); err != nil {
 			return t, err
 		}
-		guess := likelihood.guess(o)
-		t.Y[i], t.NoiseVar[i] = guess.mean, guess.variance
+		guess := discrete.Guess(o)
+		t.Y[i], t.NoiseVar[i] = guess.Mean, guess.Variance
 	}
 	return t, nil
+}
+
+// weakestSite is the least precision of a site, beside its cavity's. The cavity's variance
+// is found by subtracting the site's, so this leaves it about half of its digits.
+const weakestSite = 1e-7
+
+// keepPositive takes the plain step wherever an extrapolation has nearly run out of precision.
+func keepPositive(extrapolated, plain sites) {
+	for i, precision := range plain.precision {
+		if !(extrapolated.precision[i] > precision/4) {
+			extrapolated.precision[i], extrapolated.shift[i] = precision, plain.shift[i]
+		}
+	}
+}
+
+// logPredictive is the log density of a row's target, given the other rows.
+func logPredictive(residual, precision float64) float64 {
+	return (math.Log(precision/(2*math.Pi)) - residual*residual*precision) / 2
 }

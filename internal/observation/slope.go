@@ -8,6 +8,9 @@ import (
 
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation/likelihood"
+	"example.com/covary/internal/observation/noise"
+	"example.com/covary/internal/observation/predictive"
 	"example.com/covary/internal/solver"
 )
 
@@ -21,7 +24,7 @@ type Question struct {
 }
 
 // respond returns the response at the points of q.
-func (p *Posterior) respond(ctx context.Context, q Question) (response, error) {
+func (p *Posterior) respond(ctx context.Context, q Question) (predictive.Response, error) {
 	_, predictions, err := p.Predict(ctx, q.X, solver.Variances)
 	if err == nil && len(q.Exposure) > 0 {
 		predictions, err = predictions.WithExposure(q.Exposure)
@@ -32,15 +35,15 @@ func (p *Posterior) respond(ctx context.Context, q Question) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return responseOf(predictions, q.Class), nil
+	return likelihood.ResponseOf(predictions, q.Class), nil
 }
 
 // Slopes are the moments of the function's slope at some points, and of the slope of f.
 type Slopes struct{ Mean, Var, LinkMean, LinkVar []float64 }
 
 // Slopes differentiates by one column. The known slopes, which may be empty, are
-// those of the known mean; drift is what the noise adds to them on the log scale.
-func (p *Posterior) Slopes(ctx context.Context, q Question, column int, known, drift []float64) (Slopes, error) {
+// those of the known mean; noiseSlopes are those of the noise's variance.
+func (p *Posterior) Slopes(ctx context.Context, q Question, column int, known, noiseSlopes []float64) (Slopes, error) {
 	slopes := make([]latent.Gaussian, len(p.Functions))
 	for k, f := range p.Functions {
 		var err error
@@ -59,7 +62,7 @@ func (p *Posterior) Slopes(ctx context.Context, q Question, column int, known, d
 	if err != nil {
 		return out, err
 	}
-	lines := make([][]localLine, len(p.Functions))
+	lines := make([][]predictive.LocalLine, len(p.Functions))
 	for k, f := range p.Functions {
 		lines[k], err = localLines(ctx, f, q.X, column, slopes[k])
 		if err != nil {
@@ -67,40 +70,40 @@ func (p *Posterior) Slopes(ctx context.Context, q Question, column int, known, d
 		}
 	}
 	out.Mean, out.Var = make([]float64, q.X.Len), make([]float64, q.X.Len)
-	here := make([]localLine, len(lines))
+	here := make([]predictive.LocalLine, len(lines))
 	for i := 0; i < q.X.Len && ctx.Err() == nil; i++ {
 		for k := range here {
 			here[k] = lines[k][i]
 		}
-		if len(drift) > 0 {
-			here[0].slope.mean += drift[i]
+		if len(noiseSlopes) > 0 {
+			here[0].NoiseSlope = noiseSlopes[i]
 		}
-		out.Mean[i], out.Var[i] = r.slope(i, here)
+		out.Mean[i], out.Var[i] = r.Slope(i, here)
 	}
 	return out, ctx.Err()
 }
 
 // localLines joins the slopes of f with its values. Their covariance follows from
 // the variance of a sum of the two, in which they are scaled to like sizes.
-func localLines(ctx context.Context, f *latent.Process, x points.Set, column int, slopes latent.Gaussian) ([]localLine, error) {
+func localLines(ctx context.Context, f *latent.Process, x points.Set, column int, slopes latent.Gaussian) ([]predictive.LocalLine, error) {
 	values, err := f.At(ctx, solver.Query{X: x, Detail: solver.Variances, Summand: solver.Whole})
 	if err != nil {
 		return nil, err
 	}
 	scale := math.Sqrt(floats.Sum(slopes.Variance) / floats.Sum(values.Variance))
-	if !(scale > 0 && IsVariance(scale)) {
+	if !(scale > 0 && noise.IsVariance(scale)) {
 		scale = 1
 	}
 	sums, err := f.Slopes(ctx, x, solver.Slope{Column: column, OfSlope: 1, OfValue: scale})
 	if err != nil {
 		return nil, err
 	}
-	lines := make([]localLine, x.Len)
+	lines := make([]predictive.LocalLine, x.Len)
 	for i := range lines {
-		value, slope := normal{values.Mean[i], values.Variance[i]}, normal{slopes.Mean[i], slopes.Variance[i]}
-		covariance := (sums.Variance[i] - slope.variance - scale*scale*value.variance) / (2 * scale)
-		most := math.Sqrt(value.variance * slope.variance) // which rounding might pass
-		lines[i] = localLine{value, slope, max(-most, min(covariance, most))}
+		value, slope := predictive.Gaussian{Mean: values.Mean[i], Variance: values.Variance[i]}, predictive.Gaussian{Mean: slopes.Mean[i], Variance: slopes.Variance[i]}
+		covariance := (sums.Variance[i] - slope.Variance - scale*scale*value.Variance) / (2 * scale)
+		most := math.Sqrt(value.Variance * slope.Variance) // which rounding might pass
+		lines[i] = predictive.LocalLine{Value: value, Slope: slope, Covariance: max(-most, min(covariance, most))}
 	}
 	return lines, nil
 }

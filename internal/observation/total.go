@@ -13,17 +13,16 @@ import (
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/linalg"
 	"example.com/covary/internal/numeric/points"
+	"example.com/covary/internal/observation/likelihood"
+	"example.com/covary/internal/observation/noise"
+	"example.com/covary/internal/observation/predictive"
 	"example.com/covary/internal/solver"
 )
 
-// MostDrawnPoints is how many points of a total are drawn jointly. Of more, each
-// stands for a group.
-const MostDrawnPoints = 400
-
 // GaussianTotal returns the distribution of the sum over the points, as that of one
 // point, if it is Gaussian. Otherwise it returns nil.
-func (p *Posterior) GaussianTotal(ctx context.Context, q Question) (Predictions, error) {
-	if p.Likelihood != nil || p.Scale != Plain || len(q.Exposure) > 0 {
+func (p *Posterior) GaussianTotal(ctx context.Context, q Question) (predictive.Predictions, error) {
+	if _, heavy := p.Likelihood.(likelihood.Student); heavy || !p.Linear() || len(q.Exposure) > 0 {
 		return nil, nil
 	}
 	mean, variance, err := p.Functions[0].Total(ctx, q.X, slices.Repeat([]float64{1}, q.X.Len))
@@ -32,7 +31,7 @@ func (p *Posterior) GaussianTotal(ctx context.Context, q Question) (Predictions,
 	}
 	noise, err := p.NoiseAt(ctx, q.X)
 	observed := variance + floats.Sum(noise) + floats.Sum(q.NoiseVar)
-	return Normals([]float64{mean}, []float64{variance}, []float64{observed}), err
+	return predictive.Normals([]float64{mean}, []float64{variance}, []float64{observed}), err
 }
 
 // group is points of a total whose function is taken to move with that of one of them.
@@ -41,7 +40,8 @@ type group struct {
 	expected float64 // the function's mean there
 	sum      float64 // and over the group
 	scale    float64 // how much more the group's sum moves than the point
-	observe  sumSampler
+	function func(f []float64) float64
+	observe  predictive.SumSampler
 }
 
 // DrawTotals adds count draws of the sum over the points to d, and its exact mean
@@ -51,22 +51,22 @@ type group struct {
 // the skew of the sum, but overstates how the points move together. So the draws
 // are shrunk until the part that is linear in f has its true variance, which a
 // solver gives without any matrix of the points.
-func (p *Posterior) DrawTotals(ctx context.Context, d *Drawn, q Question, weight float64, count int, random *rand.Rand) error {
+func (p *Posterior) DrawTotals(ctx context.Context, d *predictive.Drawn, q Question, weight float64, count int, random *rand.Rand) error {
 	r, err := p.respond(ctx, q)
 	if err != nil {
 		return err
 	}
 	sensitivities := linalg.New(q.X.Len, len(p.Functions))
 	for i := range q.X.Len {
-		r.sensitivities(sensitivities.Row(i), i)
+		r.Sensitivities(sensitivities.Row(i), i)
 	}
 	groups := newGroups(r, sensitivities, q.Class)
 	drawn := make([]int, len(groups))
 	for j, g := range groups {
 		drawn[j] = g.drawn
-		d.mean += weight * g.sum
+		d.Mean += weight * g.sum
 	}
-	if !IsVariance(d.mean * d.mean) {
+	if !noise.IsVariance(d.Mean * d.Mean) {
 		return fmt.Errorf("%w: the total overflows, as the prediction is so uncertain; ask at points nearer the data", fault.ErrData)
 	}
 	if count == 0 {
@@ -83,7 +83,7 @@ func (p *Posterior) DrawTotals(ctx context.Context, d *Drawn, q Question, weight
 	samplers := make([]latent.Sampler, len(joints))
 	for k, joint := range joints {
 		for j, i := range drawn {
-			joint.Mean[j] = r.latentMean(k, i) // which error bars may have moved
+			joint.Mean[j] = r.LatentMean(k, i) // which error bars may have moved
 		}
 		samplers[k], err = joint.Sampler(ctx)
 		if err != nil {
@@ -100,19 +100,19 @@ func (p *Posterior) DrawTotals(ctx context.Context, d *Drawn, q Question, weight
 			for k := range f {
 				f[k] = values.At(k, j)
 			}
-			sum := g.sum + shrink*g.scale*(r.Function(g.drawn, f)-g.expected)
+			sum := g.sum + shrink*g.scale*(g.function(f)-g.expected)
 			function += sum
-			observed += g.observe(sum, random)
+			observed += g.observe(sum, f, random)
 		}
-		d.latent, d.observed = append(d.latent, function), append(d.observed, observed)
+		d.Functions, d.Observations = append(d.Functions, function), append(d.Observations, observed)
 	}
-	d.whole = p.Discrete()
+	d.Whole = p.Discrete()
 	return ctx.Err()
 }
 
 // newGroups cuts the points into runs of about equal sensitivity to latent
 // function k, and draws the middle one of each by that measure.
-func newGroups(r response, sensitivities linalg.Matrix, k int) (groups []group) {
+func newGroups(r predictive.Response, sensitivities linalg.Matrix, k int) (groups []group) {
 	n := sensitivities.Rows
 	cumulative := make([]float64, n+1)
 	for i := range n {
@@ -120,13 +120,13 @@ func newGroups(r response, sensitivities linalg.Matrix, k int) (groups []group) 
 	}
 	for from := 0; from < n; {
 		members := []int{from}
-		for to := from + 1; to < n && n > MostDrawnPoints && cumulative[to]-cumulative[from] <= cumulative[n]/MostDrawnPoints; to++ {
+		for to := from + 1; to < n && n > predictive.MostDrawnPoints && cumulative[to]-cumulative[from] <= cumulative[n]/predictive.MostDrawnPoints; to++ {
 			members = append(members, to)
 		}
-		g := group{drawn: from, scale: 1, observe: r.sumOf(members)}
+		g := group{drawn: from, scale: 1}
 		mass := cumulative[from+len(members)] - cumulative[from]
 		for _, i := range members {
-			g.sum += r.expected(i)
+			g.sum += r.Expected(i)
 			if cumulative[i]-cumulative[from] < mass/2 {
 				g.drawn = i
 			}
@@ -134,7 +134,13 @@ func newGroups(r response, sensitivities linalg.Matrix, k int) (groups []group) 
 		if len(members) > 1 && mass > 0 {
 			g.scale = mass / sensitivities.At(g.drawn, k)
 		}
-		g.expected = r.expected(g.drawn)
+		g.expected, g.observe = r.Expected(g.drawn), r.SumOf(members, g.drawn)
+		g.function = func(f []float64) float64 { return r.Function(g.drawn, f) }
+		if slow, ok := r.(interface {
+			Tabulated(int) func([]float64) float64
+		}); ok {
+			g.function = slow.Tabulated(g.drawn)
+		}
 		groups = append(groups, g)
 		from += len(members)
 	}

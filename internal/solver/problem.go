@@ -66,8 +66,8 @@ type Memory int64
 // Allow refuses a task that needs more numbers than fit, and names the way out.
 func (m Memory) Allow(numbers float64, task, remedy string) error {
 	if need := 8 * numbers; need > float64(m) {
-		return fmt.Errorf("%w: %s needs %s of memory and the limit is %s; %s, or raise the limit (Model.MaxMemory, --max-memory)",
-			fault.ErrTooLarge, task, formatBytes(need), formatBytes(float64(m)), remedy)
+		return fault.Errorf(fault.ErrTooLarge, "%v: %s needs %s of memory and the limit is %s; %s, or raise the limit with %v",
+			fault.ErrTooLarge, task, formatBytes(need), formatBytes(float64(m)), remedy, fault.Use("MaxMemory", ""))
 	}
 	return nil
 }

@@ -1,0 +1,80 @@
+package likelihood
+
+import (
+	"math"
+
+	"example.com/covary/internal/numeric/special"
+	"example.com/covary/internal/numeric/vecmath"
+	"example.com/covary/internal/observation/predictive"
+)
+
+// count is the distribution of a count whose rate is log-normal.
+type count struct {
+	counting Counting
+	logRate  predictive.Gaussian
+}
+
+func (count) Discrete() bool { return true }
+
+func (c count) LogDensity(y float64) float64 {
+	if !predictive.IsCount(y) || math.IsInf(y, 1) {
+		return math.Inf(-1)
+	}
+	_, logMass := matchCount(c.counting, Outcome{y, 1}, c.logRate, &nodes{}, nil)
+	return logMass
+}
+
+func (c count) Z(y float64) float64 { return predictive.ZFromTails(c, y) }
+
+func (c count) Value(z float64) float64 {
+	guess := math.Exp(c.logRate.Mean + z*math.Sqrt(c.logRate.Variance+math.Exp(-max(c.logRate.Mean, 0))))
+	return predictive.LeastCount(c, z, guess)
+}
+
+// Tails uses that a count is at most y if the log rate is below a random threshold,
+// whose density at ln λ is (y + 1)·p(y + 1 given λ). It integrates over the
+// narrower of the two, so that the other's distribution function is smooth.
+func (c count) Tails(y float64) (atMost, above float64) {
+	y = math.Floor(y)
+	switch {
+	case y < 0:
+		return 0, 1
+	case y > 1e300:
+		return 1, 0
+	}
+	sd := math.Sqrt(c.logRate.Variance)
+	_, bend := c.counting.derivatives(y+1, y+1)
+	thresholdSD := min(1/math.Sqrt(bend), 1)
+	if sd < thresholdSD {
+		return c.tailsOverRate(y, sd, thresholdSD)
+	}
+	g, at, centre := newGrid(0.45*min(thresholdSD, 0.8)), &nodes{}, math.Log(y+1)-c.logRate.Mean
+	for edge := 1.0; edge > special.Negligible; {
+		g.next(at)
+		c.counting.changes(y+1, y+1, at)
+		weights := at.logRatio[:]
+		vecmath.Exp(weights, weights, 1)
+		for j, weight := range weights {
+			lower, upper := special.NormalTails((centre + at.offset[j]) / sd)
+			atMost, above = atMost+weight*lower, above+weight*upper
+		}
+		edge = weights[len(weights)-1] + weights[len(weights)-2]
+	}
+	return atMost / (atMost + above), above / (atMost + above)
+}
+
+func (c count) tailsOverRate(y, sd, thresholdSD float64) (atMost, above float64) {
+	step := 0.45
+	if sd < 0.1*thresholdSD {
+		step = 1
+	}
+	special.Outward(func(node int) bool {
+		z := float64(node) * step
+		weight := math.Exp(-z * z / 2)
+		lower, upper := c.counting.tails(y, math.Exp(min(c.logRate.Mean+z*sd, 700)))
+		atMost += weight * lower
+		above += weight * upper
+		return weight > special.Negligible
+	})
+	return atMost / (atMost + above), above / (atMost + above)
+}

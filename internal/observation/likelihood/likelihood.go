@@ -1,0 +1,88 @@
+// Package likelihood holds the distributions of y given f that are not Gaussian. Each says
+// what one row tells of f, and what a belief about f predicts. The loops that put the rows
+// together are in package observation.
+package likelihood
+
+import (
+	"example.com/covary/internal/fault"
+	"example.com/covary/internal/observation/noise"
+	"example.com/covary/internal/observation/predictive"
+	"example.com/covary/kernels"
+)
+
+// Likelihood is a distribution of y given f that is not Gaussian.
+type Likelihood interface {
+	// Name is that of its text form.
+	Name() string
+	Params() []kernels.Param
+
+	With(params []kernels.Param) Likelihood
+	Check() error
+	Predictions(b predictive.Beliefs) predictive.Predictions
+}
+
+// likelihoods lists them all, with the values that their text forms may leave out.
+var likelihoods = []Likelihood{Bernoulli(), Classes(0), NegativeBinomial(5), Poisson(), StudentT(4), Tobit{}}
+
+// Outcome is what was seen in one row.
+type Outcome struct{ Y, Exposure float64 }
+
+// Row is the cavity and the site of each latent function in one row, with room to work in.
+type Row struct {
+	Cavities []predictive.Gaussian
+	Sites    []Site
+	nodes    nodes
+}
+
+// NewRow returns one for so many latent functions.
+func NewRow(functions int) *Row {
+	return &Row{Cavities: make([]predictive.Gaussian, functions), Sites: make([]Site, functions)}
+}
+
+// Discrete is a log-concave likelihood of counts or labels, which expectation
+// propagation can take.
+type Discrete interface {
+	Likelihood
+	// Functions returns the number of latent functions.
+	Functions() int
+	CheckRow(o Outcome, row fault.Row) error
+	// CheckLevel refuses targets that would drive a level with a flat prior to infinity.
+	CheckLevel(y []float64) error
+	// Guess returns roughly what one row says of f.
+	Guess(o Outcome) predictive.Gaussian
+	// Match stores the sites that give cavity × site the mean and variance of
+	// cavity × likelihood. It returns the logarithm of the latter's mass.
+	Match(o Outcome, r *Row) float64
+}
+
+// Shaped is a discrete likelihood with one parameter.
+type Shaped interface {
+	// ByShape returns the derivative of what Match returns.
+	ByShape(o Outcome, r *Row) float64
+}
+
+// plain supplies the methods of a likelihood that has one function and no parameters.
+type plain struct{}
+
+func (plain) Params() []kernels.Param { return nil }
+func (plain) Check() error            { return nil }
+func (plain) Functions() int          { return 1 }
+
+// bounded returns a parameter with the usual bounds, widened to hold its value.
+func bounded(name string, value, low, high float64) kernels.Param {
+	if value > 0 && noise.IsVariance(value) {
+		low, high = min(low, value), max(high, value)
+	}
+	return kernels.Param{Name: name, Value: value, Min: low, Max: high}
+}
+
+// Site is a Gaussian stand-in for one row's likelihood. Its logarithm has the
+// given slope at f = center, and the curvature −precision. Unlike a mean and a
+// variance, that form keeps its digits whether the row says much or nothing.
+type Site struct{ Center, Slope, Precision float64 }
+
+// siteFromDerivatives returns the site for a likelihood whose ln Z has that slope
+// and the curvature −bend, by the cavity's mean.
+func siteFromDerivatives(cavity predictive.Gaussian, slope, bend float64) Site {
+	return Site{Center: cavity.Mean + cavity.Variance*slope, Slope: slope, Precision: bend / (1 - cavity.Variance*bend)}
+}

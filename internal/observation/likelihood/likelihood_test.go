@@ -1,0 +1,110 @@
+package likelihood
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/covary/internal/numeric/special"
+	"example.com/covary/internal/observation/predictive"
+)
+
+// bruteMoments integrates cavity × likelihood on a fine grid around the given centre.
+func bruteMoments(logLikelihood func(f float64) float64, cavity predictive.Gaussian, centre, reach float64) (logMass float64, tilted predictive.Gaussian) {
+	const steps = 20_000
+	step := 2 * reach / steps
+	logAt := func(f float64) float64 {
+		return logLikelihood(f) + distuv.Normal{Mu: cavity.Mean, Sigma: math.Sqrt(cavity.Variance)}.LogProb(f)
+	}
+	var mass, first, second float64
+	peak := logAt(centre)
+	for node := range steps + 1 {
+		offset := -reach + float64(node)*step
+		weight := math.Exp(logAt(centre+offset) - peak)
+		mass, first, second = mass+weight, first+weight*offset, second+weight*offset*offset
+	}
+	first /= mass
+	return peak + math.Log(mass*step), predictive.Gaussian{Mean: centre + first, Variance: second/mass - first*first}
+}
+
+// times returns the moments of cavity × site.
+func (s Site) times(cavity predictive.Gaussian) predictive.Gaussian {
+	variance := 1 / (1/cavity.Variance + s.Precision)
+	return predictive.Gaussian{Mean: cavity.Mean + variance*(s.Slope+s.Precision*(s.Center-cavity.Mean)), Variance: variance}
+}
+
+func TestSitesOfCountsMatchTheMomentsInEveryRegime(t *testing.T) {
+	for _, c := range []Counting{poisson{}, NegativeBinomial(0.3).(negbin), NegativeBinomial(40).(negbin)} {
+		for _, y := range []float64{0, 3, 2e6} {
+			for _, cavity := range []predictive.Gaussian{{Mean: 0, Variance: 1e-6}, {Mean: 1, Variance: 0.5}, {Mean: 0.5, Variance: 0.035}, {Mean: 2, Variance: 0.02}, {Mean: -8, Variance: 300}, {Mean: 14, Variance: 0.01}, {Mean: 25, Variance: 4}} {
+				matched, logMass := matchCount(c, Outcome{y, 2}, cavity, &nodes{}, nil)
+				got := matched.times(cavity)
+				logLikelihood := func(f float64) float64 { return c.logMass(y, 2*math.Exp(f), f+math.Ln2) }
+				wantLog, want := bruteMoments(logLikelihood, cavity, got.Mean, 40*math.Sqrt(got.Variance))
+				name := fmt.Sprint(c, y, cavity)
+				assert.InDelta(t, wantLog, logMass, 1e-7*max(1, math.Abs(wantLog)), name)
+				assert.InDelta(t, want.Mean, got.Mean, 1e-6*math.Sqrt(want.Variance), name)
+				assert.InEpsilon(t, want.Variance, got.Variance, 1e-6, name)
+			}
+		}
+	}
+}
+
+func TestTailsOfACountAreTheSumsOfItsProbabilities(t *testing.T) {
+	for _, c := range []Counting{poisson{}, NegativeBinomial(0.5).(negbin), NegativeBinomial(30).(negbin)} {
+		for _, logRate := range []predictive.Gaussian{{Mean: -2, Variance: 1e-8}, {Mean: 1, Variance: 0.02}, {Mean: 1, Variance: 0.3}, {Mean: 2, Variance: 3}, {Mean: 5, Variance: 0.004}, {Mean: 5, Variance: 0.5}} {
+			d, sum := count{c, logRate}, 0.0
+			for y := 0.0; y <= 200; y++ {
+				sum += math.Exp(d.LogDensity(y))
+				if math.Mod(y, 13) == 0 {
+					atMost, above := d.Tails(y)
+					require.InDelta(t, sum, atMost, 1e-7, "%v at %v", d, y)
+					require.InDelta(t, 1-sum, above, 1e-7)
+				}
+			}
+			for _, z := range []float64{-2, 0, 3} {
+				y := d.Value(z)
+				before, _ := d.Tails(y - 1)
+				upTo, _ := d.Tails(y)
+				assert.True(t, predictive.IsCount(y) && before < special.NormalCDF(z) && upTo >= special.NormalCDF(z), "%v at z = %v", d, z)
+			}
+		}
+	}
+}
+
+func TestTwoClassesAreAProbit(t *testing.T) {
+	for _, pair := range [][]predictive.Gaussian{{{Mean: 0.3, Variance: 0.5}, {Mean: -1, Variance: 2}}, {{Mean: -30, Variance: 1}, {Mean: 20, Variance: 0.01}}, {{Mean: 5, Variance: 400}, {Mean: 0, Variance: 0}}} {
+		spread := 2 + pair[0].Variance + pair[1].Variance
+		z := (pair[0].Mean - pair[1].Mean) / math.Sqrt(spread)
+		want, hazard := special.LogNormalCDF(z)
+		r := &Row{Cavities: pair, Sites: make([]Site, 2)}
+		sites := r.Sites
+		assert.InDelta(t, want, PerClass{count: 2}.Match(Outcome{0, 1}, r), 1e-9*max(1, -want))
+		wantSite := siteFromDerivatives(pair[0], hazard/math.Sqrt(spread), hazard*(z+hazard)/spread)
+		assert.InEpsilon(t, wantSite.Slope, sites[0].Slope, 1e-8)
+		assert.InEpsilon(t, -wantSite.Slope, sites[1].Slope, 1e-8)
+		assert.InEpsilon(t, wantSite.Precision, sites[0].Precision, 1e-7)
+	}
+}
+
+func TestTextFormsReadBack(t *testing.T) {
+	for _, text := range []string{
+		"gaussian", "bernoulli", "classes", "classes(count=3)", "poisson", "negbin(shape=2.5)", "negbin(shape=bounded(2, 1, inf))",
+		"student(freedom=fixed(1))", "student(freedom=bounded(4, 3, 30))",
+	} {
+		l, err := Parse(text)
+		require.NoError(t, err)
+		assert.Equal(t, text, Format(l))
+	}
+	for text, want := range map[string]string{
+		"poison": "poisson", "student(nu=3)": "freedom", "negbin(shape=-1)": "positive", "negbin(0)": "positive", "poisson(2)": "no arguments",
+		"3": "likelihood", "student(rbf)": "positive number",
+	} {
+		_, err := Parse(text)
+		assert.ErrorContains(t, err, want, text)
+	}
+}
