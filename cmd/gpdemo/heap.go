@@ -3,8 +3,20 @@ package main
 import (
 	"runtime/debug"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/cobra"
+
+	"example.com/covary/gp"
 )
+
+// defaultMaxMemory is the library's default, or less in a container that would kill the process first.
+func defaultMaxMemory(container memlimit.Provider) int64 {
+	limit, err := container()
+	if err != nil { // there is none
+		return gp.DefaultMaxMemory
+	}
+	return int64(min(limit/4*3, uint64(gp.DefaultMaxMemory))) // a quarter is left for the data and the runtime
+}
 
 // limitHeap tells the garbage collector of --max-memory. Left alone, it lets
 // garbage pile up to the size of what is in use, which doubles the peak.

@@ -4,6 +4,7 @@ import (
 	"runtime/debug"
 	"testing"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -17,4 +18,10 @@ func TestTheCollectorIsToldOfMaxMemory(t *testing.T) {
 		limitHeap(cmd)
 		assert.Equal(t, want, debug.SetMemoryLimit(-1), flag)
 	}
+}
+
+func TestTheDefaultLimitFitsTheContainer(t *testing.T) {
+	assert.Equal(t, int64(768<<20), defaultMaxMemory(memlimit.Limit(1<<30)))
+	assert.Equal(t, int64(8<<30), defaultMaxMemory(memlimit.Limit(1<<40)))
+	assert.Equal(t, int64(8<<30), defaultMaxMemory(func() (uint64, error) { return 0, memlimit.ErrNoLimit }))
 }

@@ -25,13 +25,15 @@ type onInterrupt struct {
 
 type onInterruptKey struct{}
 
-// interruptible returns a context that Ctrl-C cancels. The process ends soon
+// interruptible returns a context that Ctrl-C, a closed terminal or kill cancels. The process ends soon
 // after, whether or not the work has noticed.
 func interruptible(stderr io.Writer) context.Context {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGTERM)
-	if !signal.Ignored(os.Interrupt) { // as it is for a script's background job
-		signal.Notify(signals, os.Interrupt)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as they are for a script's background job, and under nohup
+			signal.Notify(signals, s)
+		}
 	}
 	var on onInterrupt
 	ctx, cancel := context.WithCancel(context.WithValue(context.Background(), onInterruptKey{}, &on))
@@ -41,7 +43,7 @@ func interruptible(stderr io.Writer) context.Context {
 			if stop == nil {
 				break
 			}
-			fmt.Fprintln(stderr, "\rgpdemo: stopping the search with the best model so far; Ctrl-C again to quit")
+			fmt.Fprintln(stderr, "\rgpdemo: stopping with the results so far; Ctrl-C again to quit")
 			(*stop)()
 		}
 		cancel()

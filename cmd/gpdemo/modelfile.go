@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/cobra"
 
 	"example.com/covary/gp"
@@ -21,7 +22,7 @@ import (
 type byteSize int64
 
 func (b *byteSize) register(cmd *cobra.Command) {
-	*b = byteSize(gp.DefaultMaxMemory)
+	*b = byteSize(defaultMaxMemory(memlimit.FromCgroup))
 	cmd.Flags().Var(b, "max-memory", "refuse a solve or a covariance that needs more than this")
 }
 

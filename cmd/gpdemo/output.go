@@ -2,13 +2,11 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"os"
 	"regexp"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -43,7 +41,7 @@ func checkOutputPaths(cmd *cobra.Command, inputs []string, outputs ...string) er
 	return nil
 }
 
-var dataSuffix = regexp.MustCompile(`(?i)\.(csv|tsv|xlsx)(\.gz)?$`)
+var dataSuffix = regexp.MustCompile(`(?i)\.(csv|tsv|xlsx|parquet)(\.gz)?$`)
 
 func isModelOutput(cmd *cobra.Command, path string) bool {
 	flag := cmd.Flags().Lookup("output")
@@ -80,7 +78,7 @@ func printJSON(cmd *cobra.Command, object any) error {
 // unlessUnread drops the error of a write to standard output whose reader has
 // stopped, as head does. That is the reader's choice, and no failure.
 func unlessUnread(err error) error {
-	if errors.Is(err, syscall.EPIPE) {
+	if outfile.IsClosedPipe(err) {
 		return nil
 	}
 	return err

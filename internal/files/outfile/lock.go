@@ -25,10 +25,15 @@ func Lock(ctx context.Context, path string, waiting func()) (unlock func(), err 
 	const longestName, retry = 200, 20 * time.Millisecond
 	dir, name := filepath.Split(target)
 	name = strings.ToValidUTF8(name[:min(len(name), longestName)], "")
-	lock := flock.New(dir+"."+name+".lock", flock.SetPermissions(0o666))
+	// NFSv4 grants an exclusive lock only on a file that is open for writing.
+	lock := flock.New(dir+"."+name+".lock", flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
 	waiting = sync.OnceFunc(waiting)
 	for {
 		locked, err := lock.TryLock()
+		if errors.Is(err, os.ErrPermission) { // another user made the lock's file, so we may only read it
+			lock = flock.New(lock.Path(), flock.SetPermissions(0o666))
+			locked, err = lock.TryLock()
+		}
 		switch {
 		case errors.Is(err, errors.ErrUnsupported), errors.Is(err, syscall.ENOLCK): // as on some network drives
 			_ = os.Remove(lock.Path())

@@ -12,7 +12,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Check returns why path cannot be written, so that a caller can say so before
@@ -21,7 +22,7 @@ func Check(path string) error {
 	target, old, err := resolve(path)
 	if err == nil && !isStream(path, old) {
 		var f *os.File
-		f, err = createBeside(target)
+		f, err = createBeside(target, old)
 		if err == nil {
 			err = errors.Join(f.Close(), os.Remove(f.Name()))
 		}
@@ -31,7 +32,7 @@ func Check(path string) error {
 
 // Write replaces the file at path by what write produces. After a failure or
 // cancellation the old file is as it was. Links are followed, the owner and the
-// permissions are kept, and devices and pipes are written in place.
+// rights are kept, and devices and pipes are written in place.
 func Write(ctx context.Context, path string, write func(io.Writer) error) error {
 	target, old, err := resolve(path)
 	if err != nil {
@@ -48,40 +49,43 @@ func Write(ctx context.Context, path string, write func(io.Writer) error) error 
 }
 
 func replace(ctx context.Context, target string, old fs.FileInfo, write func(io.Writer) error) error {
-	f, err := createBeside(target)
+	f, err := createBeside(target, old)
 	if err != nil {
 		return err
 	}
-	sameOwner := old == nil || keepOwner(f, old)
-	if old != nil {
-		_ = f.Chmod(old.Mode().Perm()) // some file systems have no permissions
-	}
+	sameAccess := old == nil || keepAccess(f, target, old)
 	err = fill(ctx, f, write)
 	if err == nil {
 		err = f.Sync()
 	}
-	err = cmp.Or(err, f.Close(), ctx.Err())
-	if err == nil && !sameOwner {
+	if err = cmp.Or(err, f.Close(), ctx.Err()); err != nil {
+		_ = os.Remove(f.Name())
+		return err
+	}
+	if !sameAccess || rename(f.Name(), target) != nil {
 		return copyOver(target, f.Name())
 	}
-	if err == nil {
-		err = os.Rename(f.Name(), target)
+	// The rename survives a power cut only once the folder is synced. Not every system can do that.
+	if folder, err := os.Open(filepath.Dir(target)); err == nil {
+		_ = folder.Sync()
+		_ = folder.Close()
 	}
-	if err != nil {
-		_ = os.Remove(f.Name())
-	}
-	return err
+	return nil
 }
 
+// rename waits a little on Windows, where a reader of the target makes it fail. Tests replace it.
+var rename = robustio.Rename
+
 // copyOver moves the content of whole into target, which is the only way to keep
-// another user as its owner. The file whole stays until the copy is complete.
+// another user as its owner, or to write a file that is mounted into a container.
+// The file whole stays until the copy is complete.
 func copyOver(target, whole string) error {
 	from, err := os.Open(whole)
 	if err != nil {
 		return err
 	}
 	defer from.Close()
-	to, err := os.OpenFile(target, os.O_WRONLY|os.O_TRUNC, 0)
+	to, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
 	if err == nil {
 		_, err = io.Copy(to, from)
 		err = cmp.Or(err, to.Sync(), to.Close())
@@ -114,61 +118,14 @@ func (c cancellable) Write(p []byte) (int, error) {
 	return c.w.Write(p)
 }
 
-// resolve follows links, and describes the file that is there, if any.
-func resolve(path string) (target string, old fs.FileInfo, err error) {
-	old, err = os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		target, err = followDangling(path)
-		return target, nil, err
-	case err != nil:
-		return "", nil, err
-	case old.IsDir():
-		return "", nil, errors.New("it is a folder: name a file in it")
-	case isStream(path, old):
-		return path, old, nil
-	case old.Mode().Perm()&0o200 == 0, !mayWrite(path):
-		return "", nil, errors.New("it is read-only: choose another name")
+// createBeside makes a temporary file. If it is to replace one, it is private until it has that one's rights.
+func createBeside(target string, old fs.FileInfo) (*os.File, error) {
+	mode := fs.FileMode(0o666)
+	if old != nil {
+		mode = 0o600
 	}
-	target, err = filepath.EvalSymlinks(path)
-	return target, old, err
-}
-
-func mayWrite(path string) bool {
-	f, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err == nil {
-		_ = f.Close()
-	}
-	return !errors.Is(err, fs.ErrPermission)
-}
-
-// followDangling returns where a file that is not there would be made. A loop of
-// links never gets here, since Stat reports it.
-func followDangling(path string) (string, error) {
-	dir, name := filepath.Split(path)
-	realDir, err := filepath.EvalSymlinks(cmp.Or(dir, "."))
-	if err != nil {
-		return "", fmt.Errorf("the folder %s does not exist", filepath.Clean(dir))
-	}
-	path = filepath.Join(realDir, name)
-	next, _ := os.Readlink(path) // empty unless it is a link
-	switch {
-	case next == "":
-		return path, nil
-	case filepath.IsAbs(next):
-		return followDangling(next)
-	}
-	return followDangling(realDir + string(filepath.Separator) + next) // Join would resolve .. before links
-}
-
-// isStream also holds for standard output that is redirected to a file.
-func isStream(path string, info fs.FileInfo) bool {
-	return info != nil && (!info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/"))
-}
-
-func createBeside(target string) (*os.File, error) {
 	name := filepath.Join(filepath.Dir(target), ".covary-"+rand.Text()[:10]+".tmp")
-	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 }
 
 // explain words an error in terms of path, not of the temporary file.
@@ -185,21 +142,4 @@ func withoutPath(err error) error {
 		return onFile.Err
 	}
 	return err
-}
-
-// Same reports whether two paths lead to one regular file, now or once written.
-func Same(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if !errors.Is(errA, fs.ErrNotExist) || !errors.Is(errB, fs.ErrNotExist) {
-		return errA == nil && errB == nil && os.SameFile(infoA, infoB) && infoA.Mode().IsRegular()
-	}
-	a, errA = followDangling(a)
-	b, errB = followDangling(b)
-	if errA != nil || errB != nil {
-		return false
-	}
-	dirA, errA := os.Stat(filepath.Dir(a))
-	dirB, errB := os.Stat(filepath.Dir(b))
-	return errA == nil && errB == nil && os.SameFile(dirA, dirB) && filepath.Base(a) == filepath.Base(b)
 }

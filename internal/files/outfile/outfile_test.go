@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -116,4 +117,13 @@ func TestLockLetsOneInAtATime(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	_, err = Lock(ctx, path, cancel)
 	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func TestAFileThatCannotBeRenamedOverIsWrittenInPlace(t *testing.T) {
+	defer func(old func(string, string) error) { rename = old }(rename)
+	rename = func(string, string) error { return syscall.EBUSY }
+	path := filepath.Join(t.TempDir(), "mounted")
+	require.NoError(t, os.WriteFile(path, []byte("old and long"), 0o600))
+	require.NoError(t, Write(t.Context(), path, writing("new", nil)))
+	assertOnly(t, path, "new")
 }

@@ -7,6 +7,7 @@ package parallel
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 )
@@ -33,7 +34,7 @@ func Workers(ctx context.Context, tasks int) int {
 	if n, ok := ctx.Value(workersKey{}).(int); ok {
 		return min(tasks, max(n, 1))
 	}
-	return min(tasks, Cores())
+	return min(tasks, runtime.GOMAXPROCS(0), runtime.NumCPU()) // the default GOMAXPROCS heeds a container's quota
 }
 
 // For calls task once for each i in [0, tasks), handing them out in order.
