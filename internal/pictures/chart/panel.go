@@ -45,7 +45,7 @@ func (p *Panel) drawIn(c draw.Canvas) {
 // Key adds an entry to the legend.
 func (p *Panel) Key(label string, swatch plot.Thumbnailer) {
 	if label != "" {
-		p.entries = append(p.entries, entry{label, swatch})
+		p.entries = append(p.entries, entry{Fit(label, 12, 400), swatch})
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -57,7 +58,7 @@ func (s Sheet) Write(w io.Writer, format string) error {
 	default:
 		return fmt.Errorf("unknown picture format %q; choose png, svg or pdf", format)
 	}
-	s.draw(draw.New(canvas))
+	s.draw(draw.New(harmless{canvas}))
 	_, err := canvas.WriteTo(w)
 	return err
 }
@@ -125,4 +126,11 @@ func Fit(words string, size, width vg.Length) string {
 		words = safetext.Shorten(words, limit)
 	}
 	return words
+}
+
+// harmless spells out control characters, which XML forbids, in whatever text reaches the canvas.
+type harmless struct{ vg.CanvasWriterTo }
+
+func (c harmless) FillString(face font.Face, at vg.Point, text string) {
+	c.CanvasWriterTo.FillString(face, at, safetext.Line(text))
 }
