@@ -55,6 +55,9 @@ func (f *Frame) Find(lists ...string) (columns []*Column, err error) {
 
 // NoColumn returns the error for a name that the frame lacks, which lists those that it has.
 func (f *Frame) NoColumn(name string) error {
+	if f.file != nil && f.file.BadCellUnder(name) != nil {
+		return f.file.BadCellUnder(name)
+	}
 	err := fault.Errorf(gp.ErrData, "%s has no column %s: its columns are %s", f.Source(), safetext.Quote(name), safetext.QuoteAll(Names(f.columns)))
 	if notes := f.Notes(); len(notes) > 0 {
 		return fault.Errorf(gp.ErrData, "%w (%v; %v says where the table starts)", err, notes[0], fault.Use("Skip", ""))

@@ -17,6 +17,9 @@ import (
 type Options struct {
 	// Source is what messages call the data. The default is the file's name.
 	Source string
+	// Encoding is that of a text file, by its WHATWG name, such as "windows-1251". The default is
+	// UTF-8, with Windows-1252 for any line that is not.
+	Encoding string
 	// Sheet is that of a workbook, by name or by position from 1. The default is the first with a table.
 	Sheet string
 	// Skip is how many lines lie above the table.
@@ -39,7 +42,7 @@ type Options struct {
 	Lean bool
 }
 
-// Read reads a table of text, such as CSV, or a workbook; either may be gzipped.
+// Read reads a table of text, such as CSV, a workbook or a Parquet file; each may be gzipped.
 // The content decides the format.
 func Read(ctx context.Context, r io.Reader, o *Options) (*Frame, error) {
 	o = cmp.Or(o, &Options{})
@@ -54,7 +57,7 @@ func Read(ctx context.Context, r io.Reader, o *Options) (*Frame, error) {
 		source = file.Name()
 	}
 	t, err := table.Read(ctx, r, cmp.Or(o.Source, source), table.Options{
-		Sheet: o.Sheet, Skip: o.Skip, Header: o.Header, Delimiter: o.Delimiter, Decimal: o.Decimal, DateOrder: dates.Order(o.DateOrder),
+		Encoding: o.Encoding, Sheet: o.Sheet, Skip: o.Skip, Header: o.Header, Delimiter: o.Delimiter, Decimal: o.Decimal, DateOrder: dates.Order(o.DateOrder),
 		Missing: slices.Clone(o.Missing), Weeks: o.Weeks, Zone: o.TimeZone, KeepText: !o.Lean,
 	})
 	if err != nil {

@@ -15,16 +15,17 @@ import (
 
 // fileFlags settle how a table is read.
 type fileFlags struct {
-	sheet, header, delimiter, decimal, dateOrder string
-	skip                                         int
-	missing                                      []string
-	weeks                                        bool
-	keepWords                                    bool // set by a command that may take text for categories
-	timeZone                                     zoneFlag
+	encoding, sheet, header, delimiter, decimal, dateOrder string
+	skip                                                   int
+	missing                                                []string
+	weeks                                                  bool
+	keepWords                                              bool // set by a command that may take text for categories
+	timeZone                                               zoneFlag
 }
 
 func (f *fileFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
+	flags.StringVar(&f.encoding, "encoding", "", "the `NAME` of a text file's encoding, such as windows-1251 or shift_jis (default: UTF-8)")
 	flags.StringVar(&f.sheet, "sheet", "", "the workbook's sheet, by `NAME` or position (default: the first with a table)")
 	flags.IntVar(&f.skip, "skip", 0, "the table starts after `N` lines (default: found from the file)")
 	choiceFlag(cmd, &f.header, "header", "whether the table starts with column names", "yes", "no")
@@ -39,6 +40,7 @@ func (f *fileFlags) register(cmd *cobra.Command) {
 
 func (f *fileFlags) options(cmd *cobra.Command) (table.Options, error) {
 	o := table.Options{
+		Encoding:  f.encoding,
 		Sheet:     f.sheet,
 		Missing:   f.missing,
 		Weeks:     f.weeks,
@@ -94,7 +96,7 @@ func (f *fileFlags) frame(cmd *cobra.Command, path string, lean bool) (*frame.Fr
 	if err != nil {
 		return nil, err
 	}
-	o := &frame.Options{Sheet: t.Sheet, Skip: t.Skip, Header: t.Header, Delimiter: t.Delimiter, Decimal: t.Decimal,
+	o := &frame.Options{Encoding: t.Encoding, Sheet: t.Sheet, Skip: t.Skip, Header: t.Header, Delimiter: t.Delimiter, Decimal: t.Decimal,
 		DateOrder: f.dateOrder, Missing: t.Missing, Weeks: t.Weeks, TimeZone: t.Zone, Lean: lean}
 	if path == "-" {
 		o.Source = "standard input"

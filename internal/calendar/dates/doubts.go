@@ -1,7 +1,10 @@
 package dates
 
 import (
+	"errors"
 	"math"
+
+	"example.com/covary/internal/fault"
 )
 
 // Doubts follows a column's dates from row to row, to see whether they make more
@@ -34,19 +37,19 @@ func (d *Doubts) Add(v Reading, days float64) {
 	d.last, d.lastYearFirst = days, v.YearFirst
 }
 
-// AskOrder is the problem of a date whose year may come first.
-const AskOrder = "may start with the day, the month or the year: say which with --date-order dmy, mdy or ymd"
+// ErrOrder is the problem of a date whose year may come first.
+var ErrOrder = fault.Errorf(fault.ErrData, "may start with the day, the month or the year: say which with %v, mdy or ymd", fault.Use("DateOrder", "dmy"))
 
-// Problem says what is doubtful about a column with that many dates, or returns "".
-func (d *Doubts) Problem(total int) string {
+// Problem says what is doubtful about a column with that many dates, or returns nil.
+func (d *Doubts) Problem(total int) error {
 	switch {
 	case d.count < total || d.steps == 0:
 	case d.doubt == MayStartWithYear && d.pathYearFirst < d.path:
-		return AskOrder
+		return ErrOrder
 	case d.doubt == MayLackYear && 3*d.inSameMonth >= d.steps:
-		return "may end with a day or a year: write the column with four-digit years, as in 2024-01-29 or Jan 2029"
+		return errors.New("may end with a day or a year: write the column with four-digit years, as in 2024-01-29 or Jan 2029")
 	case d.doubt == MaySpanYears:
-		return "may be a month or a span of two years: write the column as single years (2008) or as full dates (2008-09-01)"
+		return errors.New("may be a month or a span of two years: write the column as single years (2008) or as full dates (2008-09-01)")
 	}
-	return ""
+	return nil
 }

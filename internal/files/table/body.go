@@ -2,11 +2,10 @@ package table
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
-	"strings"
 
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
 )
 
@@ -26,12 +25,12 @@ type builder struct {
 	pending    []record        // a footer, unless more rows follow
 	titles     map[string]bool // the text above the data
 	headerLine int             // of what is a second table's header, if more rows follow
-	remarks    passed          // words after the last column
-	within     passed          // comments and repeated headers among the rows
-	totals     passed
-	hashed     passed // rows that start with #
-	hashWidth  int    // the width of such rows, or 0 if they are comments
-	group, all sums   // of the rows since the last total, and since the start
+	remarks    lineSet         // words after the last column
+	within     lineSet         // comments and repeated headers among the rows
+	totals     lineSet
+	hashed     lineSet // rows that start with #
+	hashWidth  int     // the width of such rows, or 0 if they are comments
+	group, all sums    // of the rows since the last total, and since the start
 }
 
 func build(next records, f form) (*Table, error) {
@@ -43,6 +42,9 @@ func build(next records, f form) (*Table, error) {
 	l, err := p.layout()
 	if err != nil {
 		return nil, err
+	}
+	if p.startsWithTotal(l.dataAt) {
+		l.dataAt++
 	}
 	b := newBuilder(p, l)
 	for held := sample[l.dataAt:]; err == nil; {
@@ -61,15 +63,15 @@ func build(next records, f form) (*Table, error) {
 }
 
 func newBuilder(p *profile, l layout) *builder {
-	t := &Table{form: p.form, Missing: p.Missing, Named: l.header != nil}
+	t := &Table{form: p.form, Missing: p.Missing, Named: l.header != nil, above: slices.DeleteFunc(slices.Clone(p.sample[:l.dataAt]), record.blank)}
 	for j := range max(len(p.kinds), record{fields: l.header}.filled()) {
 		c := &Column{table: t}
 		if j < len(l.header) {
-			c.Name = strings.Join(strings.Fields(l.header[j]), " ")
+			c.Name = tidyName(l.header[j])
 		}
 		t.Columns = append(t.Columns, c)
 	}
-	var above passed
+	var above lineSet
 	titles := map[string]bool{}
 	for i, r := range p.sample[:l.dataAt] {
 		if i != l.headerAt && !r.blank() {
@@ -79,7 +81,7 @@ func newBuilder(p *profile, l layout) *builder {
 	}
 	above.note(t, "above the data")
 	if first := p.sample[min(l.dataAt, len(p.sample)-1)]; !t.Named && p.Header == nil && numbersColumns(first.fields) {
-		t.note("read line %d as data; if it names the columns, use --header yes", first.line)
+		t.note("read line %d as data; if it names the columns, use %v", first.line, fault.Use("Header", "yes"))
 	}
 	if l.rowNames {
 		t.note("line %d has one name too few, so took the first column for R's row names", p.sample[l.headerAt].line)
@@ -140,22 +142,21 @@ func (b *builder) take(r record) error {
 }
 
 func (b *builder) parseFields(r record) {
-	b.cells, b.cellKinds = b.cells[:0], b.cellKinds[:0]
-	for _, field := range r.fields {
-		b.cells = append(b.cells, b.parse(field))
-		b.cellKinds = append(b.cellKinds, b.cells[len(b.cells)-1].kind)
+	b.cells, b.cellKinds = b.parseAll(r.fields, b.cells[:0]), b.cellKinds[:0]
+	for j := range b.cells {
+		b.cellKinds = append(b.cellKinds, b.cells[j].kind)
 	}
 }
 
 func (b *builder) addRow(r record) error {
-	if b.passesAsTotal(r) {
+	if b.skipsAsTotal(r) {
 		return nil
 	}
 	t := b.table
-	for b.sheet && r.filled() > len(t.Columns) {
+	for b.typed && r.filled() > len(t.Columns) {
 		c := &Column{table: t}
-		for row := range t.Rows {
-			c.add(row, "", &cell{})
+		for range t.Rows {
+			c.addText("")
 		}
 		t.Columns = append(t.Columns, c)
 	}
@@ -163,14 +164,14 @@ func (b *builder) addRow(r record) error {
 		return err
 	}
 	if (t.Rows+1)*len(t.Columns) > MaxCells {
-		return tooLarge("the table has more than the limit of %d cells: keep only the rows and columns that you need", MaxCells)
+		return errTooManyCells
 	}
 	b.joinClocks(r)
 	for j, c := range t.Columns {
 		if j < len(r.fields) {
-			c.add(t.Rows, r.fields[j], &b.cells[j])
+			c.add(r.fields[j], &b.cells[j])
 		} else {
-			c.add(t.Rows, "", &cell{})
+			c.addText("")
 		}
 	}
 	t.jumps.add(t.Rows, r.line)
@@ -186,12 +187,12 @@ func (b *builder) finish() (*Table, error) {
 	b.within.note(t, "among the rows")
 	b.totals.note(t, "as totals")
 	if b.remarks.count > 0 {
-		t.note("passed over a remark at the end of %s: %s", &b.remarks, safetext.Quote(b.remarks.first))
+		t.note("skipped a remark at the end of %s: %s", &b.remarks, safetext.Quote(b.remarks.first))
 	}
 	if b.hashed.count > 0 {
 		t.note("read %s as data; a comment there needs a space after the #", &b.hashed)
 	}
-	var below passed
+	var below lineSet
 	for _, r := range b.pending {
 		below.add(r)
 	}
@@ -200,6 +201,9 @@ func (b *builder) finish() (*Table, error) {
 	for _, j := range b.clocks {
 		t.Columns[j+1].clockOf = t.Columns[j]
 	}
+	for j, c := range t.Columns {
+		c.hidden = b.isHidden != nil && b.isHidden(j)
+	}
 	isMargin := func(c *Column) bool { return c.Name == "" && c.blanks == t.Rows }
 	for len(t.Columns) > 1 && isMargin(t.Columns[len(t.Columns)-1]) {
 		t.Columns = t.Columns[:len(t.Columns)-1]
@@ -207,11 +211,6 @@ func (b *builder) finish() (*Table, error) {
 	for len(t.Columns) > 1 && isMargin(t.Columns[0]) {
 		t.Columns = t.Columns[1:]
 	}
-	for j, c := range t.Columns {
-		if c.position = j + 1; c.Name == "" {
-			c.Name = fmt.Sprintf("column%d", c.position)
-		}
-	}
-	b.settle(t)
+	t.settle()
 	return t, nil
 }

@@ -28,7 +28,7 @@ func (k Kind) String() string { return [...]string{"empty", "number", "date", "t
 
 func (k Kind) isValue() bool { return k == Number || k == Date }
 
-// Numbers and dates each have two rival notations: the decimal point (0) and the
+// Numbers and dates each have two notations: the decimal point (0) and the
 // decimal comma (1), and day first (0) and month first (1).
 const decimalComma = 1
 
@@ -54,8 +54,9 @@ var sheetWords = map[string]float64{"FALSE": 0, "TRUE": 1, xlsx.Uncalculated: 0}
 // form is everything that decides how fields are read.
 type form struct {
 	Options
-	sheet bool // the fields come from a workbook, where 1.234 is never a thousand
-	epoch dates.Epoch
+	typed    bool // the fields come from a workbook or Parquet, where 1.234 is never a thousand
+	epoch    dates.Epoch
+	isHidden func(column int) bool // nil but in a workbook
 }
 
 func (f *form) spaced() bool { return f.Delimiter == spaces || f.Delimiter == wideSpaces }
@@ -64,13 +65,13 @@ func (f *form) parseUnmarked(field string) cell {
 	if c, ok := f.plainNumber(field); ok {
 		return c
 	}
-	if f.sheet && strings.HasSuffix(field, "%") {
+	if f.typed && strings.HasSuffix(field, "%") {
 		if c, ok := f.plainNumber(field[:len(field)-1]); ok {
 			c.unit = "%"
 			return c
 		}
 	}
-	if v, ok := sheetWords[field]; ok && f.sheet {
+	if v, ok := sheetWords[field]; ok && f.typed {
 		return cell{kind: Number, readings: [2]float64{v, v}}
 	}
 	if len(field) > 100 {
@@ -89,7 +90,7 @@ func (f *form) parseUnmarked(field string) cell {
 	if r, ok := dates.Parse(field, f.DateOrder); ok {
 		return cell{kind: Date, readings: [2]float64{r.DayFirst, r.MonthFirst}, date: r}
 	}
-	if c := f.dressedNumber(field); !math.IsNaN(c.value()) {
+	if c := f.formattedNumber(field); !math.IsNaN(c.value()) {
 		return c
 	}
 	return cell{kind: Text}
@@ -120,15 +121,6 @@ func LooksMangled(field string) bool {
 	rest := strings.TrimLeft(field, "+-.<>~= ")
 	return rest != "" && (isDigit(rest[0]) || startsWithSheetError(rest) ||
 		strings.EqualFold(rest, "inf") || strings.EqualFold(rest, "infinity"))
-}
-
-// looksMeasured reports whether a text field is a number and a unit, such as 5 mg.
-func looksMeasured(field string) bool {
-	const longestUnit = 16
-	number := strings.TrimLeft(field, "+-−.<>~ ")
-	unit := strings.TrimLeft(number, "0123456789.,' ")
-	first, _ := utf8.DecodeRuneInString(unit)
-	return unit != "" && isDigit(number[0]) && len(unit) <= longestUnit && (unicode.IsLetter(first) || unicode.IsSymbol(first))
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }

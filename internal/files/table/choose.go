@@ -174,9 +174,8 @@ func (t *Table) defaultInputs(c *Choice) {
 			continue
 		}
 		c.LeftOut = append(c.LeftOut, LeftOut{column.Name, reasons[j]})
-		if column.Kind == Text && column.clockOf == nil && 2*column.measured.count > column.kinds[Text].count {
-			c.Warnings = append(c.Warnings, fmt.Sprintf("%s: %s is left out as text, but %s looks like a number with a unit: to use it, keep only the numbers",
-				t.Source, column.label(), safetext.Quote(column.measured.text)))
+		if column.Kind == Text && column.unitsWarning().Message != "" {
+			c.Warnings = append(c.Warnings, column.unitsWarning().Message)
 		}
 	}
 }

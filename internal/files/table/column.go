@@ -23,21 +23,21 @@ type Column struct {
 	Calendar  dates.Calendar
 	ClockNote fault.Warning
 
-	table    *Table
-	position int // from 1
-	values   chunks[float64]
-	rivals   chunks[rival]
-	offsets  chunks[dates.Offset] // up to the last row that has one
-	text     chunks[string]
-	fault    error
-	clockOf  *Column // the column of dates to which this one adds the time of day
+	table          *Table
+	position       int // from 1
+	values         chunks[float64]
+	secondReadings chunks[secondReading]
+	offsets        chunks[dates.Offset] // up to the last row that has one
+	text           chunks[string]
+	fault          error
+	hidden         bool    // in its workbook
+	clockOf        *Column // the column of dates to which this one adds the time of day
 
 	blanks, weeks           int
 	kinds                   [Text + 1]example
 	only                    [2]example // cells that make sense in only that notation
 	ambiguous               example    // cells that the notations read differently
 	needsOrder              example
-	measured                example // text that is a number and a unit
 	uncalculated, footnoted example
 	truths, markers         int // the cells that are TRUE or FALSE, and those that equal the first text
 	doubts                  dates.Doubts
@@ -49,8 +49,8 @@ type Column struct {
 	unlikeUnit example
 }
 
-// rival is an ambiguous cell's value in the second notation.
-type rival struct {
+// secondReading is an ambiguous cell's value in the second notation.
+type secondReading struct {
 	row   int
 	value float64
 }
@@ -67,7 +67,15 @@ func (e *example) add(row int, text string) {
 	}
 }
 
-func (c *Column) add(row int, field string, v *cell) {
+// addText appends a cell that is not yet parsed.
+func (c *Column) addText(field string) {
+	field = strings.TrimSpace(field)
+	parsed := c.table.form.parse(field)
+	c.add(field, &parsed)
+}
+
+func (c *Column) add(field string, v *cell) {
+	row := c.Len()
 	if c.table.form.KeepText || v.kind == Text || c.kinds[Text].count > 0 {
 		for c.text.n < row {
 			c.text.add(c.Text(c.text.n))
@@ -78,9 +86,6 @@ func (c *Column) add(row int, field string, v *cell) {
 		c.blanks++
 	}
 	c.kinds[v.kind].add(row, field)
-	if v.kind == Text && looksMeasured(field) {
-		c.measured.add(row, field)
-	}
 	switch {
 	case v.kind == Text && field == c.kinds[Text].text:
 		c.markers++
@@ -112,7 +117,7 @@ func (c *Column) addValue(row int, field string, v *cell) {
 	default:
 		c.ambiguous.add(row, field)
 		if c.only[0].count == 0 {
-			c.rivals.add(rival{row, second})
+			c.secondReadings.add(secondReading{row, second})
 		}
 	}
 	c.values.add(value)
@@ -201,16 +206,18 @@ func (c *Column) IsGap(word string) bool {
 
 // Aside says why the column should be used only if it is named, or returns "".
 func (c *Column) Aside() string {
-	if c.clockOf != nil {
+	switch {
+	case c.hidden:
+		return "hidden"
+	case c.clockOf != nil:
 		return "joined to its date"
-	}
-	if c.truths > 0 && c.position > 2 && !slices.ContainsFunc(c.table.Columns[c.position:], (*Column).isData) {
+	case c.truths > 0 && c.position > 2 && !slices.ContainsFunc(c.table.Columns[c.position:], (*Column).isData):
 		return "TRUE and FALSE after the data"
 	}
 	return ""
 }
 
-func (c *Column) isData() bool { return c.Kind.isValue() && c.truths == 0 }
+func (c *Column) isData() bool { return c.Kind.isValue() && c.truths == 0 && !c.hidden }
 
 // Warnings returns the doubts about the values of an input or a target, or about text that is left out.
 func (c *Column) Warnings(asInput bool) (warnings []fault.Warning) {
@@ -220,9 +227,8 @@ func (c *Column) Warnings(asInput bool) (warnings []fault.Warning) {
 	if asInput {
 		warnings = append(warnings, c.numberedDatesWarning())
 	}
-	if c.Kind == Text && c.clockOf == nil && 2*c.measured.count > c.kinds[Text].count {
-		warnings = append(warnings, fault.Warn(fault.Reading, "%s: %s is left out as text, but %s looks like a number with a unit: to use it, keep only the numbers",
-			c.table.Source, c.label(), safetext.Quote(c.measured.text)))
+	if c.Kind == Text {
+		warnings = append(warnings, c.unitsWarning())
 	}
 	return slices.DeleteFunc(warnings, func(w fault.Warning) bool { return w.Message == "" })
 }

@@ -18,7 +18,7 @@ func (b *builder) mayBeFooter(r record) bool {
 	setApart := b.afterBlank || len(b.pending) > 0
 	switch {
 	case first < len(b.kinds) && !b.kinds[first].isValue(): // a row starts with text here too
-		return isSummaryLabel(label, setApart) || t.values+t.mangled == 0 && (setApart || t.absent > 0 && !b.sheet || startsFooter(label))
+		return isSummaryLabel(label, setApart) || t.values+t.malformed == 0 && (setApart || t.absent > 0 && !b.typed || startsFooter(label))
 	case startsFooter(label), isSummaryLabel(label, true):
 		return true
 	case LooksMangled(label):
@@ -35,7 +35,7 @@ func (b *builder) mayBeFooter(r record) bool {
 // isHeader reports whether the parsed record has several names, and nothing else.
 func (b *builder) isHeader(r record) bool {
 	t := tallyOf(r.fields, b.cellKinds, b.kinds)
-	return r.filled() >= 2 && !hasValue(b.cellKinds) && t.words > 0 && t.mangled == 0
+	return r.filled() >= 2 && !hasValue(b.cellKinds) && t.words > 0 && t.malformed == 0
 }
 
 // checkWidth refuses a row whose fields may have slipped into the wrong columns.
@@ -48,7 +48,7 @@ func (b *builder) checkWidth(r record) error {
 	case r.filled() > width:
 		return badData("line %d (%s) has %d fields where the table has %d: quote values that contain the separator, such as decimal commas",
 			r.line, safetext.Quote(r.text()), r.filled(), width)
-	case !b.sheet && len(r.fields) < len(b.kinds) && hasValue(b.kinds[len(r.fields):]):
+	case !b.typed && len(r.fields) < len(b.kinds) && hasValue(b.kinds[len(r.fields):]):
 		return badData("line %d (%s) has only %d of the table's %d fields: write NA for a missing value, or remove the line",
 			r.line, safetext.Quote(r.text()), len(r.fields), width)
 	}

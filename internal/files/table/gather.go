@@ -26,7 +26,7 @@ func (v *Values) Line(i int) int { return v.jumps.line(int(v.Rows[i])) }
 func (t *Table) Gather(c *Choice) (*Values, error) {
 	used := c.Used()
 	v := &Values{Rows: make([]int32, 0, t.Rows), jumps: t.jumps}
-	var skipped passed
+	var skipped lineSet
 	for row := range t.Rows {
 		if slices.ContainsFunc(used, func(c *Column) bool { return math.IsNaN(c.Value(row)) }) {
 			skipped.addLine(t.Line(row))

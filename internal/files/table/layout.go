@@ -1,10 +1,12 @@
 package table
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
 )
 
@@ -17,7 +19,7 @@ type layout struct {
 	dataAt   int
 }
 
-var errNoRows = badData("there are no rows of numbers or dates: check that it is the right file, or name its separator with --delimiter")
+var errNoRows = badData("there are no rows of numbers or dates: check that it is the right file, or name its separator with %v", fault.Use("Delimiter", ""))
 
 func (p *profile) layout() (layout, error) {
 	top := slices.IndexFunc(p.sample, func(r record) bool { return r.filled() > 0 })
@@ -44,20 +46,20 @@ func (p *profile) layout() (layout, error) {
 		return p.withoutHeader(l)
 	}
 	l.header = p.sample[l.headerAt].fields
-	if len(l.header) < p.used() && !p.sheet && !p.hasRowNames(l.headerAt, l.dataAt) {
+	if len(l.header) < p.used() && !p.typed && !p.hasRowNames(l.headerAt, l.dataAt) {
 		return l, p.narrowHeader(l.headerAt)
-	} else if len(l.header) < p.used() && !p.sheet {
+	} else if len(l.header) < p.used() && !p.typed {
 		l.header, l.guessed, l.rowNames = append([]string{""}, l.header...), true, true
 	}
 	return l, nil
 }
 
 // firstRow finds the first faultless row, and goes back over any faulty rows
-// before it, which must be reported and not passed over.
+// before it, which must be reported and not skipped.
 func (p *profile) firstRow(top int) int {
 	first := -1
 	for i := top; i < len(p.sample) && first < 0; i++ {
-		if p.tally(i).clean() && (len(p.cells[i]) == len(p.kinds) || p.sheet || !p.spaced()) {
+		if p.tally(i).clean() && (len(p.cells[i]) == len(p.kinds) || p.typed || !p.spaced()) {
 			first = i
 		}
 	}
@@ -70,13 +72,24 @@ func (p *profile) firstRow(top int) int {
 		}
 		t := p.tally(i)
 		misfit := t.absent > 0 || p.spaced() && len(p.cells[i]) > len(p.kinds)
-		if t.words > 0 && (t.values == 0 || misfit) || misfit && t.values == 0 {
+		if t.words > 0 && (t.values == 0 || misfit) || misfit && t.values == 0 || p.hasDigitNames(i) {
 			break
 		}
 		first = i
 	}
 	return first
 }
+
+// digitName matches a name such as 10m_wind or 2020sales, which is too wordy for a bad cell.
+var digitName = regexp.MustCompile(`^\d.*(_\pL|\pL{4})`)
+
+// hasDigitNames reports whether a record is a header whose names all start with digits, as bad cells do.
+func (p *profile) hasDigitNames(i int) bool {
+	t := p.tally(i)
+	return t.values == 0 && p.headerAbove(i) < 0 && (t.malformed > 1 || slices.ContainsFunc(p.sample[i].fields, digitName.MatchString))
+}
+
+func skipThrough(line int) fault.Remedy { return fault.Use("Skip", strconv.Itoa(line)) }
 
 // headerAbove picks the names from the rows of text above the data: the lowest
 // row that names most columns and is not a row of units. It returns -1 if all are titles.
@@ -119,8 +132,8 @@ func (p *profile) valueColumns() (n int) {
 // them, and refuses a first row that is half names and half values.
 func (p *profile) withoutHeader(l layout) (layout, error) {
 	if r := p.sample[l.dataAt]; p.tally(l.dataAt).words > 0 {
-		return l, badData("line %d (%s) mixes text and values: say whether it holds the column names with --header yes or --header no, or pass over it with --skip %d",
-			r.line, safetext.Quote(r.text()), r.line)
+		return l, badData("line %d (%s) mixes text and values: say whether it holds the column names with %v or %v, or skip it with %v",
+			r.line, safetext.Quote(r.text()), fault.Use("Header", "yes"), fault.Use("Header", "no"), skipThrough(r.line))
 	}
 	if l.dataAt == 0 || p.sample[l.dataAt-1].comment == "" {
 		return l, nil

@@ -2,12 +2,20 @@ package table
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+
+	"example.com/covary/internal/fault"
+	"example.com/covary/internal/files/safetext"
 )
 
 // lines yields a text's lines: first those held, then those still unread.
@@ -15,13 +23,36 @@ type lines struct {
 	held    []string
 	scanner *bufio.Scanner // nil when there are only the held lines
 	number  int            // of the line last returned
+
+	encoding string // the one that was named or marked, or ""
+	notUTF8  int    // without one, the first line that was taken for Windows-1252, or 0
 }
 
-func newLines(r io.Reader) *lines {
+// newLines decodes a text that starts with head. A byte-order mark overrules the named encoding.
+func newLines(head []byte, r io.Reader, name string) (*lines, error) {
+	starts := func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }
+	code, err := htmlindex.Get(cmp.Or(name, "utf-8"))
+	switch {
+	case err != nil:
+		return nil, badData("%v takes a WHATWG name such as windows-1251 or shift_jis, and not %s", fault.Use("Encoding", ""), safetext.Quote(name))
+	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
+		name, code = "UTF-32", utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
+	case starts("\xff\xfe"), starts("\xfe\xff"):
+		name, code = "UTF-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case starts("\uFEFF"):
+		name = ""
+	case name == "" && bytes.Count(head, []byte{0}) > len(head)/1000+1:
+		return nil, badData("this is not text, xlsx or Parquet; if it is UTF-16 with no byte-order mark, use %v", fault.Use("Encoding", "utf-16le"))
+	case name != "":
+		name, _ = htmlindex.Name(code)
+	}
+	if name != "" {
+		r = code.NewDecoder().Reader(r)
+	}
 	s := bufio.NewScanner(r)
 	s.Buffer(make([]byte, 64<<10), MaxLineBytes+len("\r\n"))
 	s.Split(scanLine)
-	return &lines{scanner: s}
+	return &lines{scanner: s, encoding: name}, nil
 }
 
 // scanLine ends lines at LF, CRLF or CR.
@@ -68,7 +99,11 @@ func (l *lines) next() (string, error) {
 	}
 	l.number++
 	line := l.scanner.Text()
+	if l.encoding != "" && strings.ContainsRune(line, utf8.RuneError) {
+		return "", badData("line %d has bytes that are not %s: name the file's encoding with %v", l.number, l.encoding, fault.Use("Encoding", ""))
+	}
 	if !utf8.ValidString(line) {
+		l.notUTF8 = cmp.Or(l.notUTF8, l.number)
 		line, _ = charmap.Windows1252.NewDecoder().String(line) // it maps every byte
 	}
 	// Joined files have a byte-order mark at each seam; old ones end with Ctrl-Z.

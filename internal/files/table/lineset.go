@@ -11,35 +11,35 @@ import (
 // listed is how many line numbers a message gives.
 const listed = 5
 
-// passed counts lines that are not used, and keeps the first of them.
-type passed struct {
+// lineSet counts the lines of some sort, and keeps the first few for a message.
+type lineSet struct {
 	count, last int
 	lines       []int
 	first       string
 }
 
-func (p *passed) add(r record) {
+func (p *lineSet) add(r record) {
 	if p.count == 0 {
 		p.first = r.text()
 	}
 	p.addLine(r.line)
 }
 
-func (p *passed) addLine(line int) {
+func (p *lineSet) addLine(line int) {
 	if p.count++; p.count <= listed {
 		p.lines = append(p.lines, line)
 	}
 	p.last = line
 }
 
-func (p *passed) note(t *Table, where string) {
+func (p *lineSet) note(t *Table, where string) {
 	if p.count > 0 {
-		t.note("passed over %s %s: %s", p, where, safetext.Quote(p.first))
+		t.note("skipped %s %s: %s", p, where, safetext.Quote(p.first))
 	}
 }
 
 // String gives "line 3", "lines 1-40" or "lines 2, 5, 7, 8, 11 and 3 more".
-func (p *passed) String() string {
+func (p *lineSet) String() string {
 	switch {
 	case p.count == 1:
 		return fmt.Sprintf("line %d", p.last)

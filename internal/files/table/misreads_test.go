@@ -21,7 +21,7 @@ func TestDoubtfulFilesAreRefused(t *testing.T) {
 			`"site","x","y" / A,10,20,5 / B,11,25,1`, "day;temp / 1;20;5 / 2;25;1", "day\ttemp / 1\t20\t5 / 2\t25\t1",
 			"day sales / 1 1 200 / 2 1 350", "year sales / 2020 1 200 / 2021 1 350",
 		},
-		"--date-order dmy, mdy or ymd": {
+		`{DateOrder: "dmy"}, mdy or ymd`: {
 			"d,y / 24/01/01,1 / 24/01/02,2 / 24/01/28,3", "d,y / 23.12.30,1 / 23.12.31,2 / 24.01.01,3", "d,y / 10/01/08,1 / 10/01/15,2",
 		},
 		"a day or a year":      {"d,y / Jan-29,1 / Jan-30,2 / Jan-31,3 / Feb-01,4", "d,y / Jan-01,1 / Jan-15,2 / Feb-01,3"},
@@ -62,7 +62,8 @@ func TestDecisionsAreReported(t *testing.T) {
 		`"x","y" / "7",5,1 / "3",8,2`: {[]float64{5, 8}, "R's row names"},
 
 		"name,x,y / a,1,2 / b,2,5.5 / Total,3,7.5 / c,3,4.1 / d,5,1 / Total,8,5.1": {[]float64{1, 2, 3, 5}, "line 4 as totals"},
-		"name,x,y / Total,8,7 / a,3,2 / b,5,5":                                     {[]float64{8, 3, 5}, "used line 2 as data"},
+		"name,x,y / Total,8,7 / a,3,2 / b,5,5":                                     {[]float64{3, 5}, "line 2 above"},
+		"name,x,y / Total,8,9 / a,3,2 / b,5,5":                                     {[]float64{8, 3, 5}, "used line 2 as data"},
 		"name,x,y / a,3,2 / b,5,5 / Total (all sites),8,9":                         {[]float64{3, 5}, "line 4 below"},
 		"x,name,y / 3,a,3 / 4,b,5.5 / 7,Total,8.5":                                 {[]float64{3, 4}, "line 4 as totals"},
 		"x;y / 3;1,5 / 4;2,5 / Subtotal north;4 / 9;1":                             {[]float64{3, 4, 9}, "line 4 as totals"},
@@ -70,18 +71,22 @@ func TestDecisionsAreReported(t *testing.T) {
 		"what,x,y / Total N,3,2 / Total N,5,2 / Total N,6,4":                       {[]float64{3, 5, 6}, ""},
 		"what,x,y / a,3,2 / b,5,2 / Totally,6,4":                                   {[]float64{3, 5, 6}, ""},
 
-		"date,sunrise,y / 1970-01-02,6:00,1 / 1970-01-03,6:01,2":     {[]float64{1, 2}, `did not join column "sunrise"`},
-		"date,lap time,y / 1970-01-02,6:00,1 / 1970-01-03,6:01,2":    {[]float64{1, 2}, "did not join"},
-		"date,Time (UTC),y / 1970-01-02,6:00,1 / 1970-01-03,12:00,2": {[]float64{1.25, 2.5}, "took the time of day"},
-		"20240131,1 / 20240201,2":                                    {[]float64{20240131, 20240201}, "used as plain numbers"},
-		"x,y / 202312,1 / 202401,2":                                  {[]float64{202312, 202401}, "used as plain numbers"},
-		"x,y / 202312,1 / 202313,2":                                  {[]float64{202312, 202313}, "use {Weeks}"},
-		"x,y / 202312,1 / 202354,2":                                  {[]float64{202312, 202354}, ""},
-		"id,x,y / #1,4,1 / #2,7,2":                                   {[]float64{4, 7}, "read lines 2-3 as data"},
-		"id;x;y / a;3;1 / #b;4;1 / # c;5;1 / #remark / d;7;2":        {[]float64{3, 4, 7}, "lines 4-5 among"},
-		"x,y / #1,1 / #2,2 / 3,3":                                    {[]float64{3}, "lines 2-3 above"},
-		"dose,x,y / 5 mg,4,1 / 10 mg,7,2":                            {[]float64{4, 7}, `"5 mg" looks like a number with a unit`},
-		"temp,x,y / -5.5°C,4,1 / 10°C,7,2":                           {[]float64{4, 7}, "a number with a unit"},
+		"date,sunrise,y / 1970-01-02,6:00,1 / 1970-01-03,6:00 PM,2":   {[]float64{1, 0.25, 2, 0.75}, `did not join column "sunrise"`},
+		"date,lap time,y / 1970-01-02,6:00,1 / 1970-01-03,36:00:00,2": {[]float64{1, 0.25, 2, 1.5}, "counts them in days"},
+		"date,Time (UTC),y / 1970-01-02,6:00,1 / 1970-01-03,12:00,2":  {[]float64{1.25, 2.5}, "took the time of day"},
+		"20240131,1 / 20240201,2":                                     {[]float64{20240131, 20240201}, "used as plain numbers"},
+		"x,y / 202312,1 / 202401,2":                                   {[]float64{202312, 202401}, "used as plain numbers"},
+		"x,y / 202312,1 / 202313,2":                                   {[]float64{202312, 202313}, "use {Weeks}"},
+		"x,y / 202312,1 / 202354,2":                                   {[]float64{202312, 202354}, ""},
+		"id,x,y / #1,4,1 / #2,7,2":                                    {[]float64{4, 7}, "read lines 2-3 as data"},
+		"id;x;y / a;3;1 / #b;4;1 / # c;5;1 / #remark / d;7;2":         {[]float64{3, 4, 7}, "lines 4-5 among"},
+		"x,y / #1,1 / #2,2 / 3,3":                                     {[]float64{3}, "lines 2-3 above"},
+		"dose,x,y / 5 mg,4,1 / 10 g,7,2":                              {[]float64{4, 7}, `"5 mg" looks like a number with a unit`},
+		"temp,x,y / -5.5°C,4,1 / 10°C,7,2":                            {[]float64{-5.5, 4, 10, 7}, "dropped the unit °C"},
+		"type,x,y / 1Fam,4,1 / 1Fam,7,2":                              {[]float64{4, 7}, ""},
+		"rank,x,y / 4th,4,1 / 5th,7,2":                                {[]float64{4, 7}, ""},
+		"10m_wind,2m_temp / 4,1 / 7,2":                                {[]float64{4, 7}, ""},
+		"Ages / 0-4,5-9 / 4,1 / 7,2":                                  {[]float64{4, 7}, "line 1 above"},
 	} {
 		t.Run(text, func(t *testing.T) {
 			l := mustLoad(t, lined(text), Options{})

@@ -43,6 +43,14 @@ func (f *form) parse(field string) cell {
 	return c
 }
 
+// parseAll appends the meaning of each field to cells.
+func (f *form) parseAll(fields []string, cells []cell) []cell {
+	for _, field := range fields {
+		cells = append(cells, f.parse(field))
+	}
+	return cells
+}
+
 // isMarked reports whether the column holds values, but for one text.
 func (c *Column) isMarked() bool {
 	return c.markers > 0 && c.markers == c.kinds[Text].count && c.kinds[Number].count+c.kinds[Date].count > 0
@@ -88,7 +96,8 @@ func (c *Column) placeholderWarning() fault.Warning {
 		nines := others > 0 && strings.Count(text, "9") >= 2 && strings.Trim(text, "-0.9") == ""
 		negative := sign > 0 && e.next >= e.value/2 && (e.repeats > 1 || e.value < -9)
 		// Levels such as doses repeat too, but each as often as the next. Zero is an honest value.
-		lone := gap > 0.5 && e.repeats > max(2, e.nextRepeats) && others >= 8*e.nextRepeats
+		// A value in many rows is more often a level or a cap than a marker, so it must lie further out.
+		lone := (gap > 3 || gap > 0.5 && 20*e.repeats < others) && e.repeats > max(2, e.nextRepeats) && others >= 8*e.nextRepeats
 		repeated := e.value != 0 && e.repeats > 1 && (lone || gap > 30 && e.far > e.next && others >= 8)
 		if repeated || nines && (negative || gap > 1 && others >= 8) {
 			return fault.Warn(fault.Reading, "%s: line %d, %s: %s stands apart from all other values, and is used as one (%d in all); %v",

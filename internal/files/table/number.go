@@ -20,7 +20,7 @@ func (f *form) plainNumber(field string) (cell, bool) {
 			return cell{}, false
 		}
 	}
-	if field == "" || point >= 0 && f.Decimal == ',' && !f.sheet {
+	if field == "" || point >= 0 && f.Decimal == ',' && !f.typed {
 		return cell{}, false
 	}
 	v, err := strconv.ParseFloat(field, 64)
@@ -30,7 +30,7 @@ func (f *form) plainNumber(field string) (cell, bool) {
 	c := cell{kind: Number, readings: [2]float64{v, v}}
 	if point >= 0 && f.Decimal == 0 {
 		c.readings[decimalComma] = math.NaN()
-		if !f.sheet && point <= 4 && len(field) == point+4 {
+		if !f.typed && point <= 4 && len(field) == point+4 {
 			c.readings[decimalComma] = math.Copysign(unsigned(strings.TrimLeft(field, "+-"), ',', '.'), v)
 		}
 	}
@@ -40,8 +40,8 @@ func (f *form) plainNumber(field string) (cell, bool) {
 // footnotes are the marks that may follow a number, as on one that is an estimate.
 const footnotes = "*#†‡"
 
-// dressedNumber reads numbers as people write them: -$1,234.50, (12,5 %), 7-.
-func (f *form) dressedNumber(field string) cell {
+// formattedNumber reads numbers as people write them: -$1,234.50, (12,5 %), 7-.
+func (f *form) formattedNumber(field string) cell {
 	c := cell{kind: Number}
 	field, c.unit = cutUnit(strings.TrimRight(field, footnotes))
 	sign := 1.0

@@ -24,11 +24,11 @@ func fromMonthDigits(v float64) (float64, bool) {
 }
 
 // findNumberedDates turns numbers into dates if they are all like 20240131, or
-// if they are like 202401 or a spreadsheet's day numbers and a name or a flag says so.
+// if they are like 202401 or a spreadsheet's day numbers and a name or an option says so.
 func (c *Column) findNumberedDates(f form) {
 	dated, first := hasWord(c.Name, dateNames), c.kinds[Number]
 	calendar := dated || hasWord(c.Name, calendarNames)
-	hint := ""
+	var hint fault.Warning
 	switch {
 	case f.Weeks && c.firstUnlike(likeWeek) < 0:
 		if row := c.firstUnlike(dates.FromWeekDigits); row >= 0 {
@@ -38,14 +38,14 @@ func (c *Column) findNumberedDates(f form) {
 		c.convert(dates.FromWeekDigits)
 		c.Calendar.Weeks = dates.CompactWeeks
 	case calendar && c.convert(fromMonthDigits):
-		hint = " (--weeks reads it as a week)"
+		hint = fault.Warn(fault.Reading, " (%v reads it as a week)", fault.Use("Weeks", ""))
 	// One number in 27 of the right size is a date by chance.
 	case (calendar || first.count >= 5) && c.convert(dates.FromDigits), dated && c.convert(f.fromSerial):
 	default:
 		return
 	}
 	c.Kind = Date
-	c.note("read %s as the date %s%s", first.text, dates.Format(c.Value(first.row)), hint)
+	c.note("read %s as the date %s%v", first.text, dates.Format(c.Value(first.row)), hint)
 }
 
 // likeWeek accepts the digits of a week, and week 53 in any year.

@@ -27,7 +27,7 @@ func survey(sample []record, f form) *profile {
 			continue
 		}
 		n := len(r.fields)
-		if rowsOfWidth[n]++; f.sheet {
+		if rowsOfWidth[n]++; f.typed {
 			width = max(width, n) // a sheet's rows stop at their last value
 		} else if rowsOfWidth[n] > rowsOfWidth[width] || rowsOfWidth[n] == rowsOfWidth[width] && n > width {
 			width = n
@@ -35,7 +35,7 @@ func survey(sample []record, f form) *profile {
 	}
 	counts := make([][Text + 1]int, width)
 	for i, row := range p.cells {
-		if !hasValue(row) || len(row) != width && !f.sheet {
+		if !hasValue(row) || len(row) != width && !f.typed {
 			continue
 		}
 		for j, kind := range row {
@@ -52,7 +52,7 @@ func survey(sample []record, f form) *profile {
 	for n > 0 && p.kinds[n-1] == Text {
 		n--
 	}
-	if !f.sheet && rowsOfWidth[n] > 0 && textsOfWidth[n] && !textsOfWidth[width] {
+	if !f.typed && rowsOfWidth[n] > 0 && textsOfWidth[n] && !textsOfWidth[width] {
 		p.kinds = p.kinds[:n]
 	}
 	p.findClocks()
@@ -77,13 +77,13 @@ func hasValue(row []Kind) bool { return slices.ContainsFunc(row, Kind.isValue) }
 
 // tally counts what a record has in the columns that hold values.
 type tally struct {
-	values  int // of the column's kind
-	mangled int // meant as values
-	words   int
-	absent  int // the record ends before them
+	values    int // of the column's kind
+	malformed int // meant as values
+	words     int
+	absent    int // the record ends before them
 }
 
-func (t tally) clean() bool { return t.values > 0 && t.mangled+t.words+t.absent == 0 }
+func (t tally) clean() bool { return t.values > 0 && t.malformed+t.words+t.absent == 0 }
 
 func tallyOf(fields []string, cells, columns []Kind) (t tally) {
 	for j, want := range columns {
@@ -95,7 +95,7 @@ func tallyOf(fields []string, cells, columns []Kind) (t tally) {
 			t.values++
 		case cells[j] == Empty:
 		case LooksMangled(fields[j]):
-			t.mangled++
+			t.malformed++
 		default:
 			t.words++
 		}
@@ -105,7 +105,7 @@ func tallyOf(fields []string, cells, columns []Kind) (t tally) {
 
 func (p *profile) tally(i int) tally {
 	t := tallyOf(p.sample[i].fields, p.cells[i], p.kinds)
-	if p.sheet {
+	if p.typed {
 		t.absent = 0
 	}
 	return t

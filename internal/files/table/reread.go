@@ -16,7 +16,9 @@ func (c *Column) Reread(more Options, change func(cell string) string) *Column {
 	t := *c.table
 	t.form.Missing = slices.Concat(t.form.Missing, more.Missing)
 	t.form.Weeks = t.form.Weeks || more.Weeks
-	return t.parseColumn(c.Name, func(row int) string { return change(c.Text(row)) })
+	again := t.parseColumn(c.Name, func(row int) string { return change(c.Text(row)) })
+	again.hidden = c.hidden
+	return again
 }
 
 // Knows reports whether the column was read with the markers and weeks of o.
@@ -30,11 +32,9 @@ func (t *Table) parseColumn(name string, cell func(row int) string) *Column {
 	c := &Column{Name: name, table: t}
 	t.Columns, t.form.KeepText = []*Column{c}, true
 	for row := range t.Rows {
-		field := strings.TrimSpace(cell(row))
-		parsed := t.form.parse(field)
-		c.add(row, field, &parsed)
+		c.addText(cell(row))
 	}
-	t.form.settle(t)
+	t.settle()
 	return c
 }
 

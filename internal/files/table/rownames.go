@@ -45,6 +45,6 @@ func (p *profile) everyRow(dataAt int, test func(int, record) bool) bool {
 func (p *profile) narrowHeader(at int) error {
 	r := p.sample[at]
 	return badData("line %d (%s) has %d names, but the rows have %d fields: quote values that contain the separator, "+
-		"such as decimal commas or thousands, add a name for each column that lacks one, or pass over a title with --skip %d",
-		r.line, safetext.Quote(r.text()), len(r.fields), p.used(), r.line)
+		"such as decimal commas or thousands, add a name for each column that lacks one, or skip a title with %v",
+		r.line, safetext.Quote(r.text()), len(r.fields), p.used(), skipThrough(r.line))
 }

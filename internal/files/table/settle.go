@@ -1,6 +1,8 @@
 package table
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
 	"example.com/covary/internal/calendar/dates"
@@ -8,10 +10,11 @@ import (
 	"example.com/covary/internal/files/safetext"
 )
 
-// settle gives each column its kind, its fault if it has one, and its notation.
-func (f form) settle(t *Table) {
-	shown := &t.notations
-	for _, c := range t.Columns {
+// settle gives each column a name, its kind, its fault if it has one, and its notation.
+func (t *Table) settle() {
+	f, shown := t.form, &t.notations
+	for j, c := range t.Columns {
+		c.position, c.Name = j+1, cmp.Or(c.Name, fmt.Sprintf("column%d", j+1))
 		var counts [Text + 1]int
 		for kind, e := range c.kinds {
 			counts[kind] = e.count
@@ -27,9 +30,12 @@ func (f form) settle(t *Table) {
 		if c.fault == nil && c.ambiguous.count > 0 {
 			f.settleNotation(c, shown[c.Kind])
 		}
-		c.rivals = chunks[rival]{}
+		c.secondReadings = chunks[secondReading]{}
 		if c.clockOf != nil {
 			c.clockOf.note("took the time of day from %s", c.label())
+		} else if c.Kind == Text {
+			c.findMeasures()
+			continue
 		}
 		if c.fault != nil {
 			continue
@@ -82,9 +88,9 @@ func (c *Column) findFault() {
 	case stray.count > 0:
 		c.failAt(stray, "is not a %v: %v", c.Kind, remedy)
 	case c.needsOrder.count > 0:
-		c.failAt(c.needsOrder, dates.AskOrder)
-	case doubt != "":
-		c.failAt(c.kinds[Date], "%s", doubt)
+		c.failAt(c.needsOrder, "%v", dates.ErrOrder)
+	case doubt != nil:
+		c.failAt(c.kinds[Date], "%v", doubt)
 	case c.only[0].count > 0 && c.only[1].count > 0:
 		c.failAsUnlike(c.only[0], c.only[1], "is not in the same notation as")
 	case c.unlikeUnit.count > 0:
@@ -114,16 +120,17 @@ func (f form) settleNotation(c *Column, shown [2]bool) {
 	}
 	switch {
 	case shown[0] == shown[1] && c.Kind == Date:
-		c.failAt(c.ambiguous, "may have the day or the month first: say which with --date-order dmy or --date-order mdy")
+		c.failAt(c.ambiguous, "may have the day or the month first: say which with %v or %v", fault.Use("DateOrder", "dmy"), fault.Use("DateOrder", "mdy"))
 	case shown[0] == shown[1]:
-		c.failAt(c.ambiguous, "may have a decimal mark or a thousands separator: name the decimal mark with --decimal point or --decimal comma")
+		c.failAt(c.ambiguous, "may have a decimal mark or a thousands separator: name the decimal mark with %v or %v",
+			fault.Use("Decimal", "point"), fault.Use("Decimal", "comma"))
 	case shown[1]:
-		for i := range c.rivals.n {
-			r := c.rivals.at(i)
+		for i := range c.secondReadings.n {
+			r := c.secondReadings.at(i)
 			*c.values.at(r.row) = r.value
 		}
 	}
 	if c.fault == nil && c.Kind == Number && pointed == shown[decimalComma] {
-		c.note("read %s as %v (--decimal overrides)", safetext.Quote(c.ambiguous.text), c.Value(c.ambiguous.row))
+		c.note("read %s as %v (%v overrides)", safetext.Quote(c.ambiguous.text), c.Value(c.ambiguous.row), fault.Use("Decimal", ""))
 	}
 }

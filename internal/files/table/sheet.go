@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/files/xlsx"
 )
@@ -38,11 +39,11 @@ func readWorkbook(ctx context.Context, r io.Reader, o Options) (t *Table, err er
 			return nil, fmt.Errorf("sheet %s: %w", safetext.Quote(s.Name), cmp.Or(ctx.Err(), err))
 		}
 		if len(sheets) > 1 {
-			t.note("read the sheet %s of %s (--sheet picks another)", safetext.Quote(s.Name), sheetNames(sheets))
+			t.note("read the sheet %s of %s (%v picks another)", safetext.Quote(s.Name), sheetNames(sheets), fault.Use("Sheet", ""))
 		}
 		return t, nil
 	}
-	return nil, badData("there are no rows of numbers or dates in the sheets tried: %s", sheetNames(sheets))
+	return nil, badData("there are no visible rows of numbers or dates in the sheets tried: %s", sheetNames(sheets))
 }
 
 func openWorkbook(r io.Reader) (*xlsx.Book, error) {
@@ -81,7 +82,7 @@ func sheetsToTry(all []xlsx.Sheet, wanted string) ([]xlsx.Sheet, error) {
 	if n, err := strconv.Atoi(wanted); err == nil && n >= 1 && n <= len(all) {
 		return all[n-1 : n], nil
 	}
-	return nil, badData("there is no sheet %s: give --sheet one of %s", safetext.Quote(wanted), sheetNames(all))
+	return nil, badData("there is no sheet %s: give %v one of %s", safetext.Quote(wanted), fault.Use("Sheet", ""), sheetNames(all))
 }
 
 func sheetNames(sheets []xlsx.Sheet) string {
@@ -97,8 +98,15 @@ func readSheet(ctx context.Context, book *xlsx.Book, s xlsx.Sheet, o Options) (*
 	if err != nil {
 		return nil, badWorkbook(err)
 	}
+	var hidden lineSet
 	next := func() (record, error) {
 		fields, err := rows.Next()
+		for err == nil && rows.IsHiddenRow() {
+			if r := (record{line: rows.Line, fields: fields}); !r.blank() {
+				hidden.add(r)
+			}
+			fields, err = rows.Next()
+		}
 		r := record{line: rows.Line, fields: fields}
 		switch {
 		case errors.Is(err, io.EOF) || ctx.Err() != nil:
@@ -106,7 +114,7 @@ func readSheet(ctx context.Context, book *xlsx.Book, s xlsx.Sheet, o Options) (*
 		case err != nil:
 			return r, badWorkbook(err)
 		case len(fields) > MaxColumns:
-			return r, tooManyColumns(r.line)
+			return r, errTooManyCells
 		case o.Skip != nil && r.line <= *o.Skip:
 			r.fields = nil
 		case r.filled() == 1 && isComment(fields[0]):
@@ -115,7 +123,10 @@ func readSheet(ctx context.Context, book *xlsx.Book, s xlsx.Sheet, o Options) (*
 		return r, nil
 	}
 	o.Delimiter = '\t'
-	t, err := build(next, form{Options: o, sheet: true, epoch: book.Epoch})
+	t, err := build(next, form{Options: o, typed: true, epoch: book.Epoch, isHidden: rows.IsHiddenColumn})
+	if err == nil && hidden.count > 0 {
+		t.note("skipped %s (%s): unhide any that you want used", safetext.Count(hidden.count, "hidden row"), &hidden)
+	}
 	if err == nil && rows.Merged > 0 {
 		t.note("repeated each merged cell in the rows that it spans")
 	}

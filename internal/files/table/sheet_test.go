@@ -57,9 +57,9 @@ func TestWorkbookFaults(t *testing.T) {
 	packed := workbook(t, false)
 	for want, c := range map[string]struct{ text, sheet string }{
 		`one of "Sheet1", "Flow"`: {packed, "Level"},
-		"no rows":                 {packed, "1"},
+		"no visible rows":         {packed, "1"},
 		"not a readable xlsx":     {packed[:len(packed)/2], ""},
-		"--sheet is for xlsx":     {clean, "1"},
+		"{Sheet} is for xlsx":     {clean, "1"},
 	} {
 		_, err := load(t, c.text, Options{Sheet: c.sheet}, Roles{})
 		assert.ErrorIs(t, err, fault.ErrData)
@@ -96,6 +96,21 @@ func TestWorkbookTimesJoinTheirDates(t *testing.T) {
 	custom := "hh:mm"
 	for _, style := range []excelize.Style{{NumFmt: 18}, {NumFmt: 21}, {NumFmt: 46}, {CustomNumFmt: &custom}} {
 		assert.Equal(t, []float64{1.25, 2, 3.75}, mustLoad(t, styled(t, "time", style, 0.25, 0, 0.75), Options{}).values.X)
-		assert.Equal(t, []float64{1, 2, 3}, mustLoad(t, styled(t, "sunrise", style, 0.25, 0, 0.75), Options{}).values.X)
+		assert.Equal(t, []float64{1, 0.25, 2, 0, 3, 0.75}, mustLoad(t, styled(t, "sunrise", style, 0.25, 0, 0.75), Options{}).values.X)
 	}
+}
+
+func TestHiddenRowsAndColumns(t *testing.T) {
+	book := excelize.NewFile()
+	for i, row := range [][]any{{"x", "y", "helper"}, {1, 5, 9}, {2, 600, 8}, {4, 7, 3}} {
+		require.NoError(t, book.SetSheetRow("Sheet1", "B"+strconv.Itoa(i+1), &row))
+	}
+	require.NoError(t, book.SetColVisible("Sheet1", "D", false))
+	require.NoError(t, book.SetRowVisible("Sheet1", 3, false))
+	packed, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	l := mustLoad(t, packed.String(), Options{})
+	assert.Equal(t, []float64{5, 7}, []float64{l.Columns[1].Value(0), l.Columns[1].Value(1)})
+	assert.Equal(t, "hidden", l.Columns[2].Aside())
+	assert.Contains(t, l.Notes[0].Message, "skipped 1 hidden row (line 3)")
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"example.com/covary/internal/fault"
 )
 
 // How much of a file's start decides its form.
@@ -15,11 +17,10 @@ const (
 	sampleBytes   = 2 << 20
 )
 
-func readText(ctx context.Context, r io.Reader, o Options) (*Table, error) {
-	l := newLines(r)
+func readText(ctx context.Context, l *lines, o Options) (*Table, error) {
 	for o.Skip != nil && l.number < *o.Skip {
 		if _, err := l.next(); errors.Is(err, io.EOF) {
-			return nil, badData("--skip %d passes over all of its %d lines", *o.Skip, l.number)
+			return nil, badData("%v skips all of its %d lines", skipThrough(*o.Skip), l.number)
 		} else if err != nil {
 			return nil, err
 		}
@@ -40,7 +41,13 @@ func readText(ctx context.Context, r io.Reader, o Options) (*Table, error) {
 		}
 	}
 	s := splitter{lines: l, delimiter: o.Delimiter}
-	return build(s.next, form{Options: o})
+	t, err := build(s.next, form{Options: o})
+	if err == nil && l.notUTF8 > 0 {
+		t.note("line %d is not UTF-8, so it was read as Windows-1252; if its letters are wrong, name another with %v", l.notUTF8, fault.Use("Encoding", ""))
+	} else if err == nil && l.encoding != "" && l.encoding != "utf-8" {
+		t.note("read the text as %s", l.encoding)
+	}
+	return t, err
 }
 
 // declaredDelimiter reads Excel's "sep=;" line.
@@ -66,8 +73,11 @@ func sniffDelimiter(ctx context.Context, l *lines, o Options) (rune, error) {
 			continue
 		}
 		s := splitter{lines: &lines{held: l.held, number: l.number}, delimiter: o.Delimiter}
-		// A fault ends the sample here, and is reported by the real pass.
 		rows, err := takeSample(s.next)
+		if err != nil { // such as a stray quote, which the real pass reports; it must not hide the delimiter
+			s.lines = &lines{held: strings.Split(strings.ReplaceAll(strings.Join(l.held, "\n"), `"`, ""), "\n")}
+			rows, err = takeSample(s.next)
+		}
 		p := survey(rows, form{Options: o})
 		score := p.valueBytes * p.plausibility()
 		if err != nil && p.valueBytes == 0 && bestScore == 0 && o.Delimiter > 0 {

@@ -11,8 +11,7 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"example.com/covary/internal/fault"
 )
 
 const headBytes = 4096
@@ -59,7 +58,7 @@ func statedSize(f io.ReaderAt, size int64) int64 {
 	return 0
 }
 
-// Read reads a table of text or a workbook, either of them perhaps gzipped.
+// Read reads a table of text, a workbook or Parquet, any of them perhaps gzipped.
 // The content decides the format; source names it in messages.
 func Read(ctx context.Context, r io.Reader, source string, o Options) (*Table, error) {
 	t, err := read(ctx, r, o)
@@ -92,9 +91,15 @@ func read(ctx context.Context, r io.Reader, o Options) (*Table, error) {
 	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
 		return nil, badData("this is an old .xls workbook, or one with a password: save it as .xlsx or CSV, with no password")
 	case o.Sheet != "":
-		return nil, badData("--sheet is for xlsx workbooks, and this is not one")
+		return nil, badData("%v is for xlsx workbooks, and this is not one", fault.Use("Sheet", ""))
+	case bytes.HasPrefix(head, []byte("PAR1")) && bytes.Contains(head, []byte{0}): // a column of text may be named PAR1
+		packed, err := io.ReadAll(&guard{ctx: ctx, r: r, limit: MaxBytes})
+		if err != nil {
+			return nil, err
+		}
+		return readParquet(ctx, packed, o)
 	}
-	text, err := decode(head, &guard{ctx: ctx, r: r, limit: MaxBytes})
+	text, err := newLines(head, &guard{ctx: ctx, r: r, limit: MaxBytes}, o.Encoding)
 	if err != nil {
 		return nil, err
 	}
@@ -111,21 +116,7 @@ func peek(r io.Reader) ([]byte, io.Reader, error) {
 	return head, buffered, err
 }
 
-// decode turns text with a byte-order mark into UTF-8, and refuses what is not text.
-func decode(head []byte, r io.Reader) (io.Reader, error) {
-	starts := func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }
-	switch {
-	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewDecoder().Reader(r), nil
-	case starts("\xff\xfe"), starts("\xfe\xff"):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(r), nil
-	case bytes.Count(head, []byte{0}) > len(head)/1000+1:
-		return nil, badData("this is not text or an xlsx workbook, or it is UTF-16 with no byte-order mark: export the data as CSV in UTF-8")
-	}
-	return r, nil
-}
-
-// unzipper reads the members of a gzip file, and passes over the zeros with which
+// unzipper reads the members of a gzip file, and skips the zeros with which
 // tapes and some servers pad them.
 type unzipper struct {
 	*gzip.Reader

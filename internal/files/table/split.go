@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io"
 	"strings"
+
+	"example.com/covary/internal/fault"
 )
 
 // Delimiters beyond single characters.
@@ -90,15 +92,11 @@ func (s *splitter) split(line string) ([]string, error) {
 			field, line, more = s.cut(line)
 		}
 		if len(s.fields) == MaxColumns {
-			return nil, tooManyColumns(s.lines.number)
+			return nil, errTooManyCells
 		}
 		s.fields = append(s.fields, strings.TrimSpace(field))
 	}
 	return s.fields, nil
-}
-
-func tooManyColumns(line int) error {
-	return tooLarge("line %d has more than the limit of %d columns: put each observation in a row, and keep only the columns that you need", line, MaxColumns)
 }
 
 // cut splits text at the first delimiter.
@@ -162,5 +160,5 @@ func (s *splitter) goesOn(after string) bool {
 }
 
 func unclosedQuote(line int) error {
-	return badData("line %d opens a quote that does not close: close or remove it, or use --skip if it is above the table", line)
+	return badData("line %d opens a quote that does not close: close or remove it, or use %v if it is above the table", line, fault.Use("Skip", ""))
 }

@@ -3,15 +3,14 @@
 // Reading is one pass. The bytes are unpacked and decoded (source.go) and cut
 // into records (split.go, or sheet.go for a workbook). The first records decide
 // the delimiter (sniff.go) and where the header and the data start (layout.go).
-// Each later record is a row (body.go) or part of a footer (misfits.go). A column
+// Each later record is a row (body.go) or part of a footer (footer.go). A column
 // keeps its cells as numbers, with the first example of each fault and of each notation
 // (column.go), and only the whole file decides what an ambiguous cell means
-// (settle.go). A column's faults are errors only for those who ask for its values.
+// (settle.go). Parquet goes straight into columns. A column's faults are errors only for those who ask for its values.
 package table
 
 import (
 	"sort"
-	"strconv"
 	"time"
 
 	"example.com/covary/internal/calendar/dates"
@@ -31,6 +30,7 @@ const (
 // Options settle what a file leaves open. The zero value works everything out
 // from the file.
 type Options struct {
+	Encoding  string // of a text file, by its WHATWG name
 	Sheet     string // a workbook's sheet, by name or position from 1
 	Skip      *int   // how many lines lie above the table
 	Header    *bool  // whether the table starts with column names
@@ -50,13 +50,14 @@ type Table struct {
 	Rows    int
 	Named   bool            // the file has a header; without one the names are column1, column2, …
 	Missing []string        // as in Options
-	Notes   []fault.Warning // which lines were passed over, and which sheet was read
+	Notes   []fault.Warning // which lines were skipped, and which sheet was read
 
 	form       form
 	notations  [Text + 1][2]bool // those that its sound columns show, by kind
 	jumps      jumps
-	keptTotals passed // rows that are labelled as totals, but do not add up
-	nextTable  int    // the line of a second table's header, or 0
+	keptTotals lineSet  // rows that are labelled as totals, but do not add up
+	above      []record // the lines above the data, with the header
+	nextTable  int      // the line of a second table's header, or 0
 }
 
 // jump records a row that is not on the line after the row before it.
@@ -87,7 +88,7 @@ func (t *Table) note(format string, args ...any) {
 func (t *Table) Warnings() (warnings []fault.Warning) {
 	if t.nextTable > 0 {
 		warnings = append(warnings, fault.Warn(fault.Reading, "%s: read only the first table, as line %d heads another (%v reads that)",
-			t.Source, t.nextTable, fault.Use("Skip", strconv.Itoa(t.nextTable-1))))
+			t.Source, t.nextTable, skipThrough(t.nextTable-1)))
 	}
 	if kept := &t.keptTotals; kept.count > 0 && kept.count < t.Rows {
 		warnings = append(warnings, fault.Warn(fault.Reading, "%s: used %s as data (%s); remove any row that is a total of others",
@@ -95,6 +96,21 @@ func (t *Table) Warnings() (warnings []fault.Warning) {
 	}
 	return warnings
 }
+
+// BadCellUnder explains why no column has a name that the file does hold: the row
+// below it has only bad cells, and was taken for the header. Otherwise it returns nil.
+func (t *Table) BadCellUnder(name string) error {
+	for i := 1; i < len(t.above); i++ {
+		names, row := t.above[i-1], t.above[i]
+		if j := safetext.Index(names.fields, name); j >= 0 && len(row.fields) == len(names.fields) {
+			return badData("%s: line %d, column %s: %s is not a number or a date: correct it, or empty the cell",
+				t.Source, row.line, safetext.Quote(name), safetext.Quote(row.fields[j]))
+		}
+	}
+	return nil
+}
+
+var errTooManyCells = tooLarge("the table has more than the limit of %d columns or %d cells: keep only the rows and columns that you need", MaxColumns, MaxCells)
 
 func badData(format string, args ...any) error { return fault.Errorf(fault.ErrData, format, args...) }
 

@@ -37,14 +37,10 @@ func (s *sums) endIn(cells []cell) bool {
 	return false
 }
 
-// passesAsTotal passes over the parsed row if it is labelled as a total and adds
+// skipsAsTotal skips the parsed row if it is labelled as a total and adds
 // up the rows above. The label alone may be a name, so such a row is kept and pointed out.
-func (b *builder) passesAsTotal(r record) bool {
-	labelled := false
-	for j, kind := range b.cellKinds {
-		labelled = labelled || kind == Text && startsTotal(r.fields[j])
-	}
-	if labelled {
+func (b *builder) skipsAsTotal(r record) bool {
+	if slices.Contains(b.cellKinds, Text) && slices.ContainsFunc(r.fields, startsTotal) {
 		// One row proves a total only where other totals were proved.
 		proved := (b.group.rows > 1 || b.totals.count > 0) && b.group.endIn(b.cells) || b.all.rows > 1 && b.all.endIn(b.cells)
 		b.group.rows, b.group.columns = 0, b.group.columns[:0]
@@ -58,4 +54,16 @@ func (b *builder) passesAsTotal(r record) bool {
 	b.group.add(b.cells)
 	b.all.add(b.cells)
 	return false
+}
+
+// startsWithTotal reports whether the first row is labelled as a total, and adds up the rest of the sample.
+func (p *profile) startsWithTotal(dataAt int) bool {
+	if dataAt >= len(p.sample) || !slices.ContainsFunc(p.sample[dataAt].fields, startsTotal) {
+		return false
+	}
+	var below sums
+	for _, r := range p.sample[dataAt+1:] {
+		below.add(p.parseAll(r.fields, nil))
+	}
+	return below.rows > 1 && below.endIn(p.parseAll(p.sample[dataAt].fields, nil))
 }

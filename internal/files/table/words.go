@@ -7,6 +7,9 @@ import (
 	"unicode/utf8"
 )
 
+// unitSigns occur in units, and seldom in names.
+const unitSigns = "/%°^²³µμ$€£"
+
 var (
 	unitNames = strings.Fields(`- s ms sec seconds min minutes h hr hours d day days yr year years utc m mm cm km nm ft in
 		g mg kg t lb l ml k c f degc degf deg degrees rad pa hpa kpa mpa bar mbar psi n kn j kj w kw mw kwh mwh v mv a ma hz khz
@@ -38,7 +41,7 @@ func looksLikeUnits(fields []string) bool {
 		filled++
 		field = strings.ToLower(field)
 		if strings.ContainsAny(field[:1], "([") || strings.Contains(field, "yy") ||
-			!strings.Contains(field, " ") && strings.ContainsAny(field, "/%°^²³µμ$€£") {
+			!strings.Contains(field, " ") && strings.ContainsAny(field, unitSigns) {
 			score += 3
 		} else if slices.Contains(unitNames, field) { // t or year may as well be a name
 			score += 2

@@ -14,9 +14,11 @@ import (
 
 // meanings is what a sheet says about its values. The maps are by line.
 type meanings struct {
-	marks      map[int][]mark
-	merges     map[int][]merge
-	calculated map[int]bool // by column: some formula has a result other than 0
+	marks         map[int][]mark
+	merges        map[int][]merge
+	calculated    map[int]bool // by column: some formula has a result other than 0
+	hiddenRows    map[int]bool
+	hiddenColumns [][2]int // the first and last of each run, from 1
 }
 
 // mark is a cell that is more than its raw value. Columns count from 0.
@@ -42,7 +44,7 @@ type merge struct {
 
 // scan reads a sheet's XML (ECMA-376 part 1, 18.3.1).
 func (b *Book) scan(ctx context.Context, s Sheet) (*meanings, error) {
-	m := &meanings{map[int][]mark{}, map[int][]merge{}, map[int]bool{}}
+	m := &meanings{marks: map[int][]mark{}, merges: map[int][]merge{}, calculated: map[int]bool{}, hiddenRows: map[int]bool{}}
 	d, formats := b.decoder(s.part), b.formats()
 	for line, column := 0, 0; ctx.Err() == nil; {
 		token, err := d.Token()
@@ -53,6 +55,12 @@ func (b *Book) scan(ctx context.Context, s Sheet) (*meanings, error) {
 		case "row":
 			stated, _ := strconv.Atoi(attribute(e, "r"))
 			line, column = cmp.Or(stated, line+1), 0
+			m.hiddenRows[line] = isHidden(e)
+		case "col":
+			first, _ := strconv.Atoi(attribute(e, "min"))
+			if last, _ := strconv.Atoi(attribute(e, "max")); isHidden(e) {
+				m.hiddenColumns = append(m.hiddenColumns, [2]int{first, last})
+			}
 		case "c":
 			stated, _, _ := excelize.CellNameToCoordinates(attribute(e, "r"))
 			if column++; stated > 0 {
@@ -101,6 +109,12 @@ func (m *meanings) add(line, column int, c cell, f format, stale bool) {
 	if found.format != plain || found.result != 0 {
 		m.marks[line] = append(m.marks[line], found)
 	}
+}
+
+// isHidden reports whether a row or a column is hidden or filtered out.
+func isHidden(e xml.StartElement) bool {
+	hidden, _ := strconv.ParseBool(attribute(e, "hidden"))
+	return hidden
 }
 
 func attribute(e xml.StartElement, name string) string {

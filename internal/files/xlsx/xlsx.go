@@ -14,6 +14,7 @@ import (
 	"errors"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -128,6 +129,14 @@ func (r *Rows) Next() ([]string, error) {
 		}
 	}
 	return r.fillMerged(cells), err
+}
+
+// IsHiddenRow reports whether the row last returned is hidden or filtered out.
+func (r *Rows) IsHiddenRow() bool { return r.hiddenRows[r.Line] }
+
+// IsHiddenColumn reports whether a column, counted from 0, is hidden.
+func (r *Rows) IsHiddenColumn(j int) bool {
+	return slices.ContainsFunc(r.hiddenColumns, func(run [2]int) bool { return run[0] <= j+1 && j+1 <= run[1] })
 }
 
 // fillMerged repeats a merged cell in the rows below its first, unless they are empty.
