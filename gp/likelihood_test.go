@@ -246,3 +246,14 @@ func TestSamplesHaveThePredictedMoments(t *testing.T) {
 		assert.InDelta(t, lower, stat.Quantile(0.1, stat.Empirical, slices.Sorted(slices.Values(draws.RawRowView(0))), nil), 0.05*sd)
 	})
 }
+
+func TestNoiseIsReadAndItsPriorSaved(t *testing.T) {
+	for text, want := range map[string]gp.Noise{"0.5": gp.NoiseVariance(0.5), "0": gp.FixedNoise(0), "bounded(2, 1, inf)": gp.BoundedNoise(2, 1, 0), "Varying": gp.VaryingNoise(0)} {
+		assert.Equal(t, want, must(gp.ParseNoise(text)), text)
+	}
+	_, err := gp.ParseNoise("-1")
+	assert.ErrorIs(t, err, gp.ErrModel)
+	p := condition(t, gp.Model{Kernel: parse(t, "rbf"), Noise: must(gp.ParseNoise("prior(0.1, 0.4)"))}, waves(5, 1, 1))
+	loaded := must(gp.Load(t.Context(), strings.NewReader(saved(t, p)), nil))
+	assert.Equal(t, 0.4, loaded.Members()[0].Posterior.Model().ObservationParams()[0].Prior.High)
+}

@@ -41,10 +41,19 @@ type Marginals struct {
 // Quantile returns the least value that a new observation at point i does not
 // exceed with the given probability. It is NaN for a probability outside [0, 1].
 func (m *Marginals) Quantile(i int, probability float64) float64 {
-	if !(probability >= 0 && probability <= 1) {
-		return math.NaN()
+	return m.Quantiles(i, []float64{probability})[0]
+}
+
+// Quantiles is [Marginals.Quantile] for several probabilities. For counts it is far quicker than one at a time.
+func (m *Marginals) Quantiles(i int, probabilities []float64) []float64 {
+	d, values := predictive.Remembering(m.observed(i)), make([]float64, len(probabilities))
+	for j, probability := range probabilities {
+		values[j] = math.NaN()
+		if probability >= 0 && probability <= 1 {
+			values[j] = d.Value(distuv.UnitNormal.Quantile(probability))
+		}
 	}
-	return m.observed(i).Value(distuv.UnitNormal.Quantile(probability))
+	return values
 }
 
 // Interval returns the central interval that holds a new observation at point

@@ -1,14 +1,16 @@
 package gp
 
 import (
+	"fmt"
 	"math"
+	"strings"
 
 	"example.com/covary/internal/observation/noise"
 	"example.com/covary/kernels"
 )
 
 // Noise is independent Gaussian noise on each observation. Its variance is in
-// squared units of y, or of ln y under [LogTransform]. Known error bars of
+// squared units of y, or of the scale of a [Transform]. Known error bars of
 // particular rows go in [Data], and are added to it.
 type Noise interface {
 	// At returns the variance of an observation at x. For [VaryingNoise], which
@@ -60,6 +62,24 @@ func NoiseByLevel(column int, variances ...float64) Noise {
 // takes the spread toward zero. The evidence is an approximation.
 func VaryingNoise(typical float64) Noise {
 	return anyNoise{noise.NewVarying(noiseParam(typical, 0, 0))}
+}
+
+// ParseNoise reads "varying", or a variance that is written as in a kernel: a number,
+// fixed(v), bounded(v, min, max) or prior(low, high). A variance of 0 is fixed.
+func ParseNoise(text string) (Noise, error) {
+	if strings.EqualFold(strings.TrimSpace(text), "varying") {
+		return VaryingNoise(0), nil
+	}
+	given, err := kernels.ParseParam(text)
+	if math.IsInf(given.Max, 1) {
+		given.Max = 0
+	}
+	even := noise.Even(noiseParam(given.Value, given.Min, given.Max))
+	even.Fixed, even.Prior = given.Fixed || given.Value == 0, given.Prior
+	if err != nil || even.Check(0) != nil {
+		return nil, fmt.Errorf("%w: the noise is %.40q; write a variance that is not negative, fixed(v), bounded(v, min, max), prior(low, high) or varying", ErrModel, text)
+	}
+	return anyNoise{even}, nil
 }
 
 func noiseParam(variance, low, high float64) kernels.Param {

@@ -26,9 +26,11 @@ func (c count) LogDensity(y float64) float64 {
 
 func (c count) Z(y float64) float64 { return predictive.ZFromTails(c, y) }
 
-func (c count) Value(z float64) float64 {
-	guess := math.Exp(c.logRate.Mean + z*math.Sqrt(c.logRate.Variance+math.Exp(-max(c.logRate.Mean, 0))))
-	return predictive.LeastCount(c, z, guess)
+func (c count) Value(z float64) float64 { return predictive.LeastCount(c, z, c.Guess(z)) }
+
+// Guess is near Value.
+func (c count) Guess(z float64) float64 {
+	return math.Exp(c.logRate.Mean + z*math.Sqrt(c.logRate.Variance+math.Exp(-max(c.logRate.Mean, 0))))
 }
 
 // Tails uses that a count is at most y if the log rate is below a random threshold,
@@ -77,4 +79,36 @@ func (c count) tailsOverRate(y, sd, thresholdSD float64) (atMost, above float64)
 		return weight > special.Negligible
 	})
 	return atMost / (atMost + above), above / (atMost + above)
+}
+
+// largeCount is where gonum's incomplete gamma and beta functions begin to lose digits.
+// Near 10⁷ their series stop before they converge.
+const largeCount = 1e6
+
+// tailsByThreshold integrates the threshold's density (see Tails) on each side of the rate.
+func tailsByThreshold(c Counting, y, rate float64) (atMost, above float64) {
+	_, bend := c.derivatives(y+1, y+1)
+	sd, at := 1/math.Sqrt(bend), math.Log(rate/(y+1))
+	beyond := func(from, side float64) (sum float64) { // side leads away from the mode, at 0
+		const deep, steepest = 40, 24 // falls of the log density: in all, and in one panel
+		const mostPanels = 100
+		first := c.fall(y+1, from)
+		width, level := min(sd, 1), first
+		for panel := 0; panel < mostPanels && level < first+deep && math.Exp(-first) > 0; panel++ {
+			for c.fall(y+1, from+side*width) > level+steepest {
+				width /= 2
+			}
+			for node, share := range &special.Legendre.Nodes {
+				sum += width * special.Legendre.Weights[node] * math.Exp(-c.fall(y+1, from+side*width*share))
+			}
+			from += side * width
+			width, level = 2*width, c.fall(y+1, from)
+		}
+		return sum
+	}
+	tail := beyond(at, math.Copysign(1, at)) / (beyond(0, 1) + beyond(0, -1))
+	if at >= 0 {
+		return tail, 1 - tail
+	}
+	return 1 - tail, tail
 }

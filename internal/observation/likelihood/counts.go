@@ -22,6 +22,8 @@ type Counting interface {
 	// excess is the c in the count's variance, rate + c·rate².
 	excess() float64
 	tails(y, rate float64) (atMost, above float64)
+	// fall returns how far logMass falls as the rate goes from y to y·exp(u).
+	fall(y, u float64) float64
 }
 
 // counts supplies what the likelihoods of counts share.

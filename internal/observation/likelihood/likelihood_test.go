@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/covary/internal/numeric/special"
@@ -94,7 +95,7 @@ func TestTwoClassesAreAProbit(t *testing.T) {
 func TestTextFormsReadBack(t *testing.T) {
 	for _, text := range []string{
 		"gaussian", "bernoulli", "classes", "classes(count=3)", "poisson", "negbin(shape=2.5)", "negbin(shape=bounded(2, 1, inf))",
-		"student(freedom=fixed(1))", "student(freedom=bounded(4, 3, 30))",
+		"student(freedom=fixed(1))", "student(freedom=prior(3, 12, value=5))", "student(freedom=bounded(4, 3, 30))",
 	} {
 		l, err := Parse(text)
 		require.NoError(t, err)
@@ -107,4 +108,31 @@ func TestTextFormsReadBack(t *testing.T) {
 		_, err := Parse(text)
 		assert.ErrorContains(t, err, want, text)
 	}
+}
+
+// The sums run over each count's probability, by the ratio of one to the next.
+func TestTailsOfLargeCounts(t *testing.T) {
+	for _, c := range []struct{ rate, shape float64 }{{9e5, math.Inf(1)}, {9e5, 1e5}, {1e9, math.Inf(1)}, {1e7, 1e5}, {2e6, 200}, {2e5, 0.8}} {
+		var counting Counting = poisson{}
+		if !math.IsInf(c.shape, 1) {
+			counting = NegativeBinomial(c.shape).(negbin)
+		}
+		sd := math.Sqrt(c.rate + c.rate*c.rate/c.shape)
+		first := max(0, math.Floor(c.rate-12*sd))
+		masses := []float64{1}
+		for y := first; y < c.rate+45*sd; y++ {
+			masses = append(masses, masses[len(masses)-1]*c.rate/(y+1)*(1+y/c.shape)/(1+c.rate/c.shape))
+		}
+		whole := floats.Sum(masses)
+		for _, z := range []float64{-6, -0.5, 0, 2, 4.6, 9} {
+			if y := math.Floor(c.rate + z*sd); y > 0 {
+				atMost, above := counting.tails(y, c.rate)
+				assert.InEpsilon(t, floats.Sum(masses[:int(y-first)+1])/whole, atMost, 1e-8, "%v at %v", c, z)
+				assert.InEpsilon(t, floats.Sum(masses[int(y-first)+1:])/whole, above, 1e-8, "%v at %v", c, z)
+			}
+		}
+	}
+	// Far above its shape, a negative binomial is a gamma distribution.
+	_, above := NegativeBinomial(2).(negbin).tails(3e11, 1e11)
+	assert.InEpsilon(t, 7*math.Exp(-6), above, 1e-9)
 }

@@ -85,10 +85,22 @@ func (n negbin) excess() float64 { return 1 / n.shape.Value }
 
 func (n negbin) tails(y, rate float64) (atMost, above float64) {
 	r := n.shape.Value
+	if y > largeCount {
+		return tailsByThreshold(n, y, rate)
+	}
 	if rate > y {
 		atMost = mathext.RegIncBeta(r, y+1, 1/(1+rate/r))
 		return atMost, 1 - atMost
 	}
 	above = mathext.RegIncBeta(y+1, r, rate/(rate+r))
 	return 1 - above, above
+}
+
+// fall has two equal forms, and takes the one whose terms are the smaller.
+func (n negbin) fall(y, u float64) float64 {
+	r := n.shape.Value
+	if y > r {
+		y, r, u = r, y, -u
+	}
+	return (y+r)*math.Log1p(y/(y+r)*math.Expm1(u)) - y*u
 }

@@ -1,6 +1,8 @@
 package likelihood
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/mathext"
 
 	"example.com/covary/internal/numeric/special"
@@ -42,7 +44,10 @@ func (poisson) changes(y, rate float64, at *nodes) {
 
 func (poisson) excess() float64 { return 0 }
 
-func (poisson) tails(y, rate float64) (atMost, above float64) {
+func (p poisson) tails(y, rate float64) (atMost, above float64) {
+	if y > largeCount {
+		return tailsByThreshold(p, y, rate)
+	}
 	if rate > y {
 		atMost = mathext.GammaIncRegComp(y+1, rate)
 		return atMost, 1 - atMost
@@ -50,3 +55,5 @@ func (poisson) tails(y, rate float64) (atMost, above float64) {
 	above = mathext.GammaIncReg(y+1, rate)
 	return 1 - above, above
 }
+
+func (poisson) fall(y, u float64) float64 { return y * (math.Expm1(u) - u) }

@@ -1,13 +1,10 @@
 package likelihood
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strings"
 
 	"example.com/covary/internal/kernel/expr"
-	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/kernels"
 )
 
@@ -66,18 +63,17 @@ func readArguments(call expr.Node, l Likelihood) (Likelihood, error) {
 	return l, l.Check()
 }
 
-// readParam reads a number, fixed(…) or bounded(…), as in a kernel's text.
+// readParam reads a parameter as in a kernel's text.
 func readParam(arg expr.Node, usual kernels.Param) (kernels.Param, error) {
-	k, err := kernels.Parse(arg.Named("").String())
-	if err != nil || !tree.TraitsOf(k).Constant {
-		return usual, arg.Errorf("expected a positive number, fixed(value) or bounded(value, min, max)")
+	p, err := kernels.ParseParam(arg.Named("").String())
+	if err != nil {
+		return usual, arg.Errorf("expected a positive number, fixed(value), bounded(value, min, max) or prior(low, high)")
 	}
-	given := kernels.Params(k)[0]
-	p := bounded(usual.Name, given.Value, usual.Min, usual.Max)
-	if given.Min != 0 || given.Max != 0 {
-		p.Min, p.Max = given.Min, given.Max
+	if p.Min == 0 && p.Max == 0 {
+		implied := bounded(usual.Name, p.Value, usual.Min, usual.Max)
+		p.Min, p.Max = implied.Min, implied.Max
 	}
-	p.Fixed = given.Fixed
+	p.Name, p.Kind = usual.Name, usual.Kind
 	return p, nil
 }
 
@@ -102,14 +98,10 @@ func Format(l Likelihood) string {
 	}
 	usual := likelihoods[slices.IndexFunc(likelihoods, func(other Likelihood) bool { return other.Name() == l.Name() })]
 	for i, p := range l.Params() {
-		arg := expr.NewNumber(p.Value)
-		implied := bounded(p.Name, p.Value, usual.Params()[i].Min, usual.Params()[i].Max)
-		if p.Min != implied.Min || p.Max != implied.Max {
-			arg = expr.NewCall("bounded", arg, expr.NewNumber(p.Min), expr.NewNumber(cmp.Or(p.Max, math.Inf(1))))
+		if implied := bounded(p.Name, p.Value, usual.Params()[i].Min, usual.Params()[i].Max); p.Min == implied.Min && p.Max == implied.Max {
+			p.Min, p.Max = 0, 0
 		}
-		if p.Fixed {
-			arg = expr.NewCall("fixed", arg)
-		}
+		arg, _ := expr.Parse(p.Text())
 		call.Items = append(call.Items, arg.Named(argumentName(p)))
 	}
 	return call.String()

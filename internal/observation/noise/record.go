@@ -15,10 +15,11 @@ type Record struct {
 }
 
 type paramRecord struct {
-	Variance float64 `json:"variance"`
-	Min      float64 `json:"min,omitempty"`
-	Max      float64 `json:"max,omitempty"`
-	Fixed    bool    `json:"fixed,omitempty"`
+	Variance float64    `json:"variance"`
+	Min      float64    `json:"min,omitempty"`
+	Max      float64    `json:"max,omitempty"`
+	Fixed    bool       `json:"fixed,omitempty"`
+	Prior    [2]float64 `json:"prior,omitzero"`
 }
 
 type varyingRecord struct {
@@ -37,7 +38,7 @@ func RecordOf(n Noise) (*Record, error) {
 	case nil:
 		return nil, nil
 	case Even:
-		return &Record{paramRecord: paramRecord{n.Value, n.Min, n.Max, n.Fixed}}, nil
+		return &Record{paramRecord: paramRecord{n.Value, n.Min, n.Max, n.Fixed, [2]float64{n.Prior.Low, n.Prior.High}}}, nil
 	case Varying:
 		r, err := RecordOf(Even(n.typical))
 		r.Varying = &varyingRecord{n.Spread.Value, n.Length.Value}
@@ -59,6 +60,7 @@ func (r *Record) Restore() Noise {
 		return nil
 	}
 	variance := kernels.Param{Name: "noise", Value: r.Variance, Kind: kernels.Variance, Min: r.Min, Max: r.Max, Fixed: r.Fixed}
+	variance.Prior = kernels.Interval{Low: r.Prior[0], High: r.Prior[1]}
 	switch {
 	case r.ByLevel != nil:
 		return NewByLevel(r.ByLevel.Column, r.ByLevel.Variances)

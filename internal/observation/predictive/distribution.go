@@ -62,34 +62,6 @@ func (n Normal) LogDensity(y float64) float64 {
 	return -z*z/2 - math.Log(n.SD*math.Sqrt(2*math.Pi)) + n.Scale.LogSlope(y)
 }
 
-// Categorical is the log probability of each of the values 0, 1, 2, ….
-type Categorical []float64
-
-func (Categorical) Discrete() bool        { return true }
-func (c Categorical) Z(y float64) float64 { return ZFromTails(c, y) }
-
-func (c Categorical) Value(z float64) float64 {
-	return min(LeastCount(c, z, 0), float64(len(c)-1))
-}
-
-func (c Categorical) LogDensity(y float64) float64 {
-	if !IsCount(y) || y >= float64(len(c)) {
-		return math.Inf(-1)
-	}
-	return c[int(y)]
-}
-
-func (c Categorical) Tails(y float64) (atMost, above float64) {
-	for value, logChance := range c {
-		if float64(value) <= y {
-			atMost += math.Exp(logChance)
-		} else {
-			above += math.Exp(logChance)
-		}
-	}
-	return atMost, above
-}
-
 // farTail is the least tail probability that is told apart from zero.
 const farTail = 1e-300
 
@@ -120,39 +92,6 @@ func ZFromTails(d Distribution, y float64) float64 {
 	return math.Copysign(distuv.UnitNormal.Quantile(max(min(below, above, 0.5), farTail)), below-above)
 }
 
-// LeastCount is Value for whole numbers. It strides away from a guess, and then bisects.
-func LeastCount(d Distribution, z, guess float64) float64 {
-	if math.IsInf(z, 0) {
-		return max(z, 0)
-	}
-	enough := func(y float64) bool {
-		atMost, above := d.Tails(y)
-		if z < 0 {
-			return atMost >= special.NormalCDF(z)
-		}
-		return above <= special.NormalCDF(-z)
-	}
-	high := math.Floor(min(guess, 1e300))
-	low, stride := high-1, max(1, math.Floor(high/1024))
-	for ; !enough(high); stride *= 4 {
-		low, high = high, high+stride
-	}
-	for ; low >= 0 && enough(low); stride *= 4 {
-		low, high = max(low-stride, -1), low
-	}
-	for {
-		middle := math.Floor(low/2 + high/2)
-		switch {
-		case middle <= low || middle >= high:
-			return high
-		case enough(middle):
-			high = middle
-		default:
-			low = middle
-		}
-	}
-}
-
 // invert returns the y between low and high at which toZ, which is nearly linear
 // there, is z. It uses the Illinois variant of false position.
 func invert(toZ func(y float64) float64, z, low, high float64) float64 {
@@ -176,5 +115,3 @@ func invert(toZ func(y float64) float64, z, low, high float64) float64 {
 	}
 	return b
 }
-
-func IsCount(y float64) bool { return y >= 0 && y == math.Trunc(y) }

@@ -59,7 +59,7 @@ func (m Mixture) Z(y float64) float64 {
 // Value implements Distribution.
 func (m Mixture) Value(z float64) float64 {
 	if m.Discrete() {
-		return LeastCount(m, z, m.Parts[0].Value(z))
+		return LeastCount(m, z, guessCount(m, z))
 	}
 	low, high := math.Inf(1), math.Inf(-1) // it lies between the parts' own answers
 	for _, part := range m.Parts {
