@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sort"
 	"time"
-
-	"example.com/covary/internal/files/safetext"
 )
 
 // Offset is how far a time is ahead of UTC, if that is known.
@@ -59,7 +57,7 @@ func LoadZone(name string) (*time.Location, error) {
 	}
 	zone, err := time.LoadLocation(name)
 	if err != nil || zone == time.Local { // a saved model must mean the same on every machine
-		return nil, fmt.Errorf("%s is not a time zone: write one such as Europe/Berlin, America/New_York, UTC or +05:30", safetext.Quote(name))
+		return nil, fmt.Errorf("%.60q is not a time zone: write one such as Europe/Berlin, America/New_York, UTC or +05:30", name)
 	}
 	return zone, nil
 }

@@ -33,12 +33,13 @@ func (p *profile) layout() (layout, error) {
 			l.dataAt = top
 		}
 		return l, nil
+	case p.numbersItsColumns(l.dataAt):
 	case p.Skip != nil && l.dataAt > top:
 		l.headerAt = top
 	default:
 		l.headerAt = p.headerAbove(l.dataAt)
 	}
-	if l.headerAt < 0 && (p.Header != nil || p.isFrameHeader(l.dataAt)) {
+	if l.headerAt < 0 && (p.Header != nil || p.numbersItsColumns(l.dataAt)) {
 		l.headerAt = l.dataAt
 		l.dataAt++
 	}
@@ -86,7 +87,7 @@ var digitName = regexp.MustCompile(`^\d.*(_\pL|\pL{4})`)
 // hasDigitNames reports whether a record is a header whose names all start with digits, as bad cells do.
 func (p *profile) hasDigitNames(i int) bool {
 	t := p.tally(i)
-	return t.values == 0 && p.headerAbove(i) < 0 && (t.malformed > 1 || slices.ContainsFunc(p.sample[i].fields, digitName.MatchString))
+	return t.values == 0 && !p.hasHeaderAbove(i) && (t.malformed > 1 || slices.ContainsFunc(p.sample[i].fields, digitName.MatchString))
 }
 
 func skipThrough(line int) fault.Remedy { return fault.Use("Skip", strconv.Itoa(line)) }
@@ -151,10 +152,20 @@ func (p *profile) withoutHeader(l layout) (layout, error) {
 	return l, nil
 }
 
-// isFrameHeader recognises ",0,1,2", which pandas writes for unnamed columns.
-func (p *profile) isFrameHeader(i int) bool {
-	fields := p.sample[i].fields
-	return len(fields) > 2 && fields[0] == "" && countsFrom(0, fields[1:])
+// hasHeaderAbove reports whether a record has a row of names above it that is as long as itself.
+func (p *profile) hasHeaderAbove(i int) bool {
+	at := p.headerAbove(i)
+	return at >= 0 && p.sample[at].filled() >= p.sample[i].filled()-1
+}
+
+// numbersItsColumns recognises a header that looks like a row: ",0,1,2" as pandas
+// writes it, or "Country,1960,1961,1962" with a column for each year.
+func (p *profile) numbersItsColumns(i int) bool {
+	fields, first := p.sample[i].fields[:p.sample[i].filled()], slices.Index(p.cells[i], Number)
+	if first < 1 || !numbersColumns(fields[first:]) || p.hasHeaderAbove(i) {
+		return false
+	}
+	return fields[0] == "" || fields[first] != "0" && len(fields[first:]) > 2
 }
 
 // numbersColumns reports whether fields are 0, 1, … or a run of years.
@@ -163,14 +174,10 @@ func numbersColumns(fields []string) bool {
 		return false
 	}
 	first, _ := strconv.Atoi(fields[0])
-	return (first == 0 || first >= 1000) && countsFrom(first, fields)
-}
-
-func countsFrom(first int, fields []string) bool {
 	for j, field := range fields {
 		if field != strconv.Itoa(first+j) {
 			return false
 		}
 	}
-	return true
+	return first == 0 || first >= 1000
 }

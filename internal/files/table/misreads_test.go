@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/fault"
@@ -101,4 +102,14 @@ func TestDecisionsAreReported(t *testing.T) {
 func TestHashedRowsBeyondTheSample(t *testing.T) {
 	l := mustLoad(t, "id,x,y\n"+strings.Repeat("a,1,2\n", 2*sampleRecords)+"#b,3,4\n", Options{})
 	assert.Equal(t, []float64{2, 4}, l.values.Y[2*sampleRecords-1:])
+}
+
+func TestAColumnForEachPeriod(t *testing.T) {
+	for _, periods := range []string{"2001,2002,2003", "2024-01,2024-02,2024-03"} {
+		text := lined("Source,A bank /  / Updated,2024-07-01 /  / Country,Code," + periods + ", / North,N,5,6,8, / South,S,1,,3,")
+		table, err := Read(t.Context(), strings.NewReader(text), "f", Options{})
+		require.NoError(t, err)
+		assert.Equal(t, 2, table.Rows)
+		assert.Equal(t, strings.Split(periods, ",")[2], table.Columns[4].Name)
+	}
 }
