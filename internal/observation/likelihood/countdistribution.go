@@ -81,9 +81,9 @@ func (c count) tailsOverRate(y, sd, thresholdSD float64) (atMost, above float64)
 	return atMost / (atMost + above), above / (atMost + above)
 }
 
-// largeCount is where gonum's incomplete gamma and beta functions begin to lose digits.
-// Near 10⁷ their series stop before they converge.
-const largeCount = 1e6
+// These are the counts above which gonum's incomplete gamma and beta functions lose digits.
+// The series of the first stops before it converges.
+const largePoisson, largeNegbin = 1e5, 1e6
 
 // tailsByThreshold integrates the threshold's density (see Tails) on each side of the rate.
 func tailsByThreshold(c Counting, y, rate float64) (atMost, above float64) {

@@ -112,7 +112,7 @@ func TestTextFormsReadBack(t *testing.T) {
 
 // The sums run over each count's probability, by the ratio of one to the next.
 func TestTailsOfLargeCounts(t *testing.T) {
-	for _, c := range []struct{ rate, shape float64 }{{9e5, math.Inf(1)}, {9e5, 1e5}, {1e9, math.Inf(1)}, {1e7, 1e5}, {2e6, 200}, {2e5, 0.8}} {
+	for _, c := range []struct{ rate, shape float64 }{{9e4, math.Inf(1)}, {9e5, math.Inf(1)}, {9e5, 1e5}, {1e9, math.Inf(1)}, {1e7, 1e5}, {2e6, 2000}, {2e4, 0.8}} {
 		var counting Counting = poisson{}
 		if !math.IsInf(c.shape, 1) {
 			counting = NegativeBinomial(c.shape).(negbin)

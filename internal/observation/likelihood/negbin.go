@@ -85,7 +85,7 @@ func (n negbin) excess() float64 { return 1 / n.shape.Value }
 
 func (n negbin) tails(y, rate float64) (atMost, above float64) {
 	r := n.shape.Value
-	if y > largeCount {
+	if y > largeNegbin {
 		return tailsByThreshold(n, y, rate)
 	}
 	if rate > y {

@@ -45,7 +45,7 @@ func (poisson) changes(y, rate float64, at *nodes) {
 func (poisson) excess() float64 { return 0 }
 
 func (p poisson) tails(y, rate float64) (atMost, above float64) {
-	if y > largeCount {
+	if y > largePoisson {
 		return tailsByThreshold(p, y, rate)
 	}
 	if rate > y {
