@@ -106,10 +106,10 @@ func TestHashedRowsBeyondTheSample(t *testing.T) {
 
 func TestAColumnForEachPeriod(t *testing.T) {
 	for _, periods := range []string{"2001,2002,2003", "2024-01,2024-02,2024-03"} {
-		text := lined("Source,A bank /  / Updated,2024-07-01 /  / Country,Code," + periods + ", / North,N,5,6,8, / South,S,1,,3,")
+		text := lined("Source,A bank /  / Updated,2024-07-01 /  / Country,Code," + periods + ", / North,N,5,6,8, / South,S,1,,3, / West,W,4,9,7,")
 		table, err := Read(t.Context(), strings.NewReader(text), "f", Options{})
 		require.NoError(t, err)
-		assert.Equal(t, 2, table.Rows)
+		assert.Equal(t, 3, table.Rows)
 		assert.Equal(t, strings.Split(periods, ",")[2], table.Columns[4].Name)
 	}
 }
