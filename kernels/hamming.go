@@ -1,12 +1,7 @@
 package kernels
 
 import (
-	"math"
-
 	"example.com/covary/internal/kernel/traits"
-	"example.com/covary/internal/numeric/points"
-	"example.com/covary/internal/numeric/tile"
-	"example.com/covary/internal/numeric/vecmath"
 )
 
 // Hamming returns the kernel exp(−Σ_d [x_d ≠ y_d]/length_d) on columns of codes.
@@ -22,49 +17,5 @@ var hammingForm = define(form{
 		AtUpperBound: "this part is the same for all levels of that category",
 	}}},
 	words: traits.Words{Noun: "an effect for each level", AsFactor: "differently for each level"},
-	build: func(_, lengths []float64) formula { return hamming{lengths} },
+	build: func(_, lengths []float64) formula { return cityBlock{lengths, true} },
 })
-
-type hamming struct{ lengths []float64 }
-
-func (k hamming) Eval(x, y []float64) float64 {
-	var distance float64
-	for d := range x {
-		if x[d] != y[d] {
-			distance += 1 / perColumn(k.lengths, d)
-		}
-	}
-	return math.Exp(-distance)
-}
-
-// columnDiffers is differs for column d of the tile.
-func columnDiffers(dst []float64, t tile.Tile, d int) {
-	t.X, t.Y = points.Values(t.X.Column(d)), points.Values(t.Y.Column(d))
-	differs(dst, t)
-}
-
-func (k hamming) Fill(dst []float64, t tile.Tile) {
-	apart := t.Buffer()
-	clear(dst)
-	for d := range t.X.Dim {
-		columnDiffers(apart, t, d)
-		vecmath.Axpy(dst, apart, 1/perColumn(k.lengths, d))
-	}
-	vecmath.Exp(dst, dst, -1)
-}
-
-// Differentiate uses ∂k/∂length_d = k·[x_d ≠ y_d]/length_d².
-func (k hamming) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
-	k.Fill(dst, t)
-	weighted, apart := t.Buffer(), t.Buffer()
-	vecmath.Mul(weighted, w, dst)
-	for d := range t.X.Dim {
-		columnDiffers(apart, t, d)
-		length := perColumn(k.lengths, d)
-		grad[min(d, len(k.lengths)-1)] += vecmath.Dot(weighted, apart) / length / length
-	}
-}
-
-func (hamming) traits() traits.Traits {
-	return traits.Traits{Codes: true, Cost: traits.Cost{Fixed: 1.5, PerColumn: 1.5}}
-}

@@ -37,6 +37,7 @@ var samples = []string{
 	"earth(2*matern32(length=150) + rq(length=400, alpha=2))",
 	"after(location=1.2, width=0.3)",
 	"before(location=-0.5, width=0.8)",
+	"manhattan(length=[0.5, 2, 1.1])",
 	"same",
 	"hamming(length=0.7)",
 	"hamming(length=[0.5, 30])",

@@ -53,7 +53,7 @@ func TestSlopesMatchDifferences(t *testing.T) {
 		apart, err := jetAt(k, x, y)
 		if err != nil {
 			require.ErrorIs(t, err, kernels.ErrUnsupported, text)
-			assert.Regexp(t, `matern12|nu=0\.|brownian|as a category`, text+err.Error())
+			assert.Regexp(t, `matern12|manhattan|nu=0\.|brownian|as a category`, text+err.Error())
 			continue
 		}
 		near := func(want, got, tolerance float64) {

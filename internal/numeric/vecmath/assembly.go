@@ -62,6 +62,12 @@ func distancesSIMD(dst []float64, x *float64, xStride int, y *float64, yStride i
 func weightedSquaresSIMD(w, x, y []float64, scale float64) float64
 
 //go:noescape
+func absolutesSIMD(dst []float64, x *float64, xStride int, y *float64, yStride int, scale []float64, limit float64)
+
+//go:noescape
+func weightedAbsolutesSIMD(w, x, y []float64, scale, limit float64) float64
+
+//go:noescape
 func combineRowsSIMD(dst []float64, m *float64, stride int, x []float64)
 
 //go:noescape

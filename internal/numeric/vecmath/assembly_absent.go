@@ -29,3 +29,8 @@ func weightedSquaresSIMD(_, _, _ []float64, _ float64) float64                  
 func combineRowsSIMD(_ []float64, _ *float64, _ int, _ []float64)                  { panic(absent) }
 func subtractOuterSIMD(_ *float64, _ int, _, _ []float64)                          { panic(absent) }
 func subtractBothOutersSIMD(_ *float64, _, _ []float64)                            { panic(absent) }
+
+func absolutesSIMD(_ []float64, _ *float64, _ int, _ *float64, _ int, _ []float64, _ float64) {
+	panic(absent)
+}
+func weightedAbsolutesSIMD(_, _, _ []float64, _, _ float64) float64 { panic(absent) }

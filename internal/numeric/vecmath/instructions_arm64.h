@@ -38,6 +38,7 @@
 
 #define FADD(i, d, n, m)   BINARY(0x4e60d400, i, d, n, m) // d = n + m
 #define FSUB(i, d, n, m)   BINARY(0x4ee0d400, i, d, n, m) // d = n − m
+#define FABD(i, d, n, m)   BINARY(0x6ee0d400, i, d, n, m) // d = |n − m|
 #define FMUL(i, d, n, m)   BINARY(0x6e60dc00, i, d, n, m) // d = n·m
 #define FDIV(i, d, n, m)   BINARY(0x6e60fc00, i, d, n, m) // d = n/m
 #define FMLA(i, d, n, m)   BINARY(0x4e60cc00, i, d, n, m) // d += n·m, fused

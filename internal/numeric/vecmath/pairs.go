@@ -1,6 +1,10 @@
 package vecmath
 
-import "example.com/covary/internal/numeric/points"
+import (
+	"math"
+
+	"example.com/covary/internal/numeric/points"
+)
 
 // Differences sets dst[i·len(y)+j] to x[i] − y[j].
 func Differences(dst, x, y []float64) {
@@ -67,6 +71,47 @@ func weightedSquares(w, x, y []float64, scale float64) (total float64) {
 			sum += row[j] * t * t
 		}
 		total += sum
+	}
+	return total
+}
+
+// AbsoluteDistances sets dst[i·y.Len+j] to Σ_d min(|x_id − y_jd|, limit)·scale[d].
+func AbsoluteDistances(dst []float64, x, y points.Set, scale []float64, limit float64) {
+	if y.Len == 1 {
+		x, y = y, x // the same layout, with the long side innermost
+	}
+	dst = dst[:x.Len*y.Len]
+	if len(dst) == 0 || len(scale) == 0 {
+		clear(dst)
+		return
+	}
+	_, _ = x.Column(len(scale)-1), y.Column(len(scale)-1) // the assembly checks no bounds
+	for i := range x.Len {
+		row := dst[i*y.Len:][:y.Len]
+		if useAssembly {
+			absolutesSIMD(row, &x.Data[i], x.Stride, &y.Data[0], y.Stride, scale, limit)
+			continue
+		}
+		clear(row)
+		for d, s := range scale {
+			u := x.Column(d)[i]
+			for j, v := range y.Column(d)[:len(row)] {
+				row[j] += min(math.Abs(u-v), limit) * s
+			}
+		}
+	}
+}
+
+// WeightedAbsolutes returns Σ_ij w[i·len(y)+j]·min(|x_i − y_j|, limit)·scale.
+func WeightedAbsolutes(w, x, y []float64, scale, limit float64) (total float64) {
+	w = w[:len(x)*len(y)]
+	if useAssembly && len(w) > 0 {
+		return weightedAbsolutesSIMD(w, x, y, scale, limit)
+	}
+	for i, u := range x {
+		for j, v := range y {
+			total += w[i*len(y)+j] * (min(math.Abs(u-v), limit) * scale)
+		}
 	}
 	return total
 }

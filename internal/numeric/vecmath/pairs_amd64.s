@@ -87,3 +87,64 @@ row:
 	TOTAL
 	MOVSD        X0, ret+80(FP)
 	RET
+
+// The absolute distances keep their limit in Y11, and in Y12 the mask that clears a sign.
+#define ABSOLUTE_CONSTANTS(limit)   VBROADCASTSD limit, Y11; VPCMPEQQ Y12, Y12, Y12; VPSRLQ $1, Y12, Y12
+#define LIMITED(y, t)               VSUBPD y, Y8, t; VANDPD Y12, t, t; VMINPD Y11, t, t
+#define ADD_ABSOLUTE(y, sum, t)     LIMITED(y, t); VFMADD231PD Y9, t, sum
+#define ABSOLUTE_PART(at, sum, t)   ADD_ABSOLUTE(at(R13)(AX*8), sum, t)
+#define ABSOLUTE_WIDE               CLEAR_SUMS; COLUMNS(wideColumn, QUARTERS(ABSOLUTE_PART)); QUARTERS(STORE_PART)
+#define ABSOLUTE_MASKED             LOAD_TAIL(R13, Y4); ADD_ABSOLUTE(Y4, Y0, Y4)
+
+TEXT ·absolutesSIMD(SB), NOSPLIT, $0-88
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	MOVQ x+24(FP), DX
+	MOVQ xStride+32(FP), R8
+	MOVQ y+40(FP), SI
+	MOVQ yStride+48(FP), R9
+	MOVQ scale_base+56(FP), R10
+	MOVQ scale_len+64(FP), R11
+	ABSOLUTE_CONSTANTS(limit+80(FP))
+	SIXTEENS(ABSOLUTE_WIDE)
+	JMP  more
+
+four:
+	MASK
+	VXORPD Y0, Y0, Y0
+	COLUMNS(narrowColumn, ABSOLUTE_MASKED)
+	STORE_TAIL(Y0, DI)
+	ADDQ   $4, AX
+
+more:
+	CMPQ AX, CX
+	JLT  four
+	VZEROUPPER
+	RET
+
+#define ADD_LIMITED(y, w, sum, t)  LIMITED(y, t); VMULPD Y9, t, t; VFMADD231PD w, t, sum
+#define LIMITED_PART(at, sum, t)   ADD_LIMITED(at(SI)(AX*8), at(DI)(AX*8), sum, t)
+#define LIMITED_STEP(GET, PUT)     GET(SI, Y4); GET(DI, Y5); VBLENDVPD Y15, Y4, Y8, Y4; ADD_LIMITED(Y4, Y5, Y0, Y4)
+
+TEXT ·weightedAbsolutesSIMD(SB), NOSPLIT, $0-96
+	MOVQ         w_base+0(FP), DI
+	MOVQ         x_base+24(FP), DX
+	MOVQ         x_len+32(FP), R8
+	MOVQ         y_base+48(FP), SI
+	MOVQ         y_len+56(FP), CX
+	VBROADCASTSD scale+72(FP), Y9
+	ABSOLUTE_CONSTANTS(limit+80(FP))
+	CLEAR_SUMS
+
+row:
+	VBROADCASTSD (DX), Y8
+	VPCMPEQQ     Y15, Y15, Y15
+	SIXTEENS(QUARTERS(LIMITED_PART))
+	FOURS(LIMITED_STEP)
+	LEAQ         (DI)(CX*8), DI
+	ADDQ         $8, DX
+	DECQ         R8
+	JNZ          row
+	TOTAL
+	MOVSD        X0, ret+88(FP)
+	RET

@@ -127,6 +127,21 @@ func TestPairsOnRaggedShapesFarFromTheOrigin(t *testing.T) {
 			}
 			WeightedSquares(sums, w, x, y, scale)
 			require.InDeltaSlice(t, wantSums, sums, 1e-12)
+
+			const limit = 0.4
+			wantAbsolutes, wantWeighted := make([]float64, size+1), 0.0
+			for at := range size {
+				for d, s := range scale {
+					r := min(math.Abs(x.Column(d)[at/y.Len]-y.Column(d)[at%y.Len]), limit) * s
+					wantAbsolutes[at] += r
+					if d == 0 {
+						wantWeighted += w[at] * r
+					}
+				}
+			}
+			AbsoluteDistances(got, x, y, scale, limit)
+			require.InDeltaSlice(t, wantAbsolutes, got, 1e-14)
+			require.InDelta(t, wantWeighted, WeightedAbsolutes(w, x.Column(0), y.Column(0), scale[0], limit), 1e-12)
 		}
 	})
 }
