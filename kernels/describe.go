@@ -20,7 +20,7 @@ type Node struct {
 	// Settings are the arguments that are never fitted: "nu", "center",
 	// "degree", "levels", "rank", and the "columns" of a select.
 	Settings map[string][]float64
-	// Parts are the operands of a sum, product, select or earth.
+	// Parts are the operands of a sum, product, select, earth or warp.
 	Parts []Kernel
 	// Basis holds the functions of a "basis" node.
 	Basis basis.Basis

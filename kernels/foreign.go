@@ -143,6 +143,8 @@ func (k foreign) Traits() traits.Traits {
 		case Variance, Length, Period: // their units say where to look
 		case Location:
 			search = searchLocation
+		case Angle:
+			search = angleSlot.Search
 		case Loading:
 			search = searchLoading(k.unit(p))
 		default:

@@ -26,6 +26,7 @@ type slot struct {
 	kind      Kind
 	perColumn bool // one value, or one per column
 	mayBeZero bool
+	optional  bool // it has no value unless one is given
 	// initial is for a list whose length the settings decide: it returns the
 	// values that stand if none are given. One value stands for all.
 	initial func(settings []float64) []float64
@@ -88,7 +89,10 @@ func (f *form) assemble(settings [][]float64, groups [][]Param) leaf {
 	}
 	flat := slices.Concat(l.settings...)
 	for i, s := range f.slots {
-		group := s.complete(groups[i], flat)
+		var group []Param
+		if i < len(groups) {
+			group = s.complete(groups[i], flat)
+		}
 		for d, p := range group {
 			p.Name, p.Kind = s.name, s.kind
 			if len(group) > 1 {
@@ -98,8 +102,7 @@ func (f *form) assemble(settings [][]float64, groups [][]Param) leaf {
 		}
 		l.counts = append(l.counts, len(group))
 	}
-	l.formula = f.build(flat, valuesOf(l.params))
-	return l
+	return l.built()
 }
 
 // complete returns the slot's parameters, given those that were written.
@@ -107,6 +110,9 @@ func (s slot) complete(given []Param, settings []float64) []Param {
 	initial := []float64{1}
 	if s.initial != nil {
 		initial = s.initial(settings)
+	}
+	if s.optional {
+		return given
 	}
 	switch len(given) {
 	case 0:

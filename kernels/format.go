@@ -39,6 +39,8 @@ func (w *writer) write(t term) expr.Node {
 		return expr.NewCall(selectName, expr.Node{Kind: expr.List, Items: columns}, w.write(k.inner))
 	case earth:
 		return expr.NewCall(earthName, w.write(k.inner))
+	case warp:
+		return expr.NewCall(warpName, w.write(k.inner), k.writeKnots())
 	case features:
 		return expr.NewCall(basisName, w.basis(k.basis))
 	case leaf:
@@ -78,6 +80,9 @@ func writeLeaf(l leaf) expr.Node {
 	}
 	rest := l.params
 	for i, s := range l.form.slots {
+		if l.counts[i] == 0 {
+			continue
+		}
 		items := make([]expr.Node, l.counts[i])
 		for d := range items {
 			items[d] = writeParam(rest[d])

@@ -22,7 +22,18 @@ func (l leaf) String() string { return display(l) }
 
 func (l leaf) with(params []Param) term {
 	l.params = renamed(params, l.params)
-	l.formula = l.form.build(slices.Concat(l.settings...), valuesOf(params))
+	return l.built()
+}
+
+// built returns l with the formula of its parameters.
+func (l leaf) built() leaf {
+	settings, values := slices.Concat(l.settings...), valuesOf(l.params)
+	last := len(values) - 1
+	if last < 0 || l.params[last].Kind != Angle {
+		l.formula = l.form.build(settings, values)
+		return l
+	}
+	l.formula = newRotated(l.form.build(settings, values[:last]).(radial), values[last])
 	return l
 }
 
@@ -72,6 +83,9 @@ func (l leaf) check(x points.Set) error {
 			return err
 		}
 		rest = rest[l.counts[i]:]
+	}
+	if _, ok := l.formula.(rotated); ok {
+		return checkRotated(l.form.name, x)
 	}
 	if l.form.domain != nil && x.Dim > 0 {
 		return l.form.domain(x)

@@ -19,7 +19,7 @@ func Matern(nu float64, length ...float64) Kernel { return maternForm.new([]floa
 var maternForm = define(form{
 	name: "matern", formula: "2^(1−ν)/Γ(ν)·z^ν·K_ν(z), z = √(2ν)·r", use: "any smoothness ν, which is not fitted",
 	settings: []setting{{name: "nu", initial: 2.5, valid: validNu, rule: "a finite number of at least 0.001"}},
-	slots:    []slot{lengthSlot},
+	slots:    []slot{lengthSlot, angleSlot},
 	build:    func(nu, lengths []float64) formula { return radial{lengths, matern{newMixture(nu[0]), nu[0]}} },
 	words:    traits.Words{Manner: "over"},
 })

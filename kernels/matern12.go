@@ -14,7 +14,7 @@ func Matern12(length ...float64) Kernel { return matern12Form.new(nil, length) }
 
 var matern12Form = define(form{
 	name: "matern12", formula: "exp(−r)", use: "rough, jagged functions",
-	slots: []slot{lengthSlot}, build: radialOf(matern12{}),
+	slots: []slot{lengthSlot, angleSlot}, build: radialOf(matern12{}),
 	words: traits.Words{Manner: "roughly over", Slow: "wanders like a random walk"},
 })
 

@@ -13,7 +13,7 @@ func Matern32(length ...float64) Kernel { return matern32Form.new(nil, length) }
 
 var matern32Form = define(form{
 	name: "matern32", formula: "(1 + √3r)·exp(−√3r)", use: "functions with one derivative",
-	slots: []slot{lengthSlot}, build: radialOf(matern32{}),
+	slots: []slot{lengthSlot, angleSlot}, build: radialOf(matern32{}),
 	words: varies("fairly smoothly over"),
 })
 

@@ -13,7 +13,7 @@ func Matern52(length ...float64) Kernel { return matern52Form.new(nil, length) }
 
 var matern52Form = define(form{
 	name: "matern52", formula: "(1 + √5r + 5r²/3)·exp(−√5r)", use: "smooth functions; a good first choice",
-	slots: []slot{lengthSlot}, build: radialOf(matern52{}),
+	slots: []slot{lengthSlot, angleSlot}, build: radialOf(matern52{}),
 	words: varies("smoothly over"),
 })
 

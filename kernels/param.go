@@ -17,11 +17,12 @@ const (
 	Period               // a repeat distance, in units of the input
 	Location             // a place on the input's axis; signed
 	Loading              // a weight without units; signed
+	Angle                // a direction, in degrees; signed
 )
 
 // Signed reports whether a parameter of this kind may be zero or negative. It
 // is then fitted as it is, where the others are fitted in their logarithms.
-func (k Kind) Signed() bool { return k == Location || k == Loading }
+func (k Kind) Signed() bool { return k == Location || k == Loading || k == Angle }
 
 // String returns the kind's name in lower case.
 func (k Kind) String() string {
@@ -36,6 +37,8 @@ func (k Kind) String() string {
 		return "location"
 	case Loading:
 		return "loading"
+	case Angle:
+		return "angle"
 	default:
 		return "unitless"
 	}

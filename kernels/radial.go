@@ -82,23 +82,28 @@ func (k radial) Fill(dst []float64, t tile.Tile) {
 	k.profile.fill(dst, nil, r2, t)
 }
 
-// Differentiate uses ∂k/∂length_d = slope · ((x_d − y_d)/length_d)² / length_d.
 func (k radial) Differentiate(dst []float64, t tile.Tile, w, grad []float64) {
-	r2, scale := k.distances(&t)
+	k.differentiate(dst, &t, w, grad)
+}
+
+// differentiate uses ∂k/∂length_d = slope · ((x_d − y_d)/length_d)² / length_d. It returns w·slope.
+func (k radial) differentiate(dst []float64, t *tile.Tile, w, grad []float64) []float64 {
+	r2, scale := k.distances(t)
 	slope := t.Buffer()
-	k.profile.fill(dst, slope, r2, t)
+	k.profile.fill(dst, slope, r2, *t)
 	if p, ok := k.profile.(shaped); ok {
-		p.addShapeGradient(grad[len(k.lengths):], w, dst, slope, r2, t)
+		p.addShapeGradient(grad[len(k.lengths):], w, dst, slope, r2, *t)
 	}
 	vecmath.Mul(slope, slope, w)
 	if len(k.lengths) == 1 {
 		grad[0] += vecmath.Dot(slope, r2) * scale[0]
-		return
+		return slope
 	}
 	sums := t.Take(len(scale))
 	clear(sums)
 	vecmath.WeightedSquares(sums, slope, t.X, t.Y, scale)
 	vecmath.MulAdd(grad[:len(sums)], sums, scale)
+	return slope
 }
 
 func (k radial) traits() traits.Traits {

@@ -14,7 +14,7 @@ func RBF(length ...float64) Kernel { return rbfForm.new(nil, length) }
 
 var rbfForm = define(form{
 	name: "rbf", formula: "exp(−r²/2)", use: "very smooth functions",
-	slots: []slot{lengthSlot}, build: radialOf(rbf{}),
+	slots: []slot{lengthSlot, angleSlot}, build: radialOf(rbf{}),
 	words: varies("smoothly over"),
 })
 

@@ -16,7 +16,7 @@ func RQ(alpha float64, length ...float64) Kernel { return rqForm.new(nil, length
 
 var rqForm = define(form{
 	name: "rq", formula: "(1 + r²/(2α))^−α", use: "smooth functions that vary on many scales",
-	slots: []slot{lengthSlot, {name: "alpha", Param: traits.Param{Search: traits.Within(0.1, 10, 1e-4, 1e5)}}},
+	slots: []slot{lengthSlot, {name: "alpha", Param: traits.Param{Search: traits.Within(0.1, 10, 1e-4, 1e5)}}, angleSlot},
 	words: varies("on many scales around"),
 	build: func(_, values []float64) formula {
 		last := len(values) - 1

@@ -25,7 +25,7 @@ func (l leaf) Jet(moving []bool) (jet.Kernel, error) {
 		return nil, fmt.Errorf("%w: %s reads this input as a category, which has no slope", ErrUnsupported, l.form.name)
 	}
 	formula, ok := l.formula.(smooth)
-	if r, isRadial := l.formula.(radial); isRadial {
+	if r, isRadial := l.formula.(interface{ isSmooth() bool }); isRadial {
 		ok = r.isSmooth()
 	}
 	if !ok {

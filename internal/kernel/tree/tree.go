@@ -134,7 +134,7 @@ func (n *Node) Count(kind kernels.Kind) (count int) {
 // ColumnsOf returns the data's columns in whose units the node's own parameter i
 // is: one of them if it is one of a length for each, and else all that it sees.
 func (n *Node) ColumnsOf(i int) []int {
-	if n.Own[i].Kind != kernels.Length || n.Count(kernels.Length) != len(n.Columns) {
+	if n.Own[i].Kind != kernels.Length || n.Count(kernels.Length) != len(n.Columns) || n.Count(kernels.Angle) > 0 {
 		return n.Columns
 	}
 	first := slices.IndexFunc(n.Own, func(p kernels.Param) bool { return p.Kind == kernels.Length })

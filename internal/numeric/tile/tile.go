@@ -24,6 +24,12 @@ type Kernel interface {
 	Differentiate(dst []float64, t Tile, w, grad []float64)
 }
 
+// Preparer is a kernel that has work to do once for each point of a whole matrix.
+type Preparer interface {
+	// Prepare returns a kernel, and points on which it gives what this one gives on x.
+	Prepare(x points.Set) (Kernel, points.Set)
+}
+
 // Tile is all pairs of a point of X and a point of Y, with scratch space.
 // It is passed by value, so what a callee takes is free again when it returns.
 type Tile struct {

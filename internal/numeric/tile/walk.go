@@ -67,6 +67,21 @@ type grid struct {
 	lower bool
 }
 
+// prepared returns k with the grid on which to evaluate it.
+func (g grid) prepared(k Kernel) (grid, Kernel) {
+	p, ok := k.(Preparer)
+	if !ok || min(g.x.Len, g.y.Len) <= maxRows { // nothing would be repeated
+		return g, k
+	}
+	k, g.x = p.Prepare(g.x)
+	if g.lower {
+		g.y = g.x
+	} else {
+		_, g.y = p.Prepare(g.y)
+	}
+	return g, k
+}
+
 func (g grid) bandRows() int {
 	width := g.y.Len
 	if g.lower {
@@ -111,6 +126,7 @@ func spread(task, tasks, workers int) int {
 }
 
 func (g grid) fill(ctx context.Context, dst linalg.Matrix, k Kernel) error {
+	g, k = g.prepared(k)
 	return g.walk(ctx, func(_ int, t Tile, i, j int) {
 		values := t.Buffer()
 		k.Fill(values, t)
@@ -119,6 +135,7 @@ func (g grid) fill(ctx context.Context, dst linalg.Matrix, k Kernel) error {
 }
 
 func (g grid) addGradient(ctx context.Context, grad []float64, k Kernel, weights Weights) error {
+	g, k = g.prepared(k)
 	// A sum per band, added up in order, gives the same bits on any number of cores.
 	const apart = 8 // keeps the bands' sums in different cache lines
 	sums := linalg.Wrap(g.bands(), len(grad)+apart, make([]float64, g.bands()*(len(grad)+apart)))
