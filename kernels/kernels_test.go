@@ -40,7 +40,7 @@ var samples = []string{
 	"manhattan(length=[0.5, 2, 1.1])",
 	"matern52(length=[0.4, 1.3], angle=25)",
 	"rq(length=[2, 0.5], alpha=2, angle=-70)",
-	"2*select([1, 0], warp(rbf(length=[1, 2]), [[], [[0.1, 0.5, 2], [0, 1, 1.5]]])) + warp(matern32, [[[0, 1], [0, 3]], []])",
+	"2*select([1, 0], warp(rbf(length=[1, 2]), knots=[[], [[0.1, 0.5, 2], [0, 1, 1.5]]])) + warp(matern32(length=1), knots=[[[0, 1], [0, 3]], []])",
 	"same",
 	"hamming(length=0.7)",
 	"hamming(length=[0.5, 30])",

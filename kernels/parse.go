@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"math"
+	"slices"
 
 	"example.com/covary/internal/kernel/expr"
 )
@@ -69,7 +70,7 @@ func readOperands(n expr.Node, combine func(...Kernel) Kernel) (term, error) {
 	return lift(combine(parts...)), nil
 }
 
-func (f *form) read(_ expr.Node, args map[string]expr.Node) (_ term, err error) {
+func (f *form) read(call expr.Node, args map[string]expr.Node) (_ term, err error) {
 	settings := make([][]float64, len(f.settings))
 	for i, s := range f.settings {
 		if arg, given := args[s.name]; given {
@@ -85,6 +86,9 @@ func (f *form) read(_ expr.Node, args map[string]expr.Node) (_ term, err error) 
 	groups := make([][]Param, len(f.slots))
 	for i, s := range f.slots {
 		if arg, given := args[s.name]; given {
+			if s.optional && !slices.ContainsFunc(call.Items, func(item expr.Node) bool { return item.Key == s.name }) {
+				return nil, arg.Errorf("too many arguments for %s; write several values as a list, like [1, 2], and name the %s", f.name, s.name)
+			}
 			groups[i], err = readParams(arg, s.kind)
 			if err != nil {
 				return nil, err
