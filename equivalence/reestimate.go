@@ -31,7 +31,7 @@ type Result struct {
 	// that precision met its upper bound. Then the data show no signal, or no noise.
 	AlphaDiverged, BetaDiverged bool
 	// Warnings says that in words, and names any other maxima that were found.
-	Warnings []string
+	Warnings []gp.Warning
 }
 
 // Reestimate maximises the evidence over the prior's Alpha and the precision β of
@@ -79,7 +79,9 @@ func (r Regression) Reestimate(ctx context.Context, d gp.Data, s *Settings) (*Re
 }
 
 func (e *Result) explain(peaks []peak) {
-	warn := func(format string, args ...any) { e.Warnings = append(e.Warnings, fmt.Sprintf(format, args...)) }
+	warn := func(format string, args ...any) {
+		e.Warnings = append(e.Warnings, fault.Warn("reestimation", format, args...))
+	}
 	best := peaks[0]
 	if e.AlphaDiverged {
 		warn("alpha diverges, and was stopped at %s: the evidence is highest with no signal from this basis; "+

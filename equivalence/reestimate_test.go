@@ -25,7 +25,7 @@ func TestFixedPointIsStationaryInFunctionSpace(t *testing.T) {
 		e := must(p.Reestimate(t.Context(), p.data, nil))
 		require.GreaterOrEqual(t, e.Posterior.Evidence().Log, p.condition(t).Evidence().Log-1e-9)
 		if e.AlphaDiverged || e.BetaDiverged {
-			require.Contains(t, e.Warnings[0], "diverges")
+			require.Contains(t, e.Warnings[0].Message, "diverges")
 			return
 		}
 		finite++
@@ -74,7 +74,7 @@ func TestDivergenceIsReported(t *testing.T) {
 		d := gp.Data{X: x, Y: c.y}
 		e := must(line.Reestimate(t.Context(), d, nil))
 		assert.Equal(t, []bool{c.alpha, c.beta}, []bool{e.AlphaDiverged, e.BetaDiverged}, name)
-		assert.Contains(t, e.Warnings[0], "diverges", name)
+		assert.Contains(t, e.Warnings[0].Message, "diverges", name)
 		assert.False(t, math.IsInf(e.Alpha+e.Beta, 0), name)
 		assert.True(t, must(equivalence.Verify(t.Context(), e.Regression, d, nil)).Passed, name)
 	}
@@ -89,7 +89,7 @@ func TestSeveralStartsFindTheHigherMaximum(t *testing.T) {
 	nearest, best := must(r.Reestimate(t.Context(), d, &equivalence.Settings{Starts: 1})), must(r.Reestimate(t.Context(), d, nil))
 	assert.Empty(t, nearest.Warnings)
 	assert.Greater(t, best.Posterior.Evidence().Log, nearest.Posterior.Evidence().Log+0.1)
-	assert.Contains(t, best.Warnings[len(best.Warnings)-1], "lower local maximum")
+	assert.Contains(t, best.Warnings[len(best.Warnings)-1].Message, "lower local maximum")
 }
 
 // Powers of a calendar year differ in size by ten orders of magnitude.

@@ -14,6 +14,8 @@ var (
 	ErrData = fault.ErrData
 	// ErrModel marks a bad parameter or setting, or a model that does not fit the inputs.
 	ErrModel = fault.ErrModel
+	// ErrSetting marks a field of a job's Spec that is malformed, or does not go with the others or the model.
+	ErrSetting = fault.ErrSetting
 	// ErrNotPositiveDefinite marks a covariance that cannot be factorised:
 	// repeated inputs without noise, or a kernel that is not a valid one.
 	ErrNotPositiveDefinite = fault.ErrNotPositiveDefinite

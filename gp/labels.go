@@ -40,6 +40,11 @@ type Column struct {
 	Clock string `json:"clock,omitempty"`
 	// Weeks says how a DateColumn of ISO weeks was written, and is otherwise "".
 	Weeks string `json:"weeks,omitempty"`
+	// Marker, unless it is 0, is a number such as −999 that stands for a missing value in this column.
+	Marker float64 `json:"marker,omitempty"`
+	// GapsOf, unless it is "", says that this input is 1 where the input of that name
+	// was missing and has been filled in, and otherwise 0.
+	GapsOf string `json:"gaps_of,omitempty"`
 }
 
 // ColumnKind says how to read the values of a column.
@@ -54,6 +59,7 @@ const (
 
 	LongitudeColumn ColumnKind = "longitude" // degrees east, on the globe
 	LatitudeColumn  ColumnKind = "latitude"  // degrees north
+	AngleColumn     ColumnKind = "angle"     // degrees on a circle
 )
 
 // Days returns the value that a [DateColumn] has at the moment t. It follows the

@@ -52,7 +52,7 @@ func CompleteWith(expr string, base gp.Model, d gp.Data) (gp.Model, error) {
 	if err != nil {
 		return gp.Model{}, err
 	}
-	base = withClassCount(base, d)
+	base = withLikelihood(base, d)
 	base.Trend = levels.Trend(base.Trend, d)
 	stats, err := datastats.New(context.Background(), base, d)
 	if err != nil {

@@ -32,8 +32,11 @@ func withTotalNoise(m gp.Model, stats *datastats.Summary) gp.Model {
 	return withNoise(m, stats.Variance, stats.Data)
 }
 
-// withClassCount counts the classes in d, if m has left their number open.
-func withClassCount(m gp.Model, d gp.Data) gp.Model {
+// withLikelihood fills in what d settles of m's likelihood: that it is censored, or the number of classes.
+func withLikelihood(m gp.Model, d gp.Data) gp.Model {
+	if m.Likelihood == nil && d.HasCensored() {
+		m.Likelihood = gp.Tobit()
+	}
 	if traits := m.Traits(); traits.PerClass && traits.Classes == 0 && len(d.Y) > 0 {
 		m.Likelihood = gp.Classes(int(min(max(slices.Max(d.Y)+1, 2), math.MaxInt32)))
 	}

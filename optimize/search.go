@@ -55,7 +55,7 @@ func Search(ctx context.Context, base gp.Model, d gp.Data, s *Settings) (*Discov
 	if err := d.Check(); err != nil {
 		return nil, err
 	}
-	base = withClassCount(base, d)
+	base = withLikelihood(base, d)
 	base.Trend = levels.Trend(base.Trend, d)
 	lasting := context.WithoutCancel(ctx)
 	search, err := newSearch(lasting, base, d, settings)

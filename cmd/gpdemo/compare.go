@@ -7,13 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/covary/gp"
-	"example.com/covary/optimize"
+	"example.com/covary/tabular"
 )
 
 type compareCommand struct {
-	data         dataFlags
-	model        modelFlags
+	modelFlags
 	candidates   []candidate
 	alpha, beta  precision
 	prior        []float64
@@ -47,13 +45,12 @@ candidate is tried under each.`,
 	flags.StringVarP(&c.output, "output", "o", "", "save the `MODEL` that averages the candidates by their probabilities")
 	plotFlag(cmd, &c.plot, "the ranking")
 	flags.BoolVar(&c.json, "json", false, "print the report as JSON")
-	c.model.register(cmd, &c.data)
-	c.data.registerLevels(cmd)
+	c.register(cmd)
 	return cmd
 }
 
-// base checks the flags, and returns what the candidates share.
-func (c *compareCommand) base(cmd *cobra.Command) (gp.Model, error) {
+// check refuses flags that do not go together, and fills in the defaults.
+func (c *compareCommand) check(cmd *cobra.Command) error {
 	if len(c.candidates) == 0 {
 		for _, text := range []string{"rbf", "matern52", "matern32", "matern12", "linear", "0"} {
 			c.candidates = append(c.candidates, candidate{text: text})
@@ -62,109 +59,74 @@ func (c *compareCommand) base(cmd *cobra.Command) (gp.Model, error) {
 	hasBasis := slices.ContainsFunc(c.candidates, func(c candidate) bool { return c.isBasis })
 	switch {
 	case !hasBasis && (c.alpha > 0 || c.beta > 0):
-		return gp.Model{}, usagef("--alpha and --beta go with --basis; for kernels, write fixed(v)*kernel and --noise 'fixed(v)'")
-	case c.beta > 0 && c.model.noise != "":
-		return gp.Model{}, usagef("give either --beta or --noise")
+		return usagef("--alpha and --beta go with --basis; for kernels, write fixed(v)*kernel and --noise 'fixed(v)'")
+	case c.beta > 0 && c.Noise != "":
+		return usagef("give either --beta or --noise")
 	case c.prior != nil && len(c.prior) != len(c.candidates),
 		slices.ContainsFunc(c.prior, func(w float64) bool { return !(w > 0) || math.IsInf(w, 1) }):
-		return gp.Model{}, usagef("--prior needs a positive weight for each of the %d candidates", len(c.candidates))
+		return usagef("--prior needs a positive weight for each of the %d candidates", len(c.candidates))
 	case hasBasis && !cmd.Flags().Changed("trend"):
-		c.model.trend = "none"
+		c.Trend = "none"
 	}
-	if err := c.model.configureTarget(&c.data); err != nil {
-		return gp.Model{}, err
-	}
-	return c.model.base()
+	return nil
 }
 
 func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
-	base, err := c.base(cmd)
+	if err := c.check(cmd); err != nil {
+		return err
+	}
+	data, err := c.load(cmd, args[0], c.output, c.plot)
 	if err != nil {
 		return err
 	}
-	if err := checkOutputPaths(cmd, args, c.output, c.plot); err != nil {
-		return err
-	}
-	d, err := c.data.load(cmd, args[0])
+	bar := &progress{to: cmd.ErrOrStderr()}
+	c.Progress = bar.show
+	result, err := tabular.Compare(cmd.Context(), data, &c.Spec, c.models()...)
+	bar.clear()
 	if err != nil {
 		return err
 	}
-	warn(cmd, d.warnings...)
-	result, err := c.compare(cmd, base, d)
-	if err != nil {
-		return d.locate(err)
-	}
-	if err := saveModel(cmd, c.output, result.Predictor); err != nil {
+	if err := saveModel(cmd, c.output, result.Average.Predictor); err != nil {
 		return err
 	}
-	r := ranking{dataset: d, Comparison: result, trend: c.model.trend}
 	if c.json {
-		err = printJSON(cmd, r.summary())
+		err = printJSON(cmd, result)
 	} else {
-		err = r.report(c.output).print(cmd)
+		err = describeRanking(result, c.output).print(cmd)
 	}
-	warn(cmd, r.doubts()...)
+	warn(cmd, result.Warnings...)
 	if err != nil || c.plot == "" {
 		return err
 	}
-	return r.draw(cmd.Context(), c.plot)
+	return drawRanking(cmd.Context(), result, c.plot)
 }
 
-func (c *compareCommand) compare(cmd *cobra.Command, base gp.Model, d *dataset) (*optimize.Comparison, error) {
-	data := d.data()
-	var candidates []optimize.Candidate
-	var failures []optimize.Failure
-	likelihoods := c.model.likelihoods
-	if len(likelihoods) == 0 {
-		likelihoods = likelihoodList{nil}
+// models returns each candidate under each likelihood.
+func (c *compareCommand) models() (all []tabular.Candidate) {
+	likelihoods := c.likelihoods
+	if likelihoods == nil {
+		likelihoods = []string{""}
 	}
-	for _, base.Likelihood = range likelihoods {
-		base, err := forTarget(base, d, data)
-		if err != nil {
-			return nil, err
-		}
+	for _, likelihood := range likelihoods {
 		for i, typed := range c.candidates {
-			next := optimize.Candidate{Name: typed.text}
+			next := tabular.Candidate{Name: typed.text, Kernel: typed.text, Likelihood: likelihood}
 			if len(likelihoods) > 1 {
-				next.Name += ", " + likelihoodName(base)
+				next.Name += ", " + likelihood
 			}
 			if c.prior != nil {
 				next.Weight = c.prior[i]
 			}
-			next.Model, err = c.complete(typed, base, data)
-			if err != nil {
-				failures = append(failures, optimize.Failure{Name: next.Name, Err: err})
-				continue
+			if typed.isBasis {
+				next.Kernel = "basis(" + typed.text + ")"
 			}
-			candidates = append(candidates, next)
+			if typed.isBasis && c.alpha > 0 {
+				next.Kernel = fmt.Sprintf("fixed(%v)*%s", 1/float64(c.alpha), next.Kernel)
+			}
+			if typed.isBasis && c.beta > 0 {
+				next.Noise = fmt.Sprintf("fixed(%v)", 1/float64(c.beta))
+			}
+			all = append(all, next)
 		}
 	}
-	if len(candidates) == 0 {
-		return nil, fmt.Errorf("no candidate suits the data; %s: %w", failures[0].Name, failures[0].Err)
-	}
-	settings, done := c.model.settings(cmd)
-	defer done()
-	result, err := optimize.Compare(cmd.Context(), candidates, data, settings)
-	if err == nil {
-		result.Failures = append(failures, result.Failures...)
-	}
-	return result, err
-}
-
-func (c *compareCommand) complete(typed candidate, m gp.Model, d gp.Data) (gp.Model, error) {
-	kernel := typed.text
-	if typed.isBasis {
-		kernel = "basis(" + kernel + ")"
-		if c.alpha > 0 {
-			kernel = fmt.Sprintf("fixed(%v)*%s", 1/float64(c.alpha), kernel)
-		}
-		if c.beta > 0 {
-			m.Noise = gp.FixedNoise(1 / float64(c.beta))
-		}
-	}
-	m, err := optimize.CompleteWith(kernel, m, d)
-	if err == nil {
-		m, _, err = withSolver(m, d)
-	}
-	return m, err
+	return all
 }

@@ -93,6 +93,6 @@ func TestTheLogScaleIsSuggested(t *testing.T) {
 	for i := range 40 {
 		data += fmt.Sprintf("%d.5,%g\n", i, math.Exp(3*math.Sin(float64(i)/4)+0.2*math.Sin(float64(i*i))))
 	}
-	assert.Contains(t, succeed(t, data, "fit", "-").stdout, "try --transform log")
-	assert.NotContains(t, succeed(t, data, "fit", "-", "--transform", "none").stdout, "try --transform log")
+	assert.Contains(t, succeed(t, data, "fit", "-", "--kernel", "matern52").stdout, "try --transform log")
+	assert.NotContains(t, succeed(t, data, "fit", "-", "--kernel", "matern52", "--transform", "none").stdout, "try --transform log")
 }

@@ -57,7 +57,9 @@ func (c *effectsCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	warn(cmd, e.Warnings...)
+	for _, w := range e.Warnings {
+		warnf(cmd, "%s", w)
+	}
 	if c.plot != "" {
 		picture, err := gpplot.Effects(e, nil)
 		if err != nil {

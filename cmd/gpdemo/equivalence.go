@@ -4,18 +4,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/cmd/gpdemo/internal/figures"
 	"example.com/covary/equivalence"
+	"example.com/covary/frame"
 	"example.com/covary/gp"
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/outfile"
 	"example.com/covary/kernels/basis"
 )
@@ -28,7 +27,7 @@ const (
 )
 
 type equivalenceCommand struct {
-	data             dataFlags
+	data             numberFlags
 	basis, plot      string
 	alpha, beta      precision
 	flatBias, asJSON bool
@@ -72,22 +71,22 @@ func (c *equivalenceCommand) run(cmd *cobra.Command, args []string) error {
 	if err := checkOutputPaths(cmd, args, c.plot); err != nil {
 		return err
 	}
-	d := sinusoidDataset(c.seed)
+	d, source := sinusoid(c.seed)
 	if len(args) > 0 {
 		var err error
-		d, err = c.data.load(cmd, args[0])
+		d, source, err = c.data.load(cmd, args[0])
 		if err != nil {
 			return err
 		}
 	}
-	if c.plot != "" && len(d.inputs) > 1 {
-		return usagef("--plot draws one input, and there are %d: choose one with --x", len(d.inputs))
+	if c.plot != "" && len(source.Inputs) > 1 {
+		return usagef("--plot draws one input, and there are %d: choose one with --x", len(source.Inputs))
 	}
-	result, err := c.compare(cmd.Context(), d)
+	result, err := c.compare(cmd.Context(), d, source)
 	if err != nil {
-		return d.locate(err)
+		return err
 	}
-	result.twins, err = equivalence.Twins(cmd.Context(), d.data())
+	result.twins, err = equivalence.Twins(cmd.Context(), d)
 	if err != nil {
 		return err
 	}
@@ -101,33 +100,33 @@ func (c *equivalenceCommand) run(cmd *cobra.Command, args []string) error {
 			return figures.DrawBothSpaces(cmd.Context(), w, format, result.Regression, result.compared)
 		})
 	} else if c.plot != "" {
-		warn(cmd, c.plot+" is not drawn, since function space gave no answer")
+		warnf(cmd, "%s is not drawn, since function space gave no answer", c.plot)
 	}
 	return errors.Join(err, result.failure())
 }
 
-func sinusoidDataset(seed uint64) *dataset {
+func sinusoid(seed uint64) (gp.Data, frame.Summary) {
 	d := figures.Sinusoid(seed)
-	return &dataset{source: "sin(2πx) plus noise", inputs: []column{{name: "x"}}, target: column{name: "y"}, x: mat.DenseCopyOf(d.X), y: d.Y}
+	d.Labels = gp.Labels{Inputs: []gp.Column{{Name: "x"}}, Output: gp.Column{Name: "y"}}
+	return d, frame.Summary{Source: "sin(2πx) plus noise", Rows: len(d.Y), Inputs: []string{"x"}, Target: "y"}
 }
 
-func (c *equivalenceCommand) compare(ctx context.Context, d *dataset) (*bothSpaces, error) {
-	r, text, err := c.regression(d)
+func (c *equivalenceCommand) compare(ctx context.Context, data gp.Data, source frame.Summary) (*bothSpaces, error) {
+	r, text, err := c.regression(data)
 	if err != nil {
 		return nil, err
 	}
-	data := d.data()
-	result := &bothSpaces{source: d, basis: text, givenAlpha: c.alpha, givenBeta: c.beta}
+	result := &bothSpaces{source: source, basis: text, givenAlpha: c.alpha, givenBeta: c.beta}
 	result.Result, err = r.Reestimate(ctx, data, &equivalence.Settings{FixAlpha: c.alpha > 0})
 	if err != nil {
 		return nil, err
 	}
 	result.Beta = cmp.Or(float64(c.beta), result.Beta) // as typed, not through its reciprocal
-	result.warnings = slices.Concat(d.warnings, result.Warnings)
-	if len(d.y) > mostComparedRows {
-		result.warnings = append(result.warnings, fmt.Sprintf(
+	result.warnings = result.Warnings
+	if len(data.Y) > mostComparedRows {
+		result.warnings = append(result.warnings, fault.Warn(fault.Reading,
 			"the two sides are compared on %d of the %d rows, since function space takes cubic time; the rest of the report uses them all",
-			mostComparedRows, len(d.y)))
+			mostComparedRows, len(data.Y)))
 	}
 	result.sums, err = result.Posterior.WeightSums(ctx, data.X)
 	if err != nil {
@@ -146,12 +145,12 @@ func (c *equivalenceCommand) compare(ctx context.Context, d *dataset) (*bothSpac
 }
 
 // regression returns the model that the flags ask for, and the text of its basis.
-func (c *equivalenceCommand) regression(d *dataset) (r equivalence.Regression, text string, err error) {
+func (c *equivalenceCommand) regression(d gp.Data) (r equivalence.Regression, text string, err error) {
 	text = cmp.Or(c.basis, "gaussian")
-	if len(d.inputs) > 1 {
+	if len(d.Labels.Inputs) > 1 {
 		text = cmp.Or(c.basis, "polynomial(degree=1)")
 	}
-	r.Basis, err = basis.Complete(text, d.x)
+	r.Basis, err = basis.Complete(text, d.X)
 	if err != nil {
 		return r, "", usagef("--basis: %w", err)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/covary/equivalence"
+	"example.com/covary/frame"
 	"example.com/covary/gp"
 	"example.com/covary/kernels"
 )
@@ -18,14 +19,14 @@ import (
 // bothSpaces is what the equivalence command found.
 type bothSpaces struct {
 	*equivalence.Result
-	source                *dataset
+	source                frame.Summary
 	basis                 string
 	givenAlpha, givenBeta precision
 	sums                  []float64 // at every input
 	compared              gp.Data
 	verdict               *equivalence.Report
 	twins                 []equivalence.Twin
-	warnings              []string
+	warnings              []gp.Warning
 }
 
 func (b *bothSpaces) failure() error {
@@ -44,7 +45,7 @@ func (b *bothSpaces) print(cmd *cobra.Command, asJSON bool) error {
 		return printJSON(cmd, b.object())
 	}
 	var r report
-	b.source.describe(&r)
+	r.describe(b.source)
 	r.field("Basis", "%s, %s", b.basis, count(len(b.Posterior.WeightMean()), "function"))
 	r.table(b.weightTable())
 	// A lone flat bias has no use for alpha, and leaves a kernel of zero, which has no text.
@@ -94,7 +95,8 @@ func (b *bothSpaces) weightTable() [][]string {
 
 // demoEquivalence adds the equivalence, in brief, to the end of the demo's report.
 func demoEquivalence(ctx context.Context, r *report) error {
-	b, err := (&equivalenceCommand{flatBias: true}).compare(ctx, sinusoidDataset(0))
+	d, source := sinusoid(0)
+	b, err := (&equivalenceCommand{flatBias: true}).compare(ctx, d, source)
 	if err != nil {
 		return err
 	}
@@ -132,10 +134,10 @@ func (b *bothSpaces) object() map[string]any {
 	}
 	return map[string]any{
 		"passed": v.Passed, "ill_conditioned": v.IllConditioned, "condition_number": number(v.Condition),
-		"gaps": gaps, "tolerances": tolerances, "rows": len(b.source.y), "rows_compared": len(b.compared.Y),
+		"gaps": gaps, "tolerances": tolerances, "rows": b.source.Rows, "rows_compared": len(b.compared.Y),
 		"basis": b.basis, "alpha": b.Alpha, "beta": b.Beta, "alpha_diverged": b.AlphaDiverged, "beta_diverged": b.BetaDiverged,
 		"log_evidence": b.Posterior.Evidence().Log, "effective_parameters": b.Posterior.EffectiveParameters(),
 		"weight_mean": b.Posterior.WeightMean(), "weight_sd": b.Posterior.WeightSD(), "weight_sums": b.sums, "sums_to_one": v.SumsToOne,
-		"twins": twins, "warnings": append([]string{}, b.warnings...),
+		"twins": twins, "warnings": append([]gp.Warning{}, b.warnings...),
 	}
 }

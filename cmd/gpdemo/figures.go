@@ -21,7 +21,7 @@ const mostDrawnRows = 2000
 const typicalSeed = 2
 
 type figuresCommand struct {
-	data         dataFlags
+	data         numberFlags
 	path, format string
 	only         []string
 	alpha, beta  precision
@@ -93,17 +93,16 @@ func (c *figuresCommand) run(cmd *cobra.Command, args []string) error {
 func (c *figuresCommand) lecture(cmd *cobra.Command) (*figures.Lecture, error) {
 	settings := figures.Settings{Seed: c.seed, Alpha: float64(c.alpha), Beta: float64(c.beta)}
 	if c.path != "" {
-		d, err := c.data.load(cmd, c.path)
+		d, _, err := c.data.load(cmd, c.path)
 		if err != nil {
 			return nil, err
 		}
-		warn(cmd, d.warnings...)
-		drawn, err := spread(d.data(), mostDrawnRows)
+		drawn, err := spread(d, mostDrawnRows)
 		if err != nil {
 			return nil, err
 		}
-		if len(drawn.Y) < len(d.y) {
-			warn(cmd, fmt.Sprintf("the figures use %d of the %d rows, evenly spread", len(drawn.Y), len(d.y)))
+		if len(drawn.Y) < len(d.Y) {
+			warnf(cmd, "the figures use %d of the %d rows, evenly spread", len(drawn.Y), len(d.Y))
 		}
 		settings.Data = &drawn
 	}

@@ -4,41 +4,35 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp/gpplot"
 	"example.com/covary/internal/files/outfile"
-	"example.com/covary/internal/files/table"
-	"example.com/covary/internal/kernel/inputs"
-	"example.com/covary/internal/score"
+	"example.com/covary/optimize"
+	"example.com/covary/tabular"
 )
 
-const defaultKernel = "matern52"
-
 type fitCommand struct {
-	data                          dataFlags
-	model                         modelFlags
-	kernel                        string
-	noOptimize, marginalize, json bool
-	holdout                       float64
-	output, residuals, plot       string
+	modelFlags
+	effort                  string
+	marginalize, json       bool
+	output, residuals, plot string
 }
 
 func newFitCommand() *cobra.Command {
-	var c fitCommand
+	c := fitCommand{effort: "normal"}
 	cmd := &cobra.Command{
 		Use:   "fit DATA",
 		Short: "Fit a model to a data file, and report it",
-		Long: `Fit a Gaussian process to a data file (CSV or other text, xlsx, gzip) by maximising
-its evidence. Start values come from the data, so nothing needs rescaling.`,
-		Example: `  gpdemo fit sales.csv -o model.json --plot fit.png
+		Long: `Model one column of a data file by the others. Words are categories, and an empty
+input loses no row. The likelihood, the scale and the kernel are chosen by how well
+they predict; a flag overrules its own choice, and --kernel EXPR all of them.`,
+		Example: `  gpdemo fit houses.csv --y price -o model.json --plot fit.png
   gpdemo fit sales.csv --kernel auto --holdout 0.1
-  gpdemo fit soil.xlsx --x east,north --y zinc --transform log
-  gpdemo fit claims.csv --y claims --likelihood poisson --exposure-column years
+  gpdemo fit soil.xlsx --x east,north --y zinc
+  gpdemo fit claims.csv --y claims --exposure-column years
   gpdemo fit daily.csv --kernel 'matern32 + periodic(period=fixed(365.25))'`,
 		Args: arguments("DATA"),
 		RunE: c.run,
@@ -49,103 +43,87 @@ its evidence. Start values come from the data, so nothing needs rescaling.`,
 	plotFlag(cmd, &c.plot, "the fit")
 	flags.StringVar(&c.residuals, "residuals", "", "write each row's leave-one-out score to `FILE`, as CSV")
 	flags.BoolVar(&c.json, "json", false, "print the report as JSON")
-	flags.Float64Var(&c.holdout, "holdout", 0, "leave out this `FRACTION` (or number) of the last rows, and score them")
-	flags.StringVar(&c.kernel, "kernel", defaultKernel, "the kernel `EXPR` (see gpdemo kernels), or auto to search for one")
+	flags.Float64Var(&c.Holdout, "holdout", 0, "also score this `FRACTION` (or number) of the last rows, by a model of the others")
+	choiceFlag(cmd, &c.effort, "effort", "how many models to try", "quick", "normal", "thorough")
+	flags.StringVar(&c.Bounds, "bounds", "", "the target lies within `LO:HI`; either may be left out, and none infers none")
+	flags.StringVar(&c.Kernel, "kernel", "", "the kernel `EXPR` (see gpdemo kernels), or auto to search for one")
 	completeKernels(cmd, "auto\tsearch for a kernel")
-	flags.BoolVar(&c.noOptimize, "no-optimize", false, "take the kernel and the noise as written")
+	flags.BoolVar(&c.NoOptimize, "no-optimize", false, "take the kernel and the noise as written")
 	flags.BoolVar(&c.marginalize, "marginalize", false, "average over the parameters, and give an interval for each (the default with few rows)")
-	c.model.register(cmd, &c.data)
-	c.data.registerLevels(cmd)
+	c.register(cmd)
 	return cmd
 }
 
-func (c *fitCommand) searches() bool { return strings.EqualFold(strings.TrimSpace(c.kernel), "auto") }
-
-func (c *fitCommand) check() error {
-	if !(c.holdout >= 0) || c.holdout > 1 && c.holdout != math.Floor(c.holdout) {
-		return usagef("--holdout takes a fraction below 1, or a whole number of rows")
-	}
-	if c.noOptimize && (c.marginalize || c.searches()) {
-		return usagef("--no-optimize does not go with --marginalize or --kernel auto")
-	}
-	if err := inputs.Check(c.kernel); err != nil && !c.searches() {
-		return usagef("--kernel: %w", err)
-	}
-	_, err := c.model.base()
-	return err
-}
-
 func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
-	if err := c.check(); err != nil {
-		return err
+	c.Effort = map[string]optimize.Effort{"quick": optimize.Quick, "thorough": optimize.Thorough}[c.effort]
+	if cmd.Flags().Changed("marginalize") {
+		c.Marginalize = &c.marginalize
 	}
-	if err := c.model.configureTarget(&c.data); err != nil {
-		return err
-	}
-	if err := checkOutputPaths(cmd, args, c.output, c.residuals, c.plot); err != nil {
-		return err
-	}
-	d, err := c.data.load(cmd, args[0])
+	data, err := c.load(cmd, args[0], c.output, c.residuals, c.plot)
 	if err != nil {
 		return err
 	}
-	warn(cmd, d.warnings...)
-	f, err := c.fit(cmd, d)
+	bar, release := &progress{to: cmd.ErrOrStderr()}, func() {}
+	c.Progress = bar.show
+	if strings.EqualFold(strings.TrimSpace(c.Kernel), "auto") { // Ctrl-C ends a search, and not the command
+		c.Stop, release = absorbInterrupt(cmd.Context())
+	}
+	m, err := tabular.Fit(cmd.Context(), data, &c.Spec)
+	release()
+	bar.clear()
 	if err != nil {
 		return err
 	}
 	// The model is saved first, and the report precedes the files, so that a later failure loses little.
-	if err := saveModel(cmd, c.output, f.predictor); err != nil {
+	if err := saveModel(cmd, c.output, m.Predictor); err != nil {
 		return err
 	}
-	if err := c.assess(cmd.Context(), f); err != nil {
-		return err
-	}
-	if c.json {
-		err = printJSON(cmd, f.summary())
-	} else {
-		r := f.report()
-		if c.output != "" {
-			r.gap()
-			r.unbroken("Saved", c.output)
-		}
-		err = r.print(cmd)
-	}
-	warn(cmd, f.warnings...)
+	err = c.print(cmd, m)
+	warn(cmd, m.Report.Warnings...)
 	if err != nil {
 		return err
 	}
-	if err := c.writeResiduals(cmd, f); err != nil {
+	if err := c.writeResiduals(cmd, m); err != nil {
 		return err
 	}
-	return c.draw(cmd.Context(), f)
+	return c.draw(cmd.Context(), m)
 }
 
-// draw shows the summands if a search found several.
-func (c *fitCommand) draw(ctx context.Context, f *fitted) error {
-	draw, settings := gpplot.Prediction, &gpplot.Settings{Unseen: f.unseen}
-	if f.search != nil && len(f.parts) > 1 {
+func (c *fitCommand) print(cmd *cobra.Command, m *tabular.Model) error {
+	if c.json {
+		return printJSON(cmd, m.Report)
+	}
+	r := describeFit(m)
+	if c.output != "" {
+		r.gap()
+		r.unbroken("Saved", c.output)
+	}
+	return r.print(cmd)
+}
+
+// draw shows the rows held out beside the model that had not seen them, and the summands if a search found several.
+func (c *fitCommand) draw(ctx context.Context, m *tabular.Model) error {
+	if held := m.Holdout(); held != nil {
+		return savePlot(ctx, c.plot, gpplot.Prediction, held.Model.Predictor, &gpplot.Settings{Unseen: held.Observed()})
+	}
+	draw, settings := gpplot.Prediction, &gpplot.Settings{}
+	if m.Report.Tried > 0 && len(m.Report.Summands) > 1 {
 		draw = gpplot.Components
-		for _, part := range f.parts {
-			settings.Captions = append(settings.Captions, part.Sentence)
+		for _, part := range m.Report.Summands {
+			settings.Captions = append(settings.Captions, part.Description)
 		}
 	}
-	return savePlot(ctx, c.plot, draw, f.predictor, settings)
+	return savePlot(ctx, c.plot, draw, m.Predictor, settings)
 }
 
-func (c *fitCommand) writeResiduals(cmd *cobra.Command, f *fitted) error {
+func (c *fitCommand) writeResiduals(cmd *cobra.Command, m *tabular.Model) error {
 	if c.residuals == "" {
 		return nil
 	}
-	if f.residuals == nil {
-		return fmt.Errorf("cannot write %s without leave-one-out predictions", c.residuals)
+	table, renamed, err := m.Residuals()
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", c.residuals, err)
 	}
-	out := predictions{
-		Marginals: f.residuals, points: &points{x: mat.DenseCopyOf(f.seen.X), y: f.seen.Y}, inputs: f.inputs, target: f.target, level: score.Level,
-		extra: []givenColumn{
-			f.targetColumn(),
-			{"line", func(w *table.Writer, row, _ int) { w.Number(float64(f.line(row))) }},
-		},
-	}
-	return outfile.Write(cmd.Context(), c.residuals, func(w io.Writer) error { return out.write(cmd, w) })
+	warn(cmd, renamed...)
+	return outfile.Write(cmd.Context(), c.residuals, func(w io.Writer) error { return table.WriteCSV(cmd.Context(), w) })
 }

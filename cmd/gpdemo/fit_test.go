@@ -44,11 +44,11 @@ func TestTheReportedKernelCanBePastedBack(t *testing.T) {
 func TestTheReportNamesWhatWasNotUsed(t *testing.T) {
 	const data = "Survey\n\nid,\"x\x1b[2J\",site,y\n1,0.5,a,3\n2,1.5,b,NA\n3,2.5,c,4\n4,4,d,8\nTotal,,,15\n"
 	o := succeed(t, data, "fit", "-")
-	for _, want := range []string{`x\x1b[2J`, "id (row index), site (text)", `line 1 above the data: "Survey"`, "line 8 below the data"} {
+	for _, want := range []string{`x\x1b[2J`, "id (numbers the rows), site (identifier or free text)", `line 1 above the data: "Survey"`, "line 8 below the data"} {
 		assert.Contains(t, o.stdout, want)
 	}
 	assert.NotContains(t, o.stdout+o.stderr, "\x1b")
-	assert.Contains(t, o.stderr, "skipped 1 of 4 rows for an empty or missing value (line 5)")
+	assert.Contains(t, o.stderr, "skipped 1 of 4 rows, as a row needs a value of y and an input (line 5)")
 }
 
 func TestResidualsFindAnOutlier(t *testing.T) {
@@ -63,7 +63,7 @@ func TestResidualsFindAnOutlier(t *testing.T) {
 func TestHoldout(t *testing.T) {
 	s := succeed(t, monthly(0, 48), "fit", "-", "--holdout", "0.25", "--kernel", "periodic(period=fixed(365.25))", "--json").json(t)
 	held := s["holdout"].(map[string]any)
-	assert.Equal(t, []any{36.0, 12.0, "repeating the last cycle"}, []any{s["rows"], held["rows"], held["naive_method"]})
+	assert.Equal(t, []any{48.0, 12.0, "repeating the last cycle"}, []any{s["rows"], held["rows"], held["naive_method"]})
 	assert.Less(t, held["rmse"], 1.2)
 }
 
@@ -123,8 +123,15 @@ func TestFewRowsAreIntegratedUnasked(t *testing.T) {
 func TestManyWarningsOfOneKindBecomeOneLine(t *testing.T) {
 	warnings := slices.Repeat([]optimize.Warning{{Kind: optimize.FarFromZero, Message: "far"}}, 6)
 	warnings = append(warnings, optimize.Warning{Kind: optimize.Jittered, Message: "jitter"})
-	assert.Equal(t, []string{"far (and 5 more warnings of this kind)", "jitter"}, messages(warnings))
-	assert.Len(t, messages(warnings[1:]), 6)
+	printed := func(warnings []optimize.Warning) string {
+		var stderr strings.Builder
+		cmd := newRoot()
+		cmd.SetErr(&stderr)
+		warn(cmd, warnings...)
+		return stderr.String()
+	}
+	assert.Equal(t, "warning: far (and 5 more warnings of this kind)\nwarning: jitter\n", printed(warnings))
+	assert.Equal(t, 6, strings.Count(printed(warnings[1:]), "warning:"))
 }
 
 // The start values suit the state-space solver, but with no noise left the fit ends on the dense one.

@@ -4,107 +4,110 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"strconv"
+	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.com/covary/gp"
-	"example.com/covary/internal/fitting/levels"
-	"example.com/covary/internal/kernel/inputs"
-	"example.com/covary/kernels"
+	"example.com/covary/internal/files/safetext"
 	"example.com/covary/optimize"
+	"example.com/covary/tabular"
 )
 
-func (f *fitted) report() *report {
-	r := &report{}
-	f.describe(r)
-	r.gap()
-	m := f.best.Model()
-	r.unbroken("Kernel", f.named(rounded(m.Kernel)))
-	if f.whyKernel != "" {
-		r.field("", "%s", f.whyKernel)
-	}
-	r.field("Trend", "%s", f.trend)
-	f.describeObservation(r, m)
-	r.field("Solver", "%s", f.solver())
-	if f.search != nil {
-		r.field("Search", "tried %s", count(f.search.Tried, "model"))
-	}
-	for i, part := range f.parts {
-		r.field(fmt.Sprintf("Part %d", i+1), "%s", part.Sentence)
-	}
-	r.table(f.parameterTable())
+// mostParameters is the length of a table that anyone reads. --json has them all.
+const mostParameters = 40
 
-	r.field("Log evidence", "%.3f%s", f.best.Evidence().Log, qualify(f.best.Evidence()))
-	if in := f.integral; in != nil {
-		r.field("Integrated", "%.3f ± %s over the parameters; predictions average %s", in.LogEvidence, twoDigits(in.StandardError),
-			count(len(f.predictor.Members()), "model"))
+// describeFit puts a model's report into words.
+func describeFit(m *tabular.Model) *report {
+	r, f, best := &report{}, m.Report, m.Predictor.Members()[0].Posterior
+	r.describeData(f)
+	r.gap()
+	for i, choice := range f.Choices {
+		r.field(map[int]string{0: "Chosen"}[i], "%s", say(choice))
 	}
-	if f.whyIntegral != "" {
-		r.field("", "%s", f.whyIntegral)
+	r.gap()
+	if f.Models != nil {
+		r.field("Model", "an average of %d Gaussian processes, which --json lists; the heaviest has the weight %.2f:", len(f.Models), f.Models[0].Weight)
 	}
-	if spread := f.noiseSpread(); spread != "" {
-		r.field("Noise", "%s", spread)
+	if len(f.Parameters) <= mostParameters {
+		r.unbroken("Kernel", f.ShortKernel)
 	}
-	if f.setAside.Kind != "" {
-		r.field("Set aside", "%s", f.setAside.Naming(f.lineName))
+	r.field("Trend", "%s", f.Trend)
+	r.describeObservation(f)
+	r.field("Solver", "%s%s", cmp.Or(f.SolverReason, f.Solver), strings.TrimPrefix(best.Solver().Describe(), f.Solver))
+	if f.Tried > 0 {
+		r.field("Search", "tried %s", count(f.Tried, "model"))
 	}
-	f.reportScores(r)
-	for _, suggestion := range f.suggestions {
-		r.field("Suggestion", "%s", suggestion)
+	for i, part := range f.Summands {
+		r.field(fmt.Sprintf("Part %d", i+1), "%s", part.Description)
+	}
+	r.describeParameters(f)
+	r.field("Log evidence", "%.3f%s", f.LogEvidence, qualify(best.Evidence()))
+	if f.Integrated != nil {
+		r.field("Integrated", "%.3f ± %s over the parameters; predictions average %s", *f.Integrated, twoDigits(f.IntegratedError), count(len(m.Predictor.Members()), "model"))
+	}
+	for _, finding := range f.Findings {
+		r.field(map[gp.WarningKind]string{optimize.SetAside: "Set aside", optimize.ChoseNoise: "Noise"}[finding.Kind], "%s", say(finding))
+	}
+	r.describeScores(f, "Held out")
+	r.describeCorrelations(f.Outputs)
+	if len(f.Categories) > 0 {
+		r.field("Suggestion", "for the effect of each level, and which inputs matter, run gpdemo effects on the saved model, with --plot")
+	}
+	for _, suggestion := range f.Suggestions {
+		r.field("Suggestion", "%s", say(suggestion))
 	}
 	return r
 }
 
-func (f *fitted) reportScores(r *report) {
-	if f.outputs() != nil {
-		f.reportOutputs(r)
+func (r *report) describeData(f *tabular.Report) {
+	r.describe(f.Summary)
+	if f.NoiseSD != "" {
+		r.field("Error bars", "%s", f.NoiseSD)
+	}
+	if f.Exposure != "" {
+		r.field("Exposure", "%s", f.Exposure)
+	}
+}
+
+func (r *report) describeObservation(f *tabular.Report) {
+	if f.Transform != gp.NoTransform.String() {
+		r.field("Scale", "%s", f.Transform)
+	}
+	switch {
+	case f.Likelihood == "bernoulli":
+		r.field("Likelihood", "%s: predictions are the probability that %s is %s", f.Likelihood, f.Target, safetext.Shorten(slices.Concat(f.Classes, []string{"0", "1"})[1], 30))
+	case f.Classes != nil:
+		r.field("Likelihood", "%s: %s", f.Likelihood, safetext.Some(f.Classes))
+	case f.Likelihood != "":
+		r.field("Likelihood", "%s", f.Likelihood)
+	}
+}
+
+func (r *report) describeParameters(f *tabular.Report) {
+	if len(f.Parameters) > mostParameters {
+		r.field("Parameters", "%d, which --json lists with the kernel", len(f.Parameters))
 		return
 	}
-	if f.leaveOneOut != nil {
-		r.field("Leave-one-out", "%s", f.leaveOneOut)
+	rows := [][]string{{"parameter", "value"}}
+	if f.Integrated != nil {
+		rows[0] = []string{"parameter", "median", "95% interval"}
 	}
-	if f.heldOut != nil {
-		r.field("Held out", "%s", f.heldOut)
-		r.field("", "against %s; the model has not seen these rows", f.heldOut.baseline())
-	}
-}
-
-// named returns a kernel's text with the names of the columns, if the file has any.
-func (d *dataset) named(kernel string) string {
-	if d.unnamed > 0 {
-		return kernel
-	}
-	return inputs.WithNames(kernel, levels.Columns(d.data()))
-}
-
-func (f *fitted) solver() string {
-	s := f.best.Solver()
-	return cmp.Or(f.whySolver, s.String()) + strings.TrimPrefix(s.Describe(), s.String())
-}
-
-// interval returns that of a parameter, if it was integrated out.
-func (f *fitted) interval(name string) *optimize.Interval {
-	for i := 0; f.integral != nil && i < len(f.integral.Intervals); i++ {
-		if f.integral.Intervals[i].Name == name {
-			return &f.integral.Intervals[i]
+	for _, p := range f.Parameters {
+		row, status := []string{p.Name, short(float64(p.Value))}, ""
+		switch {
+		case p.Lower != p.Upper:
+			row = []string{p.Name, short(float64(p.Median)), short(float64(p.Lower)) + " to " + short(float64(p.Upper))}
+		case f.Integrated != nil:
+			row = append(row, "")
 		}
+		if p.Fixed {
+			status = "fixed"
+		} else if p.AtBound && p.Lower == p.Upper {
+			status = "at a bound"
+		}
+		rows = append(rows, append(row, p.Meaning, status))
 	}
-	return nil
-}
-
-// noiseSpread says how far varying noise ranges over the rows, or returns "".
-func (f *fitted) noiseSpread() string {
-	if f.residuals == nil || !f.best.Model().Traits().VaryingNoise {
-		return ""
-	}
-	sds := make([]float64, len(f.residuals.Mean))
-	for i := range sds {
-		sds[i] = math.Sqrt(max(0, f.residuals.ObservedVar[i]-f.residuals.LatentVar[i]))
-	}
-	least, most := floats.MinIdx(sds), floats.MaxIdx(sds)
-	return fmt.Sprintf("its sd ranges from %s (%s) to %s (%s)", short(sds[least]), f.lineName(least), short(sds[most]), f.lineName(most))
+	r.table(rows)
 }
 
 func qualify(e gp.Evidence) string {
@@ -119,21 +122,66 @@ func qualify(e gp.Evidence) string {
 	return ""
 }
 
-// rounded returns k's expression with six digits of each value that is free.
-func rounded(k kernels.Kernel) string {
-	var values []float64
-	for _, p := range kernels.Params(k) {
-		v, _ := strconv.ParseFloat(strconv.FormatFloat(p.Value, 'g', 6, 64), 64)
-		if p.Kind == kernels.Location { // its first digits may only say which century it is in
-			v, _ = strconv.ParseFloat(strconv.FormatFloat(p.Value, 'g', 13, 64), 64)
+// describeScores gives several outputs a line each, as their errors are in different units.
+func (r *report) describeScores(f *tabular.Report, heldLabel string) {
+	list := func(label string, whole *optimize.Score, own func(tabular.Output) *optimize.Score) {
+		if whole != nil && f.Outputs == nil {
+			r.field(label, "%s", scoreText(whole))
 		}
-		if low, high := p.Limits(); p.Fixed || v < low || v > high || math.IsInf(v, 0) {
-			v = p.Value
+		for _, o := range f.Outputs {
+			if own(o) != nil {
+				r.field(label, "%s: %s", o.Name, scoreText(own(o)))
+				label = ""
+			}
 		}
-		values = append(values, v)
 	}
-	if near, err := kernels.WithParams(k, values); err == nil {
-		k = near
+	list("Leave-one-out", f.LeaveOneOut, func(o tabular.Output) *optimize.Score { return o.LeaveOneOut })
+	if f.Outputs != nil && f.LeaveOneOut != nil {
+		r.field("", "each value is predicted knowing the other outputs of its row")
 	}
-	return fmt.Sprint(k)
+	list(heldLabel, f.Holdout, func(o tabular.Output) *optimize.Score { return o.Holdout })
+	if f.Holdout != nil && f.Holdout.Naive != "" {
+		r.field("", "against %s; these rows are predicted by a model of the others", baseline(f.Holdout))
+	}
+}
+
+func scoreText(s *optimize.Score) string {
+	if s.Labels {
+		return fmt.Sprintf("%.1f%% of %s mislabelled, where the model expected %.1f%%; calibration error %.3f; mean log probability %.3f",
+			100*s.ErrorRate, count(s.Rows, "row"), 100*s.ExpectedErrorRate, s.CalibrationError, s.LogDensity)
+	}
+	text := fmt.Sprintf("RMSE %s; %.1f%% of %s inside their 95%% intervals", short(s.RMSE), 100*s.Coverage, count(s.Rows, "row"))
+	if s.Discrete {
+		text += fmt.Sprintf("; mean log probability %.3f", s.LogDensity)
+	}
+	return text
+}
+
+// baseline says how a method without a model did on the same rows.
+func baseline(s *optimize.Score) string {
+	if s.Labels {
+		return fmt.Sprintf("%.1f%% for %s", 100*s.NaiveErrorRate, s.Naive)
+	}
+	return fmt.Sprintf("RMSE %s for %s", short(s.NaiveRMSE), s.Naive)
+}
+
+func (r *report) describeCorrelations(outputs []tabular.Output) {
+	if outputs == nil {
+		return
+	}
+	r.gap()
+	r.field("Together", "the correlations of the outputs' functions, without their noise")
+	rows := [][]string{{""}}
+	for _, o := range outputs {
+		rows[0] = append(rows[0], o.Name)
+		row := []string{o.Name}
+		for _, c := range o.Correlations {
+			row = append(row, fmt.Sprintf("%5.2f", c))
+			if math.IsNaN(float64(c)) { // an output with no signal
+				row[len(row)-1] = "    -"
+			}
+		}
+		rows = append(rows, row)
+	}
+	r.table(rows)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/spf13/cobra"
 
@@ -121,7 +122,7 @@ func (c *forecastCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	warnOf(cmd, all.Warnings...)
+	warn(cmd, all.Warnings...)
 	ctx, release := cmd.Context(), func() {}
 	if len(all.Series) > 1 {
 		if c.output != "" {
@@ -139,7 +140,7 @@ func (c *forecastCommand) run(cmd *cobra.Command, args []string) error {
 	} else if err != nil {
 		return err
 	}
-	warnOf(cmd, r.Warnings[len(all.Warnings):]...)
+	warn(cmd, r.Warnings[len(all.Warnings):]...)
 	return c.deliver(cmd, r)
 }
 
@@ -170,15 +171,10 @@ func (c *forecastCommand) deliver(cmd *cobra.Command, r *forecast.Report) (err e
 }
 
 func respellForecast(r *forecast.Report) {
-	respell(r.Warnings, r.Notes)
-	for i, column := range r.LeftOut {
-		r.LeftOut[i].Reason.Message = say(column.Reason)
-	}
+	respell(reflect.ValueOf(r))
 	for _, s := range r.Series {
 		if s.Err != nil {
 			s.Error = explain(s.Err)
-		} else {
-			respell(s.Warnings)
 		}
 	}
 }
@@ -193,19 +189,19 @@ func warnOfSeries(cmd *cobra.Command, r *forecast.Report) {
 		}
 		if s.Err != nil {
 			if failed++; failed <= handful {
-				warn(cmd, name+"no forecast: "+s.Error)
+				warnf(cmd, "%sno forecast: %s", name, s.Error)
 			}
 		} else if len(s.Warnings) > 0 {
 			doubtful++
 			for i := 0; doubtful <= handful && i < len(s.Warnings); i++ {
-				warn(cmd, name+s.Warnings[i].Message)
+				warnf(cmd, "%s%s", name, say(s.Warnings[i]))
 			}
 		}
 	}
 	if failed > handful {
-		warn(cmd, fmt.Sprintf("no forecast for %d more series; --json gives the reason for each", failed-handful))
+		warnf(cmd, "no forecast for %d more series; --json gives the reason for each", failed-handful)
 	}
 	if doubtful > handful {
-		warn(cmd, fmt.Sprintf("there are warnings for %d more series; --json lists them", doubtful-handful))
+		warnf(cmd, "there are warnings for %d more series; --json lists them", doubtful-handful)
 	}
 }

@@ -97,7 +97,7 @@ func TestForecastRefusesByCause(t *testing.T) {
 }
 
 func TestFitPointsToForecast(t *testing.T) {
-	assert.Contains(t, succeed(t, shops(), "fit", "-").stderr, "gpdemo forecast --by shop")
+	assert.Contains(t, succeed(t, shops(), "fit", "-").stdout, "shop has")
 	assert.Contains(t, succeed(t, monthly(0, 72), "fit", "-", "--kernel", "linear").stderr, "the residuals hold a yearly season")
 	assert.NotContains(t, succeed(t, monthly(0, 72), "fit", "-", "--kernel", "periodic(period=fixed(365.25))").stderr, "forecast")
 }

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
 	"example.com/covary/frame"
 	"example.com/covary/internal/calendar/dates"
-	"example.com/covary/internal/files/table"
 )
 
 // fileFlags settle how a table is read.
@@ -19,7 +19,6 @@ type fileFlags struct {
 	skip                                                   int
 	missing                                                []string
 	weeks                                                  bool
-	keepWords                                              bool // set by a command that may take text for categories
 	timeZone                                               zoneFlag
 }
 
@@ -38,15 +37,15 @@ func (f *fileFlags) register(cmd *cobra.Command) {
 	flags.Var(&f.timeZone, "time-zone", "the zone whose clock the data follow, such as Europe/Berlin (default: their offsets)")
 }
 
-func (f *fileFlags) options(cmd *cobra.Command) (table.Options, error) {
-	o := table.Options{
+func (f *fileFlags) options(cmd *cobra.Command) (*frame.Options, error) {
+	o := &frame.Options{
 		Encoding:  f.encoding,
 		Sheet:     f.sheet,
 		Missing:   f.missing,
 		Weeks:     f.weeks,
-		Zone:      f.timeZone.zone,
+		TimeZone:  f.timeZone.zone,
 		Decimal:   map[string]rune{"point": '.', "comma": ','}[f.decimal],
-		DateOrder: dates.Order(f.dateOrder),
+		DateOrder: f.dateOrder,
 		Delimiter: map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t', `\t`: '\t', "pipe": '|', "space": ' '}[f.delimiter],
 	}
 	if o.Delimiter == 0 && f.delimiter != "" {
@@ -67,20 +66,6 @@ func (f *fileFlags) options(cmd *cobra.Command) (table.Options, error) {
 	return o, nil
 }
 
-// read reads the table at path, or standard input for "-".
-func (f *fileFlags) read(cmd *cobra.Command, path string, keepText bool) (*table.Table, error) {
-	o, err := f.options(cmd)
-	if err != nil {
-		return nil, err
-	}
-	o.KeepText = keepText
-	if path == "-" {
-		return table.Read(cmd.Context(), cmd.InOrStdin(), "standard input", o)
-	}
-	t, err := table.ReadFile(cmd.Context(), path, o)
-	return t, explainOpen(err)
-}
-
 // explainOpen words a failure to open a file without the system call's name.
 func explainOpen(err error) error {
 	var onFile *fs.PathError
@@ -92,16 +77,32 @@ func explainOpen(err error) error {
 
 // frame reads the table at path, or standard input for "-". If lean, it forgets how numbers were written.
 func (f *fileFlags) frame(cmd *cobra.Command, path string, lean bool) (*frame.Frame, error) {
-	t, err := f.options(cmd)
+	o, err := f.options(cmd)
 	if err != nil {
 		return nil, err
 	}
-	o := &frame.Options{Encoding: t.Encoding, Sheet: t.Sheet, Skip: t.Skip, Header: t.Header, Delimiter: t.Delimiter, Decimal: t.Decimal,
-		DateOrder: f.dateOrder, Missing: t.Missing, Weeks: t.Weeks, TimeZone: t.Zone, Lean: lean}
+	o.Lean = lean
 	if path == "-" {
 		o.Source = "standard input"
 		return frame.Read(cmd.Context(), cmd.InOrStdin(), o)
 	}
 	data, err := frame.ReadFile(cmd.Context(), path, o)
 	return data, explainOpen(err)
+}
+
+// zoneFlag is --time-zone. Its zone is nil if the flag is not given.
+type zoneFlag struct{ zone *time.Location }
+
+func (z *zoneFlag) Type() string { return "NAME" }
+
+func (z *zoneFlag) String() string {
+	if z.zone == nil {
+		return ""
+	}
+	return z.zone.String()
+}
+
+func (z *zoneFlag) Set(name string) (err error) {
+	z.zone, err = dates.LoadZone(name)
+	return err
 }

@@ -105,7 +105,7 @@ func TestPairingsThatMakeNoSenseSayWhy(t *testing.T) {
 		"fit --likelihood poisson --transform log":           "takes no transform",
 		"fit --likelihood poisson --noise varying":           "takes no noise",
 		"fit --likelihood poisson --noise-sd-column x":       "does not go with counts",
-		"fit --exposure-column x":                            "--likelihood poisson",
+		"fit --exposure-column x --kernel rbf":               "--likelihood poisson",
 		"fit --likelihood bernoulli":                         "y is 2 in line 4",
 		"fit --likelihood poison":                            "poisson",
 		"fit --noise varying --no-optimize":                  "learned from the data",

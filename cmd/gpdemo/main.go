@@ -15,9 +15,12 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	_ "time/tzdata" // so that --time-zone knows its names on every system
 
 	"github.com/spf13/cobra"
 
+	"example.com/covary/gp"
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
 )
 
@@ -84,19 +87,15 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitFailure
 	}
 	fmt.Fprintln(stderr, "gpdemo:", safetext.Block(strings.TrimSpace(explain(err))))
-	if !parsed || errors.As(err, new(usageError)) {
+	if !parsed || errors.Is(err, gp.ErrSetting) {
 		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return exitUsage
 	}
 	return exitFailure
 }
 
-// usageError is a fault in the command line itself.
-type usageError struct{ error }
-
-func (e usageError) Unwrap() error { return e.error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+// usagef returns a fault in the command line itself.
+func usagef(format string, args ...any) error { return fault.Errorf(gp.ErrSetting, format, args...) }
 
 // arguments accepts the arguments named, of which those in brackets are optional.
 func arguments(names ...string) cobra.PositionalArgs {

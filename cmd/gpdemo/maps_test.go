@@ -31,10 +31,10 @@ func TestLonLatHasNoSeam(t *testing.T) {
 	assert.Equal(t, rows[1][2:], rows[2][2:])
 	assert.Contains(t, gpdemo(t, "lat,lon\n0,1\n95,1\n", "predict", model, "-").stderr, "the latitude is 95 in line 3")
 
-	assert.Contains(t, strings.Join(strings.Fields(succeed(t, signed, "fit", "-").stdout), " "), "add --lonlat lon,lat")
+	assert.Contains(t, strings.Join(strings.Fields(succeed(t, signed, "fit", "-").stdout), " "), "lon and lat are degrees on the globe")
 	assert.Contains(t, gpdemo(t, signed, "fit", "-", "--lonlat", "lat,lon").stderr, "swapped")
 	assert.Contains(t, gpdemo(t, signed, "fit", "-", "--lonlat", "lon").stderr, "takes two columns")
-	assert.Contains(t, gpdemo(t, signed, "fit", "-", "--lonlat", "lon,temp").stderr, "--y")
+	assert.Contains(t, gpdemo(t, signed, "fit", "-", "--lonlat", "lon,temp", "--y", "temp").stderr, "has another role")
 }
 
 func TestNeighborsFlags(t *testing.T) {

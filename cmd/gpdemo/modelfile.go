@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/files/outfile"
+	"example.com/covary/tabular"
 )
 
 // byteSize is a flag such as 512MB or 8GiB.
@@ -43,18 +42,31 @@ func (b *byteSize) Set(text string) error {
 	return nil
 }
 
-// savedModel is a model from a file, with the columns that it knows.
-type savedModel struct {
-	gp.Predictor
-	data      gp.Data
-	inputs    []column
-	target    column
-	outputs   column // has levels only if there are several; it follows the inputs in the data
-	companion companion
-	named     bool // the names came from a header
+// savedFlags are those of a command that reads rows for a saved model.
+type savedFlags struct {
+	fileFlags
+	maxMemory byteSize
 }
 
-func loadModel(cmd *cobra.Command, path string, limit byteSize) (*savedModel, error) {
+func (f *savedFlags) register(cmd *cobra.Command) {
+	f.maxMemory.register(cmd)
+	f.fileFlags.register(cmd)
+}
+
+// load reads the model, gives it the zone that the flags name, and gives the flags its markers of a missing value.
+func (f *savedFlags) load(cmd *cobra.Command, path string) (*tabular.Model, error) {
+	m, err := loadModel(cmd, path, f.maxMemory)
+	if err != nil {
+		return nil, err
+	}
+	f.missing = append(f.missing, m.Predictor.Data().Labels.Missing...)
+	if f.timeZone.zone != nil {
+		return m.InZone(f.timeZone.zone)
+	}
+	return m, nil
+}
+
+func loadModel(cmd *cobra.Command, path string, limit byteSize) (*tabular.Model, error) {
 	r := cmd.InOrStdin()
 	if path != "-" {
 		f, err := os.Open(path)
@@ -71,35 +83,7 @@ func loadModel(cmd *cobra.Command, path string, limit byteSize) (*savedModel, er
 	if err != nil {
 		return nil, explainOpen(fmt.Errorf("%s: %w", path, err))
 	}
-	d := p.Data()
-	m := &savedModel{Predictor: p, data: d, target: column{name: cmp.Or(d.Labels.Output.Name, "y")}, companion: recordedCompanion(d.Labels)}
-	for _, c := range d.Labels.Inputs {
-		calendar, err := dates.ParseCalendar(c.Clock, c.Weeks)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		m.inputs = append(m.inputs, column{name: c.Name, isDate: c.Kind == gp.DateColumn, calendar: calendar})
-		m.named = m.named || strings.TrimRight(c.Name, "0123456789") != "column"
-	}
-	if len(m.inputs) == 0 { // a program saved it without labels
-		m.inputs = unlabelled(d)
-	}
-	m.restoreLevels()
-	return m, nil
-}
-
-func unlabelled(d gp.Data) []column {
-	inputs := []column{{name: "x"}}
-	if len(d.Y) == 0 {
-		return inputs
-	}
-	if _, n := d.X.Dims(); n > 1 {
-		inputs = make([]column, n)
-		for j := range inputs {
-			inputs[j].name = "x" + strconv.Itoa(j+1)
-		}
-	}
-	return inputs
+	return tabular.New(p)
 }
 
 // saveModel writes p to path, unless that is empty.
@@ -117,7 +101,7 @@ func saveModel(cmd *cobra.Command, path string, p gp.Predictor) error {
 
 // lockModel waits until no other run is changing the model at path.
 func lockModel(cmd *cobra.Command, path string) (unlock func(), err error) {
-	return outfile.Lock(cmd.Context(), path, func() { warn(cmd, "waiting for another run that is changing "+path) })
+	return outfile.Lock(cmd.Context(), path, func() { warnf(cmd, "waiting for another run that is changing %s", path) })
 }
 
 // writeModel is saveModel for a caller that holds the lock.

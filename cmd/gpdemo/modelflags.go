@@ -1,86 +1,64 @@
 package main
 
 import (
-	"math"
-	"strings"
+	"os"
 
 	"github.com/spf13/cobra"
 
-	"example.com/covary/gp"
-	"example.com/covary/internal/files/safetext"
-	"example.com/covary/internal/kernel/tree"
+	"example.com/covary/frame"
 	"example.com/covary/kernels"
-	"example.com/covary/optimize"
+	"example.com/covary/tabular"
 )
 
-// modelFlags are the parts of a model besides its kernel, and how to fit it.
+// modelFlags are those that fit and compare share: the columns, and a model's parts besides its kernel.
 type modelFlags struct {
-	noise, trend, transform string
-	likelihoods             likelihoodList
-	solverFlags
-	starts    int
-	seed      uint64
-	maxMemory byteSize
+	tabular.Spec
+	file        fileFlags
+	solver      solverFlags
+	likelihoods []string
+	maxMemory   byteSize
 }
 
-func (f *modelFlags) register(cmd *cobra.Command, data *dataFlags) {
+func (f *modelFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	f.trend = "constant"
-	f.likelihoods.register(cmd)
-	flags.StringVar(&data.exposure, "exposure-column", "", "for counts, the `COLUMN` of the time or population that each was counted over")
-	flags.StringVar(&f.noise, "noise", "", "the noise `VARIANCE` to start from, or fixed(v), or bounded(v, min, max), or varying")
-	flags.StringVar(&data.roles.Companion, "noise-sd-column", "", "the `COLUMN` of known error bars, which add to the noise")
-	choiceFlag(cmd, &f.trend, "trend", "what the model falls back to, away from the data", "none", "constant", "linear")
-	choiceFlag(cmd, &f.transform, "transform", "model the target on this scale", "none", "log")
-	f.solverFlags.register(cmd)
-	flags.IntVar(&f.starts, "starts", 0, "climb from `N` starting points (default: by the model's size)")
-	flags.Uint64Var(&f.seed, "seed", 0, "the `SEED` of the random starting points")
+	flags.StringArrayVar(&f.Y, "y", nil, "the `COLUMN` to predict, or several for one model of them all: A,B (default: the last)")
+	flags.StringArrayVar(&f.X, "x", nil, "input `COLUMNS`, by name or position: A,B (default: all others but identifiers, free text and constants)")
+	flags.StringArrayVar(&f.Exclude, "exclude", nil, "`COLUMNS` that are no inputs: A,B")
+	flags.StringArrayVar(&f.Categorical, "categorical", nil, "`COLUMNS` of numbers that are codes of levels: A,B (words are anyway)")
+	flags.StringArrayVar(&f.LonLat, "lonlat", nil, "the two `COLUMNS` of longitude and latitude in degrees: A,B; lengths are then in km")
+	flags.StringArrayVar(&f.Angles, "angles", nil, "`COLUMNS` that are degrees on a circle: A,B")
+	flags.StringVar(&f.Exposure, "exposure-column", "", "for counts, the `COLUMN` of the time or population that each was counted over")
+	flags.StringVar(&f.NoiseSD, "noise-sd-column", "", "the `COLUMN` of known error bars, which add to the noise")
+	flags.StringArrayVar(&f.likelihoods, "likelihood", nil, "the `NAME` of what y is: gaussian, student (with outliers), bernoulli or classes (labels), poisson or negbin (counts)")
+	completeWith(cmd, "likelihood", "gaussian", "student", "bernoulli", "classes", "poisson", "negbin")
+	flags.StringVar(&f.Noise, "noise", "", "the noise `VARIANCE` to start from, or fixed(v), bounded(v, min, max), prior(low, high) or varying")
+	flags.StringVar(&f.Transform, "transform", "", "model the target on this `SCALE`, such as none or log")
+	completeWith(cmd, "transform", "none", "log")
+	f.Trend = "constant"
+	choiceFlag(cmd, &f.Trend, "trend", "what the model falls back to, away from the data", "none", "constant", "linear")
+	f.solver.register(cmd)
+	flags.IntVar(&f.Starts, "starts", 0, "climb from `N` starting points (default: by the model's size)")
+	flags.Uint64Var(&f.Seed, "seed", 0, "the `SEED` of the random starting points")
 	f.maxMemory.register(cmd)
+	f.file.register(cmd)
 }
 
-// base returns the model without its kernel.
-func (f *modelFlags) base() (m gp.Model, err error) {
-	m.MaxMemory, m.Likelihood = int64(f.maxMemory), f.likelihoods.last()
-	m.Trend = map[string]gp.Trend{"constant": gp.ConstantTrend(), "linear": gp.LinearTrend()}[f.trend]
-	if f.transform == "log" {
-		m.Transform = gp.LogTransform
+// load completes the spec, checks it and the outputs, and only then reads the data.
+func (f *modelFlags) load(cmd *cobra.Command, path string, outputs ...string) (data *frame.Frame, err error) {
+	f.MaxMemory = int64(f.maxMemory)
+	if len(f.likelihoods) > 0 {
+		f.Likelihood = f.likelihoods[len(f.likelihoods)-1]
 	}
-	if f.starts < 0 {
-		return m, usagef("--starts cannot be negative")
+	if f.Solver, err = f.solver.solver(); err != nil {
+		return nil, err
 	}
-	m.Solver, err = f.solver()
-	if err != nil {
-		return m, err
+	if err := f.Check(); err != nil {
+		return nil, err
 	}
-	if f.noise != "" {
-		m.Noise, err = parseNoise(f.noise)
+	if err := checkOutputPaths(cmd, []string{path}, outputs...); err != nil {
+		return nil, err
 	}
-	return m, err
-}
-
-// parseNoise reads a variance, which is written like a kernel's.
-func parseNoise(text string) (gp.Noise, error) {
-	if strings.EqualFold(strings.TrimSpace(text), "varying") {
-		return gp.VaryingNoise(0), nil
-	}
-	k, err := kernels.Parse(text)
-	if err != nil || !tree.TraitsOf(k).Constant || kernels.Check(k, nil) != nil {
-		return nil, usagef("--noise %s: write a variance that is not negative, fixed(v), bounded(v, min, max) or varying", safetext.Quote(text))
-	}
-	switch p := kernels.Params(k)[0]; {
-	case p.Fixed || p.Value == 0:
-		return gp.FixedNoise(p.Value), nil
-	case p.Min > 0 || p.Max > 0 && !math.IsInf(p.Max, 1):
-		return gp.BoundedNoise(p.Value, p.Min, p.Max), nil
-	default:
-		return gp.NoiseVariance(p.Value), nil
-	}
-}
-
-// settings returns the optimiser's settings, and a function that removes its progress bar.
-func (f *modelFlags) settings(cmd *cobra.Command) (s *optimize.Settings, done func()) {
-	bar := &progress{to: cmd.ErrOrStderr()}
-	return &optimize.Settings{Starts: f.starts, Seed: f.seed, KeepScale: f.transform != "", Progress: bar.show}, bar.clear
+	return f.file.frame(cmd, path, !isSmall(path))
 }
 
 func completeKernels(cmd *cobra.Command, more ...string) {
@@ -88,4 +66,10 @@ func completeKernels(cmd *cobra.Command, more ...string) {
 		more = append(more, entry.Name+"\t"+entry.Use)
 	}
 	completeWith(cmd, "kernel", more...)
+}
+
+// isSmall reports whether a file is so small that keeping the text of its cells costs no memory to speak of.
+func isSmall(path string) bool {
+	info, err := os.Stat(path)
+	return err != nil || info.Size() < 16<<20
 }

@@ -3,13 +3,14 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"example.com/covary/frame"
 	"example.com/covary/internal/files/outfile"
 	"example.com/covary/internal/files/safetext"
 )
@@ -59,15 +60,9 @@ func isRedirected(stream any, path string) bool {
 	return errOpen == nil && errNamed == nil && named.Mode().IsRegular() && os.SameFile(open, named)
 }
 
-// warn prints warnings to standard error.
-func warn(cmd *cobra.Command, warnings ...string) {
-	for _, warning := range warnings {
-		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", safetext.Line(warning))
-	}
-}
-
 // printJSON prints one object to standard output.
 func printJSON(cmd *cobra.Command, object any) error {
+	respell(reflect.ValueOf(object))
 	text, err := json.MarshalIndent(object, "", "  ")
 	if err == nil {
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), safetext.JSON(string(text)))
@@ -85,11 +80,4 @@ func unlessUnread(err error) error {
 }
 
 // number is a float64 that is null in JSON where it is not finite.
-type number float64
-
-func (n number) MarshalJSON() ([]byte, error) {
-	if math.IsNaN(float64(n)) || math.IsInf(float64(n), 0) {
-		return []byte("null"), nil
-	}
-	return json.Marshal(float64(n))
-}
+type number = frame.Float

@@ -2,28 +2,27 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"math"
 
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/covary/gp"
+	"example.com/covary/frame"
 	"example.com/covary/gp/gpplot"
 	"example.com/covary/internal/files/outfile"
 	"example.com/covary/internal/files/table"
-	"example.com/covary/optimize"
+	"example.com/covary/tabular"
 )
 
 type predictCommand struct {
-	pointFlags
-	questions        questionFlags
-	level            float64
-	samples          int
-	seed             uint64
-	covariance, plot string
-	maxMemory        byteSize
+	savedFlags
+	tabular.Questions
+	grid                           []string
+	ahead                          int
+	step, output, covariance, plot string
+	above                          float64
+	total                          bool
 }
 
 func newPredictCommand() *cobra.Command {
@@ -46,31 +45,50 @@ the output has the predicted class and the probability of each instead.`,
 		Args: arguments("MODEL", "[POINTS]"),
 		RunE: c.run,
 	}
-	c.register(cmd)
 	flags := cmd.Flags()
-	flags.Float64Var(&c.level, "level", 0.95, "the `PROBABILITY` between lower and upper")
-	c.questions.register(cmd)
-	flags.IntVar(&c.samples, "samples", 0, "add `K` joint draws of the function as the last columns")
-	flags.Uint64Var(&c.seed, "seed", 0, "the `SEED` of the draws")
+	flags.SortFlags = false
+	flags.StringArrayVar(&c.grid, "grid", nil, "predict on a `GRID`: N over the data's range, or [NAME=]FROM:TO:N once per input")
+	flags.IntVar(&c.ahead, "ahead", 0, "forecast `N` steps past the last input")
+	flags.StringVar(&c.step, "step", "", "the `STEP` of --ahead: a number, or for dates 6h, 1d, 2w, 1mo, 1y (default: the data's)")
+	flags.StringVar(&c.output, "output", "", "predict only the output with this `NAME`, of a model that has several")
+	flags.Float64Var(&c.Level, "level", 0.95, "the `PROBABILITY` between lower and upper")
+	(*quantileList)(&c.Quantiles).register(cmd)
+	flags.Float64Var(&c.above, "above", 0, "add p_above, the chance that a new observation exceeds this `VALUE`")
+	flags.StringVar(&c.Slope, "slope", "", "add the slope of the mean by the input `NAME`, and its sd; a date counts in days")
+	flags.BoolVar(&c.total, "total", false, "write one row instead: the sum of new observations at the points, with its interval")
+	flags.IntVar(&c.Samples, "samples", 0, "add `K` joint draws of the function as the last columns")
+	flags.Uint64Var(&c.Seed, "seed", 0, "the `SEED` of the draws")
 	flags.StringVar(&c.covariance, "covariance", "", "write the latent covariance of the points to `FILE`, as bare CSV")
 	plotFlag(cmd, &c.plot, "the prediction")
-	c.maxMemory.register(cmd)
-	c.fileFlags.register(cmd)
+	c.register(cmd)
 	return cmd
 }
 
 func (c *predictCommand) check(cmd *cobra.Command, args []string) error {
+	given, ways := cmd.Flags().Changed, len(args)-1
+	for _, flag := range []string{"grid", "ahead"} {
+		if given(flag) {
+			ways++
+		}
+	}
+	if given("above") {
+		c.Above = &c.above
+	}
 	switch {
-	case !(c.level > 0 && c.level < 1):
+	case ways != 1:
+		return usagef("say where to predict in exactly one way: a file of points, --grid or --ahead")
+	case c.step != "" && !given("ahead"):
+		return usagef("--step goes with --ahead")
+	case c.Level == 0:
 		return usagef("--level is a probability between 0 and 1, such as 0.95")
-	case c.samples < 0 || c.samples > table.MaxColumns:
-		return usagef("--samples takes a count up to %d", table.MaxColumns)
-	case c.questions.total && (c.samples > 0 || c.questions.slope != ""):
+	case math.IsNaN(c.above) || math.IsInf(c.above, 0):
+		return usagef("--above takes a finite number, in the units of the target")
+	case c.total && (c.Samples > 0 || c.Slope != ""):
 		return usagef("--total writes one row for all the points, so it does not go with --samples or --slope")
 	case len(args) == 2 && args[0] == "-" && args[1] == "-":
 		return usagef("only one of the model and the points can come from standard input")
 	}
-	if err := c.pointFlags.check(cmd, len(args) == 2); err != nil {
+	if err := c.Check(); err != nil {
 		return err
 	}
 	return checkOutputPaths(cmd, args, c.covariance, c.plot)
@@ -81,93 +99,70 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	ctx := cmd.Context()
-	m, err := loadModel(cmd, args[0], c.maxMemory)
+	m, err := c.load(cmd, args[0])
+	if err == nil && c.output != "" {
+		m, err = m.Output(c.output)
+	}
 	if err != nil {
 		return err
 	}
-	at, err := c.points(cmd, append(args, "")[1], m)
+	points, err := c.points(cmd, args[1:], m)
 	if err != nil {
 		return err
 	}
-	inputs, err := at.forOutputs(m, c.output)
+	at, err := m.Predict(ctx, points)
 	if err != nil {
 		return err
 	}
-	asked := m.companion.attach(gp.Data{X: at.x}, at.companions)
-	// The joint results go first, as it is they that may be refused as too large.
-	out := predictions{points: at, inputs: inputs, target: m.target, level: c.level}
-	if c.samples > 0 {
-		out.samples, err = m.Sample(ctx, at.x, c.samples, c.seed)
-		if err != nil {
-			return err
-		}
-		timesExposure(out.samples, asked.Exposure)
-	}
-	if err := c.writeCovariance(ctx, m, asked); err != nil {
-		return err
-	}
-	out.Marginals, err = predictAt(ctx, m, asked)
+	results, err := c.results(cmd, at)
 	if err != nil {
 		return err
 	}
-	if at.companions == nil && m.companion.name != "" {
-		warn(cmd, fmt.Sprintf("the data had %s, but these points have no column %s, so they are %s",
-			m.companion.noun(), m.companion.name, m.companion.fallback()))
-	}
-	if !c.questions.total {
-		out.answers, err = c.questions.columns(ctx, m, asked, out.Marginals)
-		if err != nil {
-			return err
-		}
-	}
-	doubts, err := optimize.DiagnosePredictions(ctx, m.Predictor, at.x, out.Marginals)
-	if err != nil {
+	if err := c.writeCovariance(ctx, at); err != nil {
 		return err
 	}
-	warn(cmd, messages(doubts)...)
-	if err := savePlot(ctx, c.plot, gpplot.Prediction, m.Predictor, &gpplot.Settings{Level: c.level, Reach: at.x, Unseen: at.observed()}); err != nil {
+	warn(cmd, at.Warnings...)
+	if err := savePlot(ctx, c.plot, gpplot.Prediction, m.Predictor, &gpplot.Settings{Level: c.Level, Reach: at.X, Unseen: at.Observed()}); err != nil {
 		return err
 	}
-	if c.questions.total {
-		return c.writeTotals(cmd, m, asked)
-	}
-	return out.write(cmd, cmd.OutOrStdout())
+	return results.WriteCSV(ctx, cmd.OutOrStdout())
 }
 
-func (c *predictCommand) writeCovariance(ctx context.Context, p gp.Predictor, at gp.Data) error {
+func (c *predictCommand) points(cmd *cobra.Command, paths []string, m *tabular.Model) (*frame.Frame, error) {
+	switch {
+	case len(paths) > 0:
+		return c.frame(cmd, paths[0], false)
+	case c.grid != nil:
+		return m.Grid(c.grid...)
+	}
+	return m.Ahead(c.ahead, c.step)
+}
+
+func (c *predictCommand) results(cmd *cobra.Command, at *tabular.Predictions) (*frame.Frame, error) {
+	if c.total {
+		return at.Total(cmd.Context(), &c.Questions)
+	}
+	results, renamed, err := at.Table(cmd.Context(), &c.Questions)
+	warn(cmd, renamed...)
+	return results, err
+}
+
+func (c *predictCommand) writeCovariance(ctx context.Context, at *tabular.Predictions) error {
 	if c.covariance == "" {
 		return nil
 	}
-	joint, err := p.Joint(ctx, at.X)
+	covariance, err := at.Covariance(ctx)
 	if err != nil {
 		return err
 	}
 	return outfile.Write(ctx, c.covariance, func(file io.Writer) error {
-		w, row := table.NewWriter(file), make([]float64, len(joint.Mean))
-		for i := range row {
-			mat.Row(row, i, joint.LatentCov)
-			for j, exposure := range at.Exposure {
-				row[j] *= at.Exposure[i] * exposure
-			}
-			w.Number(row...)
+		w := table.NewWriter(file)
+		for i := range at.Mean {
+			w.Number(mat.Row(nil, i, covariance)...)
 			if err := w.EndRow(); err != nil {
 				return err
 			}
 		}
 		return w.Flush()
 	})
-}
-
-// observed returns the points at which the target is known.
-func (p *points) observed() gp.Data {
-	var x, y []float64
-	for i, v := range p.y {
-		if !math.IsNaN(v) {
-			x, y = append(x, p.x.RawRowView(i)...), append(y, v)
-		}
-	}
-	if len(y) == 0 {
-		return gp.Data{}
-	}
-	return gp.Data{X: mat.NewDense(len(y), len(x)/len(y), x), Y: y}
 }

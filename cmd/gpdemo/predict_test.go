@@ -44,7 +44,8 @@ func TestPointsAreMatchedByName(t *testing.T) {
 	out := parseCSV(t, o.stdout)
 	assert.Equal(t, strings.Fields("east north '=note given_z mean latent_sd observed_sd lower upper z log_density"), out[0])
 	assert.Equal(t, []string{"1.5", "2", "'@home", "", want[2]}, out[1][:5])
-	assert.Equal(t, []string{"1", "NA", "lost", "7", "", "", "", "", "", "", ""}, out[2])
+	assert.Equal(t, []string{"1", "NA", "lost", "7"}, out[2][:4])
+	assert.Greater(t, out.numbers(t, "observed_sd")[1], 0.0, "a row without an input is predicted too")
 	assert.Equal(t, []string{"1.5", "2", "seen", "2.5", want[2]}, out[3][:5])
 	assert.Contains(t, o.stderr, "line 3")
 

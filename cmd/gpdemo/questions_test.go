@@ -77,5 +77,5 @@ func TestTotalsOfOutputsAndClasses(t *testing.T) {
 func TestJaggedKernelsHaveNoSlope(t *testing.T) {
 	o := gpdemo(t, "", "predict", saved(t, plane, "select(0, rbf) + select(1, matern12)"), "--grid", "2", "--slope", "north")
 	assert.Equal(t, exitFailure, o.code)
-	assert.Contains(t, o.stderr, "--slope north: not supported: the functions of matern12 have no slope")
+	assert.Contains(t, o.stderr, "the slope by north: not supported: the functions of matern12 have no slope")
 }

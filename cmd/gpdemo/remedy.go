@@ -2,17 +2,16 @@ package main
 
 import (
 	"cmp"
+	"reflect"
 	"regexp"
 	"strings"
-
-	"github.com/spf13/cobra"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/files/safetext"
 )
 
 // oddFlags are those that are not their setting's name in lower case, with hyphens.
-var oddFlags = map[string]string{"Exposure": "exposure-column", "NoiseSD": "noise-sd-column", "LonLat": "lonlat"}
+var oddFlags = map[string]string{"Exposure": "exposure-column", "NoiseSD": "noise-sd-column", "LonLat": "lonlat", "ChooseSolver": "solver auto"}
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 
@@ -66,14 +65,27 @@ func say(w gp.Warning) string { return withFlags(w.Message, w.Remedies) }
 // explain returns the text of an error, for the command line.
 func explain(err error) string { return withFlags(err.Error(), gp.Remedies(err)) }
 
-// respell rewords warnings in place, for a report that is printed as JSON.
-func respell(lists ...[]gp.Warning) {
-	for _, warnings := range lists {
-		for i, w := range warnings {
-			warnings[i].Message = say(w)
+// respell rewords, in place, every warning in a report that is to be printed as JSON.
+func respell(v reflect.Value) {
+	switch kind := v.Kind(); {
+	case kind == reflect.Pointer || kind == reflect.Interface:
+		respell(v.Elem())
+	case kind == reflect.Slice:
+		for i := range v.Len() {
+			respell(v.Index(i))
+		}
+	case kind == reflect.Map:
+		for entry := v.MapRange(); entry.Next(); {
+			respell(entry.Value())
+		}
+	case kind == reflect.Struct && v.Type() == reflect.TypeFor[gp.Warning]() && v.CanSet():
+		w := v.Addr().Interface().(*gp.Warning)
+		w.Message = say(*w)
+	case kind == reflect.Struct:
+		for i := range v.NumField() {
+			if v.Type().Field(i).Tag.Get("json") != "-" {
+				respell(v.Field(i))
+			}
 		}
 	}
 }
-
-// warnOf prints warnings to standard error. The first of a kind stands for all, if there are more than a handful.
-func warnOf(cmd *cobra.Command, warnings ...gp.Warning) { warn(cmd, condensed(warnings, say)...) }

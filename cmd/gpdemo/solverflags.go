@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/covary/gp"
-	"example.com/covary/optimize"
 )
 
 // solverFlags name a solver and its settings.
@@ -46,12 +45,4 @@ func (f *solverFlags) solver() (gp.Solver, error) {
 		"dense": gp.Dense{}, "statespace": gp.StateSpace{}, "inducing": gp.Inducing{Count: f.inducing},
 		"neighbors": gp.Neighbors{Count: f.neighbors, KeepOrder: f.keepOrder},
 	}[name], nil
-}
-
-// withSolver chooses a solver, and says why, unless m has one.
-func withSolver(m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) {
-	if m.Solver != nil {
-		return m, "", nil
-	}
-	return optimize.ChooseSolver(m, d)
 }

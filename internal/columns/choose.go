@@ -17,16 +17,16 @@ type Roles struct {
 	X, Y []*frame.Column
 	// Taken have some other role, and Excluded have none.
 	Taken, Excluded []*frame.Column
-	// Categories are inputs whatever they hold. With Words, so is any text that has levels.
-	Categories []*frame.Column
-	Words      bool
+	// Inputs are among the default X whatever they hold. With Words, so is any text that has levels.
+	Inputs []*frame.Column
+	Words  bool
 }
 
 // Choice is the columns in their roles. Their cells are not yet checked.
 type Choice struct {
-	X, Y     []*frame.Column
-	LeftOut  []frame.LeftOut
-	Warnings []gp.Warning
+	X, Y            []*frame.Column
+	LeftOut         []frame.LeftOut
+	Notes, Warnings []gp.Warning
 }
 
 // Choose fills in the roles that are left open, and says why any column has none.
@@ -39,13 +39,13 @@ func Choose(f *frame.Frame, r Roles) (*Choice, error) {
 	}
 	c := &Choice{X: r.X, Y: r.Y}
 	if len(c.Y) == 0 {
-		if err := c.defaultTarget(f, f.Others(named, r.Categories)); err != nil {
+		if err := c.defaultTarget(f, f.Others(named, r.Inputs)); err != nil {
 			return nil, err
 		}
 	}
 	free := f.Others(named, c.Y)
 	if len(r.X) == 0 {
-		c.defaultInputs(free, r, c.Y[0])
+		c.defaultInputs(free, r)
 	} else {
 		c.leaveOut(fault.Warn(fault.Reading, "not in %v", fault.Use("X", "")), free...)
 	}
@@ -94,14 +94,14 @@ func (c *Choice) defaultTarget(f *frame.Frame, free []*frame.Column) error {
 	return nil
 }
 
-func (c *Choice) defaultInputs(free []*frame.Column, r Roles, target *frame.Column) {
+func (c *Choice) defaultInputs(free []*frame.Column, r Roles) {
 	reasons := make([]string, len(free))
 	for j, column := range free {
-		if !slices.Contains(r.Categories, column) {
-			reasons[j] = whyNoInput(column, r.Words, target)
+		if !slices.Contains(r.Inputs, column) {
+			reasons[j] = whyNoInput(column, r.Words)
 		}
 	}
-	for _, fallback := range []string{rowIndex, constant} { // better a poor input than none
+	for _, fallback := range []string{numbering, constant} { // better a poor input than none
 		if j := slices.Index(reasons, fallback); j >= 0 && !slices.Contains(reasons, "") {
 			reasons[j] = ""
 		}
@@ -136,14 +136,18 @@ func (c *Choice) Summary(f *frame.Frame, rows int, others ...*frame.Column) fram
 	s := frame.Summary{Source: f.Source(), Rows: rows, Inputs: frame.Names(c.X)}
 	s.LeftOut = append([]frame.LeftOut{}, c.LeftOut...)
 	s.Notes = append([]gp.Warning{}, f.Notes()...)
-	if len(c.Y) > 0 {
+	if len(c.Y) > 0 && c.Y[0] != nil {
 		s.Target = c.Y[0].Name()
 	}
 	for _, column := range slices.Concat(c.X, c.Y, others) {
+		if column == nil {
+			continue
+		}
 		s.Notes = append(s.Notes, column.Notes()...)
 		if column.Kind() == frame.Time {
 			s.Dates = append(s.Dates, column.Name())
 		}
 	}
+	s.Notes = append(s.Notes, c.Notes...)
 	return s
 }

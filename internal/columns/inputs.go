@@ -2,23 +2,28 @@ package columns
 
 import (
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/covary/frame"
+	"example.com/covary/gp"
 )
 
-// Reasons for which a column is no input.
+// Reasons for which a column is no input, unless there is no other.
 const (
-	rowIndex = "row index"
-	constant = "constant"
+	numbering = "numbers the rows"
+	constant  = "constant"
 )
 
-// whyNoInput says why a column is no input by default, or returns "".
-func whyNoInput(c *frame.Column, _ bool, _ *frame.Column) string {
+// whyNoInput says why a column is no input by default, or returns "". Text can be one only if words is set.
+func whyNoInput(c *frame.Column, words bool) string {
 	switch {
 	case c.Aside() != "":
 		return c.Aside()
+	case c.Kind() == frame.String && words:
+		return whyNoCategory(c)
 	case c.Kind() == frame.Empty || c.Kind() == frame.String:
 		return c.Kind().String()
 	case c.Check() != nil || c.Len() == 1: // a bad cell must be reported
@@ -30,23 +35,111 @@ func whyNoInput(c *frame.Column, _ bool, _ *frame.Column) string {
 		return frame.Empty.String()
 	case slices.Min(values) == slices.Max(values):
 		return constant
-	case c.Kind() == frame.Number && countsRows(c.Name(), values):
-		return rowIndex
+	case c.Kind() == frame.Time || !areWhole(values):
+		return ""
+	case numbersRows(c.Name(), values):
+		return numbering
+	case idName.MatchString(c.Name()) && Identifies(Levels(c)):
+		return "identifier"
 	}
 	return ""
 }
 
-// indexNames are what programs call the column that numbers the rows.
-var indexNames = []string{"#", "id", "row", "rownames", "unnamed: 0"}
+func whyNoCategory(c *frame.Column) string {
+	switch levels, filled := Levels(c); {
+	case filled == 0:
+		return frame.Empty.String()
+	case levels == 1 && filled == c.Len():
+		return "the same in every row"
+	case Identifies(levels, filled):
+		return "identifier or free text"
+	}
+	return ""
+}
 
-// countsRows reports whether values run 0, 1, 2 or 1, 2, 3. Under the name of an index they may have lost rows.
-func countsRows(name string, values []float64) bool {
-	first := values[0]
-	named := slices.Contains(indexNames, strings.ToLower(name))
-	for i, v := range values {
-		if v != first+float64(i) && (!named || v != math.Floor(v)) {
+// Levels counts the different words of a column, and the rows that have one.
+func Levels(c *frame.Column) (levels, filled int) {
+	words := slices.DeleteFunc(c.Words(), func(word string) bool { return word == "" })
+	_, names := gp.Codes(words)
+	return len(names), len(words)
+}
+
+// Identifies reports whether so many levels have too few rows each to learn anything of them.
+func Identifies(levels, filled int) bool {
+	const handful = 20 // in a small table, rare levels are usual
+	return 2*levels > filled && (levels > handful || levels == filled)
+}
+
+var (
+	// idName matches the names of identifiers and codes: store_id, OrderID, PID, zip, "invoice no".
+	idName = regexp.MustCompile(`(?i:(^|[^a-z])(id|uuid|key|no|nr|code|serial|zip|zipcode|postcode|sku)\.?$)|ID$|[a-z]Id$`)
+	// indexName matches what programs call the column that numbers the rows.
+	indexName = regexp.MustCompile(`(?i)^(#|id|row|rownames|unnamed: 0)$`)
+	// axisName matches the names of quantities that are often measured in whole steps, in order.
+	axisName = regexp.MustCompile(`(?i)(^|[^a-z])(x|t|time|year|yr|quarter|month|week|day|hour|minute|second|period|step|epoch|cycle|age|depth|` +
+		`dose|distance|temp|temperature|size|length|km)s?([^a-z]|$)`)
+)
+
+// numbersRows reports whether whole numbers merely follow the order of the rows: they run one
+// way in small steps, and neither their name nor their size is that of a time or another axis.
+func numbersRows(name string, values []float64) bool {
+	const widestStep = 4 // on average: a sample of a numbered table has lost rows
+	if indexName.MatchString(name) && len(slices.Compact(slices.Sorted(slices.Values(values)))) == len(values) {
+		return true
+	}
+	first, last := values[0], values[len(values)-1]
+	for i := 1; i < len(values); i++ {
+		if (values[i]-values[i-1])*(last-first) <= 0 {
 			return false
 		}
 	}
-	return named || first == 0 || first == 1
+	if idName.MatchString(name) {
+		return true
+	}
+	steps, span := float64(len(values)-1), math.Abs(last-first)
+	areYears := min(first, last) >= 1500 && max(first, last) <= 2100
+	// A few rows fall into order by chance, unless they count 1, 2, 3.
+	inOrder := (span == steps && (first == 0 || first == 1)) || (steps >= 10 && span <= widestStep*steps)
+	return inOrder && !areYears && !axisName.MatchString(name)
+}
+
+// HoldsCodes reports whether a column of whole numbers is named as codes are, such as store_id: their size means nothing.
+func HoldsCodes(c *frame.Column) bool {
+	return c.Kind() == frame.Number && idName.MatchString(c.Name()) && c.Check() == nil &&
+		areWhole(slices.DeleteFunc(c.Values(), math.IsNaN)) && !Identifies(Levels(c))
+}
+
+func areWhole(values []float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return v != math.Floor(v) })
+}
+
+// Marker returns the number that stands for a missing value in a column, or 0: one
+// made of nines, such as −999, which lies far beyond all the other values.
+func Marker(c *frame.Column) float64 {
+	const (
+		fewestOthers = 8 // that show the column's range
+		leastGap     = 3 // in units of that range
+	)
+	if c.Kind() != frame.Number || c.Check() != nil {
+		return 0
+	}
+	values := slices.DeleteFunc(c.Values(), math.IsNaN)
+	if len(values) <= fewestOthers {
+		return 0
+	}
+	for _, end := range []float64{slices.Min(values), slices.Max(values)} {
+		text := strconv.FormatFloat(math.Abs(end), 'f', -1, 64)
+		if !strings.HasPrefix(text, "99") || strings.Trim(text, "9.") != "" {
+			continue
+		}
+		others := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v == end })
+		if len(others) < fewestOthers {
+			continue
+		}
+		low, high := slices.Min(others), slices.Max(others)
+		if (end < 0 && low >= 0) || (high > low && max(low-end, end-high) > leastGap*(high-low)) {
+			return end
+		}
+	}
+	return 0
 }

@@ -7,6 +7,7 @@ import "errors"
 // The kinds of failure.
 var (
 	ErrData                = errors.New("bad data")
+	ErrSetting             = errors.New("bad setting")
 	ErrModel               = errors.New("bad model")
 	ErrNotPositiveDefinite = errors.New("covariance is not positive definite")
 	ErrUnsupported         = errors.New("not supported")

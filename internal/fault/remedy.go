@@ -63,3 +63,8 @@ func remediesAmong(args []any) (remedies []Remedy) {
 	}
 	return remedies
 }
+
+// Wrong returns an [ErrSetting] that names the setting, and then says what is wrong with it.
+func Wrong(setting, format string, args ...any) error {
+	return Errorf(ErrSetting, "%v: %w", Use(setting, ""), Errorf(ErrSetting, format, args...))
+}

@@ -11,7 +11,7 @@ import (
 
 // ofLabels scores the predicted probabilities at some rows, whose labels are y.
 func ofLabels(m *gp.Marginals, y []float64, rows []int) Score {
-	s := Score{Rows: len(y), Labels: true}
+	s := Score{Rows: len(y), Discrete: true, Labels: true}
 	// For each tenth of the range of confidence, how far the hits exceed what was claimed.
 	var surplus [10]float64
 	for i, label := range y {

@@ -3,6 +3,7 @@ package score
 
 import (
 	"context"
+	"encoding/json"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -14,12 +15,35 @@ import (
 // Level is the probability of the intervals whose coverage is measured.
 const Level = 0.95
 
-// Score has the fields of optimize.Score, which documents them.
+// Score sums up how well some rows were predicted. optimize.Score documents its fields.
 type Score struct {
 	Rows                                           int
 	RMSE, Coverage, LogDensity                     float64
-	Labels                                         bool
+	Discrete, Labels                               bool
 	ErrorRate, ExpectedErrorRate, CalibrationError float64
+	Naive                                          string
+	NaiveRMSE, NaiveErrorRate                      float64
+}
+
+// MarshalJSON writes the fields that apply, with null for a number that is not finite.
+func (s Score) MarshalJSON() ([]byte, error) {
+	numbers := map[string]float64{"rmse": s.RMSE, "coverage": s.Coverage, "mean_log_density": s.LogDensity}
+	object := map[string]any{"rows": s.Rows}
+	if s.Labels {
+		numbers["error_rate"], numbers["expected_error_rate"], numbers["calibration_error"] = s.ErrorRate, s.ExpectedErrorRate, s.CalibrationError
+	}
+	switch {
+	case s.Naive != "" && s.Labels:
+		object["naive_method"], numbers["naive_error_rate"] = s.Naive, s.NaiveErrorRate
+	case s.Naive != "":
+		object["naive_method"], numbers["naive_rmse"] = s.Naive, s.NaiveRMSE
+	}
+	for key, v := range numbers {
+		if object[key] = v; math.IsNaN(v) || math.IsInf(v, 0) {
+			object[key] = nil
+		}
+	}
+	return json.Marshal(object)
 }
 
 // Of scores the predictions m of the observations y.
@@ -38,7 +62,7 @@ func OfRows(m *gp.Marginals, all []float64, rows []int) Score {
 		return ofLabels(m, y, rows)
 	}
 	center, _ := Center(m)
-	s := Score{Rows: len(y), RMSE: rmse(pick(center, rows), y)}
+	s := Score{Rows: len(y), Discrete: m.Discrete, RMSE: rmse(pick(center, rows), y)}
 	covered := Each(len(y), func(i int) float64 {
 		if isCovered(m, rows[i], y[i]) {
 			return 1

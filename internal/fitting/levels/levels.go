@@ -18,6 +18,7 @@ func Columns(d gp.Data) (columns []inputs.Column) {
 		c := inputs.Column{Name: label.Name, Output: label.Kind == gp.OutputColumn}
 		c.Category = c.Output || label.Kind == gp.CategoryColumn
 		c.Longitude, c.Latitude = label.Kind == gp.LongitudeColumn, label.Kind == gp.LatitudeColumn
+		c.Angle = label.Kind == gp.AngleColumn
 		if j < len(d.Labels.Levels) {
 			c.Levels = len(d.Labels.Levels[j])
 		}

@@ -22,7 +22,8 @@ import (
 //   - select([number, category], k) becomes k*hamming;
 //   - with several outputs, each summand is multiplied by a category of them,
 //     and a lone name such as matern52 is taken twice, for two ranges;
-//   - a kernel of distance k that sees a longitude and a latitude becomes earth(k).
+//   - a kernel of distance k that sees a longitude and a latitude becomes earth(k);
+//   - one that sees an angle becomes periodic along it.
 func Arrange(text string, columns []Column) (string, error) {
 	if err := Check(text); err != nil {
 		return "", err
@@ -39,6 +40,9 @@ func Arrange(text string, columns []Column) (string, error) {
 		if err != nil {
 			return "", err
 		}
+	}
+	if err := wrapAngles(&syntax, columns); err != nil {
+		return "", err
 	}
 	if err := moveToGlobe(&syntax, columns); err != nil {
 		return "", err

@@ -16,8 +16,8 @@ type Column struct {
 	Name string
 	// Category says that it holds codes, and Output that they tell several outputs apart.
 	Category, Output bool
-	// Longitude and Latitude say that it holds such degrees.
-	Longitude, Latitude bool
+	// Longitude, Latitude and Angle say that it holds such degrees.
+	Longitude, Latitude, Angle bool
 	// Levels is how many codes it has.
 	Levels int
 }

@@ -39,7 +39,7 @@ var layers = [][]string{
 	{"internal/score", "internal/fitting/"},
 	{"optimize", "equivalence"},
 	{"frame"},
-	{"internal/panel", "internal/columns"},
+	{"internal/panel", "internal/columns", "internal/gaps"},
 	{"forecast"},
 	{"tabular"},
 	{"experiment"},
@@ -89,7 +89,7 @@ func TestTheCorePullsInOnlyGonum(t *testing.T) {
 }
 
 func TestNoJobPullsInGraphics(t *testing.T) {
-	for _, name := range []string{"forecast"} {
+	for _, name := range []string{"forecast", "tabular"} {
 		assert.NotContains(t, dependencies(t, name), "gonum.org/v1/plot", name)
 	}
 }

@@ -34,7 +34,7 @@ type Settings struct {
 // Lecture holds what the figures share.
 type Lecture struct {
 	// Warnings are those of re-estimating α and β.
-	Warnings []string
+	Warnings []gp.Warning
 
 	given       Settings
 	rows        series

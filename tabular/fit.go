@@ -1,0 +1,135 @@
+package tabular
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"example.com/covary/frame"
+	"example.com/covary/gp"
+	"example.com/covary/internal/fault"
+	"example.com/covary/internal/files/safetext"
+	"example.com/covary/optimize"
+)
+
+// Fit returns the model of a frame, with its report. A nil spec is gpdemo fit with no flag.
+func Fit(ctx context.Context, data *frame.Frame, spec *Spec) (*Model, error) {
+	spec = cmp.Or(spec, &Spec{})
+	policy, err := spec.policy()
+	if err != nil {
+		return nil, err
+	}
+	e, rows, err := prepare(data, spec, policy.Model.Traits())
+	if err != nil {
+		return nil, err
+	}
+	var held *Predictions
+	if spec.Holdout > 0 {
+		if held, err = e.holdOut(ctx, rows, spec.Holdout, policy); err != nil {
+			return nil, err
+		}
+	}
+	d, choice, err := e.fit(ctx, rows, policy)
+	if err != nil {
+		return nil, err
+	}
+	m := newModel(choice.Predictor)
+	m.fitted, m.held = d, held
+	if err := m.assess(ctx, spec, choice); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// prepare reads a frame for a new model, and returns the rows from which it can learn.
+func prepare(data *frame.Frame, spec *Spec, observed gp.ModelTraits) (*encoded, []int, error) {
+	r, err := chooseRoles(data, spec, observed)
+	if err != nil {
+		return nil, nil, err
+	}
+	e, err := r.encode()
+	if err != nil {
+		return nil, nil, err
+	}
+	var place []int
+	for _, kind := range []gp.ColumnKind{gp.LongitudeColumn, gp.LatitudeColumn} {
+		place = append(place, slices.IndexFunc(e.Inputs, func(c gp.Column) bool { return c.Kind == kind }))
+	}
+	if err := e.checkPlace(place); err != nil {
+		return nil, nil, err
+	}
+	rows, err := e.usable()
+	if err != nil {
+		return nil, nil, err
+	}
+	for j, column := range e.x {
+		if !slices.ContainsFunc(rows, func(row int) bool { return !math.IsNaN(column[row]) }) {
+			return nil, nil, fault.Errorf(gp.ErrData, "%s: column %s has no value in any row that has the target: leave it out with %v",
+				data.Source(), safetext.Quote(e.Inputs[j].Name), fault.Use("Exclude", e.Inputs[j].Name))
+		}
+	}
+	if !spec.isWritten() { // an expression counts on the inputs that its writer saw
+		e.addMarks(rows)
+	}
+	if len(e.y) > 1 {
+		stacked, err := gp.Stack(gp.Data{Labels: e.schema.Labels}, frame.Names(e.Y), make([][]float64, len(e.y))...)
+		if err != nil {
+			return nil, nil, err
+		}
+		e.schema.Labels = stacked.Labels
+	}
+	return e, rows, nil
+}
+
+// training returns the given rows for a model to learn from.
+func (e *encoded) training(rows []int) (*dataset, error) {
+	d := e.gather(rows, upTo(len(e.y)), false, e.ownFiller(rows))
+	for k, own := range byOutput(d.Data, len(e.outputs())) {
+		if len(own) < 2 {
+			return nil, fault.Errorf(gp.ErrData, "the output %s has %s to fit, and needs at least 2: leave it out of %v, or hold out less",
+				safetext.Quote(e.outputs()[k]), safetext.Count(len(own), "value"), fault.Use("Y", ""))
+		}
+	}
+	return d, nil
+}
+
+// fit chooses a model of the given rows. If it shows that their gaps matter, it chooses again, with the noise that they add.
+func (e *encoded) fit(ctx context.Context, rows []int, policy *optimize.Spec) (*dataset, *optimize.Choice, error) {
+	d, err := e.training(rows)
+	if err != nil {
+		return nil, nil, err
+	}
+	if e.Output.Kind == gp.AngleColumn && !policy.KeepScale {
+		own := *policy
+		own.Model.Transform, own.KeepScale = gp.Angle(meanAngle(d.Data.Y)), true
+		policy = &own
+	}
+	choice, err := optimize.Auto(ctx, d.Data, policy)
+	if err != nil {
+		return nil, nil, d.locate(err, 0)
+	}
+	noise, err := d.gapNoise(ctx, choice.Predictor, anyGap)
+	if err != nil || noise == nil {
+		return d, choice, err
+	}
+	if residuals, err := choice.Predictor.LeaveOneOut(ctx); err == nil && floats.Sum(noise) < slightNoise*floats.Sum(residuals.ObservedVar) {
+		return d, choice, nil
+	}
+	d.addNoise(noise)
+	choice, err = optimize.Auto(ctx, d.Data, policy)
+	return d, choice, d.locate(err, 0)
+}
+
+// meanAngle returns the circular mean of some degrees, from 0 to 360 unless any is negative.
+func meanAngle(degrees []float64) float64 {
+	radians := floats.ScaleTo(make([]float64, len(degrees)), math.Pi/180, degrees)
+	mean := math.Round(stat.CircularMean(radians, nil) * 180 / math.Pi)
+	if mean < 0 && floats.Min(degrees) >= 0 {
+		return mean + 360
+	}
+	return mean
+}

@@ -1,0 +1,159 @@
+package tabular
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/frame"
+	"example.com/covary/gp"
+	"example.com/covary/internal/fault"
+	"example.com/covary/internal/files/safetext"
+	"example.com/covary/optimize"
+)
+
+// UpdateSpec are the options of [Model.Update]. The zero value, like a nil pointer, only adds the rows.
+type UpdateSpec struct {
+	// KeepLast, unless it is 0, then forgets all but that many rows.
+	KeepLast int
+	// Solver replaces the model's. ChooseSolver chooses again, as for a model that has outgrown its own.
+	Solver       gp.Solver
+	ChooseSolver bool
+}
+
+// Update returns the model with further rows, and the same parameters. Its report says
+// what was read and, as Holdout, how well the rows had been predicted.
+func (m *Model) Update(ctx context.Context, rows *frame.Frame, spec *UpdateSpec) (*Model, error) {
+	spec = cmp.Or(spec, &UpdateSpec{})
+	d, err := m.newRows(rows)
+	switch {
+	case err != nil:
+		return nil, err
+	case spec.KeepLast < 0:
+		return nil, fault.Wrong("KeepLast", "it needs at least 1 row")
+	case spec.KeepLast > 0 && (descends(m.data) || descends(d.Data)):
+		return nil, fault.Errorf(gp.ErrData, "the rows of the model or of %s run from latest to earliest, so %v would forget the latest: "+
+			"sort them with the earliest first", rows.Source(), fault.Use("KeepLast", ""))
+	}
+	before, err := d.predict(ctx, m.Predictor)
+	if err != nil {
+		return nil, d.locate(err, 0)
+	}
+	p, err := m.extend(ctx, d, spec)
+	if err != nil {
+		return nil, err
+	}
+	doubts, err := optimize.Diagnose(ctx, p.Members()[0].Posterior)
+	if err != nil {
+		return nil, err
+	}
+	updated := newModel(p)
+	r := updated.Report
+	r.Summary, r.Warnings = d.summary(), append(r.Warnings, d.Warnings...)
+	if n := repeatedRows(m.data, d.Data); n > 0 {
+		r.Warnings = append(r.Warnings, fault.Warn(RowOrder, "the model already has %d of the %s; each now counts twice", n, safetext.Count(len(d.origin), "new row")))
+	}
+	r.Warnings = append(r.Warnings, slices.DeleteFunc(doubts, func(w gp.Warning) bool { return w.Kind != optimize.TooFewPoints })...)
+	r.addScores(before, d.Data, heldOut)
+	return updated, nil
+}
+
+func (m *Model) newRows(f *frame.Frame) (*dataset, error) {
+	e, err := m.match(f)
+	if err != nil {
+		return nil, err
+	}
+	name, noun := m.companion()
+	switch unknown := m.unknownClasses(e); {
+	case !slices.ContainsFunc(e.Y, func(c *frame.Column) bool { return c != nil }):
+		return nil, fault.Errorf(gp.ErrData, "%s has no values of the target, %s: add that column", f.Source(), m.schema.Output.Name)
+	case name != "" && e.companions == nil:
+		return nil, fault.Errorf(gp.ErrData, "%s has no %s, which the model takes from %s: add that column", f.Source(), noun, name)
+	case unknown != "":
+		return nil, fault.Errorf(gp.ErrData, "%s; correct it, or fit the model again with all the rows", unknown)
+	}
+	rows, err := e.usable()
+	if err != nil {
+		return nil, err
+	}
+	d := e.gather(rows, upTo(len(e.y)), false, m.filler(e))
+	if len(m.data.Labels.Inputs) == 0 { // a program saved the model without labels
+		d.Data.Labels.Inputs = nil
+	}
+	return d, nil
+}
+
+// extend returns the predictor with the rows of d.
+func (m *Model) extend(ctx context.Context, d *dataset, spec *UpdateSpec) (gp.Predictor, error) {
+	noise, err := d.gapNoise(ctx, m.Predictor, anyGap)
+	if err != nil {
+		return nil, err
+	}
+	d.addNoise(noise)
+	p, err := m.withSolver(ctx, d.Data, spec)
+	if err != nil {
+		return nil, err
+	}
+	p, err = gp.Update(ctx, p, d.Data)
+	switch {
+	case errors.Is(err, gp.ErrTooLarge):
+		return nil, fault.Errorf(gp.ErrTooLarge, "%w; to go on with another solver, add %v", err, fault.Use("ChooseSolver", ""))
+	case err != nil:
+		return nil, d.locate(err, len(m.data.Y))
+	case spec.KeepLast > 0:
+		return gp.KeepLast(ctx, p, spec.KeepLast)
+	}
+	return p, nil
+}
+
+// withSolver returns the predictor under the solver that the spec asks for, if it asks for one.
+func (m *Model) withSolver(ctx context.Context, more gp.Data, spec *UpdateSpec) (gp.Predictor, error) {
+	if spec.Solver == nil && !spec.ChooseSolver {
+		return m.Predictor, nil
+	}
+	all := more
+	if len(m.data.Y) > 0 { // the choice goes by the number and the spread of the rows
+		var x mat.Dense
+		x.Stack(m.data.X, more.X)
+		all = gp.Data{X: &x, Y: slices.Concat(m.data.Y, more.Y), Labels: more.Labels}
+	}
+	members := m.Predictor.Members()
+	for i, member := range members {
+		model, err := member.Posterior.Model(), error(nil)
+		if model.Solver = spec.Solver; spec.Solver == nil {
+			if model, _, err = optimize.ChooseSolver(model, all); err != nil {
+				return nil, err
+			}
+		}
+		if members[i].Posterior, err = model.Condition(ctx, m.data); err != nil {
+			return nil, err
+		}
+	}
+	if len(members) == 1 {
+		return members[0].Posterior, nil
+	}
+	if mixture, ok := m.Predictor.(*gp.Mixture); ok && mixture.Stacked() {
+		return gp.NewStack(members...)
+	}
+	return gp.NewMixture(members...)
+}
+
+// repeatedRows counts the rows of more that equal a row of old, as they do when a file is added twice.
+func repeatedRows(old, more gp.Data) (n int) {
+	type key struct{ first, y float64 }
+	rows := make(map[key]int, len(more.Y))
+	for i, y := range more.Y {
+		rows[key{more.X.At(i, 0), y}] = i
+	}
+	for i, y := range old.Y {
+		k := key{old.X.At(i, 0), y}
+		if j, ok := rows[k]; ok && slices.Equal(mat.Row(nil, i, old.X), mat.Row(nil, j, more.X)) {
+			delete(rows, k)
+			n++
+		}
+	}
+	return n
+}
