@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"example.com/covary/internal/calendar/dates"
@@ -105,4 +106,12 @@ func (l Labels) extended(more Labels) Labels {
 	}
 	maps.Copy(l.Notes, more.Notes)
 	return l
+}
+
+// String returns the name, and the kind unless it is plain numbers.
+func (c Column) String() string {
+	if c.Kind == NumberColumn {
+		return strconv.Quote(c.Name)
+	}
+	return fmt.Sprintf("%q (%s)", c.Name, c.Kind)
 }

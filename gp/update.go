@@ -37,7 +37,7 @@ func (p *Posterior) Update(ctx context.Context, d Data) (*Posterior, error) {
 		return nil, err
 	}
 	if old, given := p.data.labels.Inputs, more.labels.Inputs; len(old) > 0 && len(given) > 0 && !slices.EqualFunc(old, given, Column.is) {
-		return nil, fmt.Errorf("%w: the new rows have the inputs %q and the model %q; put the columns in the model's order", ErrData, given, old)
+		return nil, fmt.Errorf("%w: the new rows have the inputs %v and the model %v; put the columns in the model's order", ErrData, given, old)
 	}
 	old := p.data
 	old.labels.Levels, err = old.labels.mergeLevels(more.labels, more.x.Set)
