@@ -44,8 +44,7 @@ func read(n expr.Node) (term, error) {
 	case n.Kind == expr.Number || n.Name == "fixed" || n.Name == "bounded" || n.Name == "prior":
 		return constantForm.read(n, map[string]expr.Node{"variance": n})
 	case n.Name == "white" || n.Name == "noise" || n.Name == "whitekernel":
-		return nil, n.Errorf("noise is not a kernel: it belongs to the model, as gp.Model.Noise in Go; " +
-			"gpdemo fits it always, and --noise sets it")
+		return nil, n.Errorf("noise is not a kernel: it belongs to the model, and is fitted unless it is set")
 	}
 	w, ok := vocabulary[n.Name]
 	if !ok {

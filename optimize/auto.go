@@ -8,6 +8,8 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/fitting/ascent"
+	"example.com/covary/internal/fitting/diagnosis"
 )
 
 // Spec is what the caller of [Auto] knows or wants. Whatever it leaves open is chosen from the data.
@@ -86,7 +88,7 @@ func Auto(ctx context.Context, d gp.Data, spec *Spec) (*Choice, error) {
 	case a.NoOptimize:
 		err = a.takeAsWritten(ctx)
 	case a.searches():
-		err = a.search(ctx)
+		err = a.growKernel(ctx)
 	default:
 		err = a.fitExpression(ctx)
 	}
@@ -111,7 +113,7 @@ func newAuto(d gp.Data, spec *Spec) (a *auto, err error) {
 	if spec != nil {
 		a.Spec = *spec
 	}
-	if _, err := a.checked(); err != nil {
+	if _, err := ascent.Checked(&a.Settings); err != nil {
 		return nil, err
 	}
 	if a.NoOptimize && (a.searches() || a.Marginalize != nil && *a.Marginalize) {
@@ -143,7 +145,7 @@ func (a *auto) take(fit *Result) {
 // withSolver gives m a solver, and notes why, unless it has one.
 func (a *auto) withSolver(ctx context.Context, m gp.Model) (_ gp.Model, err error) {
 	if m.Solver == nil {
-		m, a.choice.WhySolver, err = chooseSolver(ctx, m, a.data)
+		m, a.choice.WhySolver, err = ascent.ChooseSolver(ctx, m, a.data)
 	}
 	return m, err
 }
@@ -157,16 +159,16 @@ func (a *auto) shouldIntegrate(maximum *Result) bool {
 }
 
 func (a *auto) integrate(ctx context.Context, m gp.Model) error {
-	integral, err := Marginalize(ctx, m, a.data, &a.Settings)
+	over, err := Marginalize(ctx, m, a.data, &a.Settings)
 	if err != nil {
 		return err
 	}
 	if a.Marginalize == nil {
 		a.explain(ChoseIntegration, "because %s are too few to settle %d parameters; %v takes the best ones alone",
-			counted(len(a.data.Y), "row"), len(integral.Intervals), fault.Use("Marginalize", "false"))
+			diagnosis.Counted(len(a.data.Y), "row"), len(over.Intervals), fault.Use("Marginalize", "false"))
 	}
-	a.take(integral.Fit)
-	a.choice.Integral, a.choice.Predictor = integral, integral.Predictor
-	a.choice.Warnings = append(a.choice.Warnings, integral.Warnings...)
+	a.take(over.Fit)
+	a.choice.Integral, a.choice.Predictor = over, over.Predictor
+	a.choice.Warnings = append(a.choice.Warnings, over.Warnings...)
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/fitting/ascent"
 	"example.com/covary/internal/fitting/levels"
 	"example.com/covary/internal/kernel/inputs"
 	"example.com/covary/internal/numeric/digits"
@@ -46,7 +47,7 @@ func (a *auto) fitExpression(ctx context.Context) error {
 // describe the detail and also reach across gaps.
 func (a *auto) tryTwoScales(ctx context.Context, m gp.Model) (gp.Model, error) {
 	const large = 5000
-	if !isLocal(m) || len(a.data.Y) <= large {
+	if gp.TraitsOf(m.Solver).Neighbors == 0 || len(a.data.Y) <= large {
 		return m, nil
 	}
 	base := a.Model
@@ -63,8 +64,8 @@ func (a *auto) tryTwoScales(ctx context.Context, m gp.Model) (gp.Model, error) {
 	return m, err
 }
 
-// search grows a kernel.
-func (a *auto) search(ctx context.Context) error {
+// growKernel searches for a kernel.
+func (a *auto) growKernel(ctx context.Context) error {
 	searching, stop := context.WithCancel(ctx)
 	defer stop()
 	if a.Stop != nil {
@@ -77,7 +78,7 @@ func (a *auto) search(ctx context.Context) error {
 	a.choice.Search = found
 	best := found.Fit.Posterior
 	if a.Model.Solver == nil && !best.Solver().Traits().Exact {
-		again, why, err := chooseSolver(ctx, best.Model(), a.data)
+		again, why, err := ascent.ChooseSolver(ctx, best.Model(), a.data)
 		if err != nil {
 			return err
 		}
@@ -141,7 +142,7 @@ func (a *auto) withWrittenNoise(kernel string) (gp.Model, error) {
 	}
 	m, err := CompleteWith(kernel, m, a.data)
 	if err == nil {
-		a.choice.Warnings = append(a.choice.Warnings, warn(GuessedNoise, "no %v was given, so its variance is a guess from the data: %s",
+		a.choice.Warnings = append(a.choice.Warnings, fault.Warn(GuessedNoise, "no %v was given, so its variance is a guess from the data: %s",
 			fault.Use("Noise", ""), digits.Text(m.Noise.At(mat.Row(nil, 0, a.data.X)), 4)))
 	}
 	return m, err

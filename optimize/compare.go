@@ -11,8 +11,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fault"
+	"example.com/covary/internal/fitting/ascent"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/hyper"
+	"example.com/covary/internal/fitting/integral"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels/basis"
 )
@@ -65,7 +68,7 @@ type Failure struct {
 // They may not differ in their trend: its flat prior puts an arbitrary constant
 // into the evidence. It fails only if all of them do. A nil s gives the defaults.
 func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings) (*Comparison, error) {
-	settings, err := s.checked()
+	settings, err := ascent.Checked(s)
 	if err == nil {
 		err = checkCandidates(candidates, d, settings.Priors)
 	}
@@ -73,7 +76,7 @@ func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings
 		return nil, err
 	}
 	c := &Comparison{}
-	step := settings.stage("comparing", len(candidates))
+	step := ascent.Stage(settings, "comparing", len(candidates))
 	settings.Progress = nil
 	var scores []float64
 	var stats *datastats.Summary
@@ -87,10 +90,10 @@ func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings
 		if err != nil {
 			return nil, err
 		}
-		return marginalize(ctx, space, settings)
+		return integral.OverSpace(ctx, space, settings)
 	}
 	for _, candidate := range candidates {
-		integral, err := integrate(candidate.Model)
+		result, err := integrate(candidate.Model)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -99,10 +102,10 @@ func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings
 			c.Failures = append(c.Failures, Failure{candidate.Name, err})
 			continue
 		}
-		c.Ranking = append(c.Ranking, Ranked{Name: candidate.Name, Integral: integral})
-		scores = append(scores, integral.LogEvidence+math.Log(cmp.Or(candidate.Weight, 1)))
-		if integral.Fit.Posterior.Evidence().LowerBound {
-			c.Warnings = append(c.Warnings, warn(OnlyABound, "the evidence of %s is only a lower bound, so it may deserve a higher rank", candidate.Name))
+		c.Ranking = append(c.Ranking, Ranked{Name: candidate.Name, Integral: result})
+		scores = append(scores, result.LogEvidence+math.Log(cmp.Or(candidate.Weight, 1)))
+		if result.Fit.Posterior.Evidence().LowerBound {
+			c.Warnings = append(c.Warnings, fault.Warn(OnlyABound, "the evidence of %s is only a lower bound, so it may deserve a higher rank", candidate.Name))
 		}
 	}
 	if len(c.Ranking) == 0 {
@@ -114,7 +117,7 @@ func Compare(ctx context.Context, candidates []Candidate, d gp.Data, s *Settings
 		const inTheRunning = 0.01
 		for _, w := range r.Integral.Warnings {
 			if r.Probability >= inTheRunning {
-				c.Warnings = append(c.Warnings, warn(w.Kind, "%s: %s", r.Name, w.Message))
+				c.Warnings = append(c.Warnings, fault.Warn(w.Kind, "%s: %s", r.Name, w.Message))
 			}
 		}
 	}
@@ -136,7 +139,7 @@ func (c *Comparison) warnOfOffset() {
 			continue
 		}
 		if place > 0 {
-			c.Warnings = append(c.Warnings, warn(FarFromZero, "%s: %s", r.Name, warnings[at].Message))
+			c.Warnings = append(c.Warnings, fault.Warn(FarFromZero, "%s: %s", r.Name, warnings[at].Message))
 		}
 		return
 	}
@@ -175,7 +178,7 @@ func checkCandidates(candidates []Candidate, d gp.Data, priors map[string]Prior)
 		}
 		models = append(models, c.Model)
 	}
-	return checkPriors(priors, models...)
+	return ascent.CheckPriors(priors, models...)
 }
 
 // trendValues identifies a trend, which may be a closure, by what it gives on some rows.

@@ -3,12 +3,12 @@ package optimize
 import (
 	"context"
 	"math"
-	"slices"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/ascent"
 	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/diagnosis"
 	"example.com/covary/internal/fitting/hyper"
-	"example.com/covary/kernels"
 )
 
 // LogAdvantage returns how much higher the log evidence would be if p's model,
@@ -19,17 +19,17 @@ import (
 // sign is telling but the size is understated.
 func LogAdvantage(ctx context.Context, p *gp.Posterior) (float64, error) {
 	if p == nil {
-		return 0, errNilPosterior
+		return 0, diagnosis.ErrNilPosterior
 	}
 	m, d := p.Model(), p.Data()
-	if m.Transform != gp.NoTransform || !canSwitchScale(m, d) {
+	if m.Transform != gp.NoTransform || !hyper.CanSwitchScale(m, d) {
 		return math.Inf(-1), nil
 	}
 	stats, err := datastats.New(ctx, m, d)
 	if err != nil {
 		return 0, err
 	}
-	m, rows, err := affordable(m, stats)
+	m, rows, err := ascent.Affordable(m, stats)
 	if err == nil && rows.Origin != nil {
 		stats, err = datastats.New(ctx, m, rows.Data)
 	}
@@ -45,64 +45,21 @@ func logAdvantage(ctx context.Context, m gp.Model, stats *datastats.Summary) (fl
 	if err != nil {
 		return 0, err
 	}
-	logStats, err := stats.For(ctx, switchScale(m, stats.Data))
+	logStats, err := stats.For(ctx, hyper.SwitchScale(m, stats.Data))
 	if err != nil {
 		return 0, err
 	}
-	logged, err := onOtherScale(plain, logStats)
+	logged, err := hyper.OnOtherScale(plain, logStats)
 	if err != nil {
 		return 0, err
 	}
 	var evidences [2]float64
 	for i, space := range []*hyper.Space{plain, logged} {
-		fit, err := maximize(ctx, space, Settings{Starts: 1})
+		fit, err := ascent.Maximize(ctx, space, Settings{Starts: 1})
 		if err != nil {
 			return 0, err
 		}
 		evidences[i] = fit.Posterior.Evidence().Log
 	}
 	return evidences[1] - evidences[0], nil
-}
-
-// canSwitchScale reports whether m means the same on the plain and log scales:
-// y is a positive measurement, and nothing in m is fixed in its units.
-func canSwitchScale(m gp.Model, d gp.Data) bool {
-	hasOther := !m.Traits().Discrete && len(d.Y) > 0 && slices.Min(d.Y) > 0
-	fixedInUnits := slices.ContainsFunc(m.ObservationParams(), func(p kernels.Param) bool {
-		return p.Kind == kernels.Variance && p.Fixed && p.Value != 0
-	})
-	freeNoise := m.Noise == nil || (len(gp.Model{Noise: m.Noise}.ObservationParams()) > 0 && !fixedInUnits)
-	return hasOther && m.Mean == nil && freeNoise
-}
-
-// switchScale returns m on the other scale, with its parameters as they are.
-func switchScale(m gp.Model, d gp.Data) gp.Model {
-	switch {
-	case !canSwitchScale(m, d):
-	case m.Transform == gp.NoTransform:
-		m.Transform = gp.LogTransform
-	default:
-		m.Transform = gp.NoTransform
-	}
-	return m
-}
-
-// onOtherScale returns the model on the scale of the other summary, with its
-// variances converted.
-func onOtherScale(space *hyper.Space, other *datastats.Summary) (*hyper.Space, error) {
-	values := space.Given()
-	amplitudes, _ := space.Amplitudes()
-	for _, i := range amplitudes {
-		hasLow, hasHigh := space.Params[i].UserBounds()
-		if !hasLow && !hasHigh {
-			values[i] *= other.Variance / space.Stats.Variance
-		}
-	}
-	space.ResizeOutputs(values, other)
-	m, err := space.Model.WithParams(values)
-	if err != nil {
-		return nil, err
-	}
-	m.Transform = other.Transform
-	return hyper.New(m, other, space.Priors)
 }

@@ -7,7 +7,9 @@ import (
 	"math"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/ascent"
 	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/hyper"
 )
 
 // Screen chooses among models for data too large to fit them all. It fits each to
@@ -18,7 +20,7 @@ import (
 // A nil s gives the defaults, with 4 starts.
 func Screen(ctx context.Context, models []gp.Model, d gp.Data, s *Settings) (best int, _ gp.Model, _ error) {
 	const screenedRows, starts, perParameter = 4000, 4, 3
-	settings, err := s.checked()
+	settings, err := ascent.Checked(s)
 	if err != nil {
 		return 0, gp.Model{}, err
 	}
@@ -41,11 +43,11 @@ func Screen(ctx context.Context, models []gp.Model, d gp.Data, s *Settings) (bes
 	var fitted gp.Model
 	record := math.Inf(-1)
 	for i, m := range models {
-		space, err := newSpace(ctx, m, rows.Data, settings.Priors)
+		space, err := hyper.Of(ctx, m, rows.Data, settings.Priors)
 		if err != nil {
 			return 0, gp.Model{}, rows.Renumber(err)
 		}
-		result, err := maximize(ctx, space, settings)
+		result, err := ascent.Maximize(ctx, space, settings)
 		if err != nil {
 			return 0, gp.Model{}, rows.Renumber(err)
 		}

@@ -1,6 +1,9 @@
 package optimize
 
-import "example.com/covary/gp"
+import (
+	"example.com/covary/gp"
+	"example.com/covary/internal/fault"
+)
 
 // warnOfUnlikeEvidences names each candidate whose evidence comes from nearest
 // neighbours while another's does not, or not in the same way. Under the same
@@ -17,7 +20,7 @@ func (c *Comparison) warnOfUnlikeEvidences() {
 		own := settingsOf(r)
 		for _, other := range c.Ranking {
 			if own != nil && settingsOf(other) != own {
-				c.Warnings = append(c.Warnings, warn(Approximated,
+				c.Warnings = append(c.Warnings, fault.Warn(Approximated,
 					"the evidence of %s is a nearest-neighbor approximation, which may err either way, and that of %s is computed otherwise, "+
 						"so their order is in doubt; give both the same solver", r.Name, other.Name))
 				break

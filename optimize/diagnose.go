@@ -1,202 +1,75 @@
 package optimize
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/fitting/datastats"
-	"example.com/covary/internal/fitting/hyper"
-	"example.com/covary/internal/kernel/tree"
-	"example.com/covary/internal/numeric/digits"
-	"example.com/covary/kernels"
+	"example.com/covary/internal/fitting/diagnosis"
+	"example.com/covary/internal/fitting/explain"
 )
-
-var errNilPosterior = fmt.Errorf("%w: the posterior is nil", gp.ErrModel)
 
 // Diagnose returns the warnings about a posterior that need no fit: a kernel
 // that explains nothing, a level or scale out of the model's reach, jitter, and
 // too few inducing points. The results of [Fit] include them. It takes
 // O(N log N) time, and a leave-one-out if a kernel of fixed variance looks useless.
 func Diagnose(ctx context.Context, p *gp.Posterior) ([]Warning, error) {
-	if p == nil {
-		return nil, errNilPosterior
-	}
-	if p.Len() == 0 {
-		return nil, nil
-	}
-	space, err := newSpace(ctx, p.Model(), p.Data(), nil)
-	if err != nil {
-		return nil, err
-	}
-	return diagnose(ctx, space, p), ctx.Err()
+	return diagnosis.Posterior(ctx, p)
 }
 
-// diagnosis is a posterior under examination. Each of its checks returns the
-// warnings of one kind of fault, or none.
-type diagnosis struct {
-	*hyper.Space
-	posterior *gp.Posterior
-	signal    float64 // the kernel's mean variance at the rows
+// DiagnoseResiduals returns the warnings about how p's rows predict each other:
+// outliers, a few rows that dominate the fit, the rows that Student's t has set
+// aside, counts that vary more than the model allows, and a y that looks like
+// counts or labels. heldOut is what p.LeaveOneOut returned.
+func DiagnoseResiduals(p gp.Predictor, heldOut *gp.Marginals) ([]Warning, error) {
+	return diagnosis.Residuals(p, heldOut)
 }
 
-func diagnose(ctx context.Context, space *hyper.Space, p *gp.Posterior) []Warning {
-	variances, _ := kernels.Diag(p.Model().Kernel, space.Stats.Probe) // conditioning has checked both
-	d := diagnosis{space, p, stat.Mean(variances, nil)}
-	return slices.Concat(d.checkRows(), d.checkFit(ctx), d.checkOffsets(), d.checkLevel(), d.checkScale(), d.checkJitter(), d.checkInducingPoints(ctx))
+// DiagnosePredictions returns the warnings about m, which p predicted at the rows
+// of x: points so far from the data that only the trend speaks there, and
+// predictions so skewed that their mean misleads.
+func DiagnosePredictions(ctx context.Context, p gp.Predictor, x mat.Matrix, m *gp.Marginals) ([]Warning, error) {
+	return diagnosis.Predictions(ctx, p, x, m)
 }
 
-// rowsPerParameter is the fewest with which the maximum's intervals cover about what
-// they claim. The study of coverage with few rows holds it to that.
-const rowsPerParameter = 10
+// Explanation is one summand of a kernel: the Kernel, its Share of the variance, and a Sentence about it.
+type Explanation = explain.Explanation
 
-// fewRowsWarning says that the maximum of the evidence is too sure of itself, if it is.
-// Intervals for labels and counts are mostly the likelihood's own scatter, and hold up.
-func fewRowsWarning(space *hyper.Space) []Warning {
-	rows, free := space.Stats.X.Len, len(space.Free)
-	if free < 2 || rows >= rowsPerParameter*free || space.Stats.Observation.Discrete {
-		return nil
-	}
-	return []Warning{warn(FewRows,
-		"%d rows are few for %d parameters, so the intervals are probably too narrow, and leave-one-out too kind; "+
-			"integrate over the parameters (marginalize), or fix or share some", rows, free)}
+// Explain describes each summand of p's kernel, using the names and kinds in
+// the data's labels. It predicts each at up to 1,000 of the rows.
+func Explain(ctx context.Context, p *gp.Posterior) ([]Explanation, error) {
+	return explain.Summands(ctx, p)
 }
 
-func (d diagnosis) checkRows() []Warning {
-	y := d.Stats.Data.Y
-	switch {
-	case len(y) > 1 && slices.Min(y) == slices.Max(y):
-		return []Warning{warn(NothingToFit, "y is the same in every row, so the parameters and the intervals mean nothing")}
-	case d.posterior.Evidence().Freedom < len(d.Free):
-		return []Warning{warn(NothingToFit,
-			"there are too few rows to determine %d parameters, so the intervals cannot be trusted; add rows, or fix some", len(d.Free))}
-	}
-	return nil
-}
+// Warning is a reason to doubt a result.
+type Warning = gp.Warning
 
-// checkFit warns if the model explains too little, by either of two measures.
-func (d diagnosis) checkFit(ctx context.Context) []Warning {
-	evidence := d.posterior.Evidence()
-	freedom := float64(evidence.Freedom)
-	// Under the model, χ² has mean ν and variance 2ν.
-	if evidence.ChiSquare > 3*freedom+6*math.Sqrt(2*freedom) && freedom > 0 && !evidence.Discrete {
-		return []Warning{warn(Misfit,
-			"the residuals are %s times as large as the model allows, so its intervals are too narrow; let the noise be fitted, or raise it",
-			digits.Text(math.Sqrt(evidence.ChiSquare/freedom), 2))}
-	}
-	gain := evidence.Log - d.evidenceWithoutSignal(ctx)
-	if d.signal > 0 && gain < d.gainFromLuck() && !d.predictsDespiteItsPrior(ctx) {
-		return []Warning{warn(AllNoise,
-			"the model explains the data hardly better than noise alone does (its log evidence differs by %+.1f); "+
-				"there may be no signal, or the kernel or the columns may be wrong", math.Round(10*gain)/10+0)} // adding 0 turns −0 into 0
-	}
-	return nil
-}
+// WarningKind tells warnings apart. More kinds may be added.
+type WarningKind = gp.WarningKind
 
-// predictsDespiteItsPrior reports whether a kernel of fixed variance predicts rows that
-// it has not seen. Too wide a prior costs more evidence than a real signal wins.
-func (d diagnosis) predictsDespiteItsPrior(ctx context.Context) bool {
-	if d.HasFreeAmplitude() {
-		return false
-	}
-	residuals := heldOutResiduals(ctx, d.posterior.Model(), d.Stats.Data)
-	if residuals == nil {
-		return false
-	}
-	meanSquare := floats.Dot(residuals, residuals) / float64(len(residuals))
-	return meanSquare < 0.75*stat.Variance(d.Stats.Residual, nil)
-}
-
-func (d diagnosis) checkOffsets() (warnings []Warning) {
-	for _, offset := range d.Offsets(d.Tree) {
-		c, name := d.Stats.Columns[offset.Column], fmt.Sprintf("column %d", offset.Column)
-		if inputs := d.Stats.Data.Labels.Inputs; len(inputs) > 0 {
-			name = cmp.Or(inputs[offset.Column].Name, name)
-		}
-		// The middle, to as many digits as the span makes matter.
-		unit := math.Pow(10, math.Floor(math.Log10(c.Span/4)))
-		middle := math.Round(c.Mean/unit) * unit
-		warnings = append(warnings, warn(FarFromZero,
-			"%s takes its powers about zero, but %s lies far from zero, from %.10g to %.10g, where they are nearly the same line; "+
-				"the fit may miss the curvature, and degrees cannot be compared; centre the column by subtracting %.10g",
-			offset.Leaf.Name, name, c.Min, c.Max, middle))
-	}
-	return warnings
-}
-
-func (d diagnosis) checkLevel() []Warning {
-	level, sd := stat.PopMeanStdDev(d.Stats.Residual, nil)
-	hasLevel := slices.ContainsFunc(d.Tree.Summands(), func(n *tree.Node) bool {
-		return n.Constant && (d.IsFree(n.From) || n.Own[0].Value > level*level/10)
-	})
-	if d.Model.Trend != nil || hasLevel || math.Abs(level) <= 2*sd {
-		return nil
-	}
-	return []Warning{warn(WrongLevel,
-		"the data lie %s from the model's mean and spread by only %s, and there is no trend to carry that level; use a constant trend",
-		digits.Text(level, 4), digits.Text(sd, 3))}
-}
-
-func (d diagnosis) checkScale() []Warning {
-	variance := d.Stats.Variance
-	farOff := d.signal > 0 && (d.signal < variance/10 || d.signal > 100*variance)
-	if !farOff || d.HasFreeAmplitude() {
-		return nil
-	}
-	return []Warning{warn(WrongScale,
-		"the kernel's variance is %s against the data's %s, and is not fitted; give it a variance that is free, as in 1*rbf",
-		digits.Text(d.signal, 3), digits.Text(variance, 3))}
-}
-
-func (d diagnosis) checkJitter() []Warning {
-	jitter := d.posterior.Jitter()
-	if jitter == 0 {
-		return nil
-	}
-	return []Warning{warn(Jittered,
-		"the covariance could be factorised only after raising its diagonal by %g of itself; add noise, or use a rougher kernel", jitter)}
-}
-
-// gainFromLuck is about the most log evidence that fitting wins from pure noise.
-// A free period gets a try at every frequency that the data can tell apart, and
-// a change point at every place, though neighbouring tries are nearly the same.
-func (d diagnosis) gainFromLuck() float64 {
-	gain := 2.0
-	for _, i := range d.Free {
-		switch p := d.Params[i]; p.Kind {
-		case kernels.Period:
-			gain += math.Log(d.Sensitivity(i, p.Typical.Low))
-		case kernels.Location:
-			gain += 2
-		default:
-		}
-	}
-	return gain
-}
-
-// evidenceWithoutSignal returns the log evidence of the model without its kernel,
-// with its own noise or with enough to explain everything, whichever is better.
-func (d diagnosis) evidenceWithoutSignal(ctx context.Context) float64 {
-	m, best := datastats.WithoutSignal(d.posterior.Model(), d.Stats.Data), math.Inf(-1)
-	noisy := m
-	noisy.Noise = nil
-	models := []gp.Model{withTotalNoise(noisy, d.Stats), m}
-	noiseParams := len(d.Params) - d.Tree.To
-	oneFreeNoise := m.Likelihood == nil && noiseParams == 1 && len(d.FreeNoises()) == 1
-	if oneFreeNoise && !d.Stats.HasKnownNoise() {
-		models = models[:1] // without a kernel, the data's variance is the best constant noise
-	}
-	for _, m := range models {
-		p, err := m.Condition(ctx, d.Stats.Data)
-		if err == nil {
-			best = max(best, p.Evidence().Log)
-		}
-	}
-	return best
-}
+// The kinds of warning.
+const (
+	AtBound         = diagnosis.AtBound         // a parameter ended on a limit
+	NothingToFit    = diagnosis.NothingToFit    // y does not vary, or the rows are too few
+	FewRows         = diagnosis.FewRows         // the rows are too few to trust one set of parameters
+	AllNoise        = diagnosis.AllNoise        // the kernel explains nothing
+	WrongLevel      = diagnosis.WrongLevel      // the data are far from zero, and there is no trend
+	WrongScale      = diagnosis.WrongScale      // the kernel's variance is far off, and is not fitted
+	Misfit          = diagnosis.Misfit          // the residuals are far larger than the variances allow
+	NotConverged    = diagnosis.NotConverged    // the fit ended short of a maximum
+	Jittered        = diagnosis.Jittered        // the covariance needed jitter
+	TooFewPoints    = diagnosis.TooFewPoints    // the inducing points miss too much
+	PoorIntegration = diagnosis.PoorIntegration // the integral over the parameters is rough
+	OnlyABound      = diagnosis.OnlyABound      // a ranked evidence is a lower bound
+	Approximated    = diagnosis.Approximated    // an approximate evidence is ranked against one of another kind
+	Interrupted     = diagnosis.Interrupted     // a search stopped early
+	CopiedRows      = diagnosis.CopiedRows      // some rows look pasted twice
+	FarFromZero     = diagnosis.FarFromZero     // a polynomial is fitted far from its origin
+	Outliers        = diagnosis.Outliers        // one row or a few dominate the fit
+	SetAside        = diagnosis.SetAside        // Student's t gave some rows next to no weight
+	WrongLikelihood = diagnosis.WrongLikelihood // counts or labels were taken for measurements
+	FarFromData     = diagnosis.FarFromData     // some predictions have fallen back to the trend
+	GuessedNoise    = diagnosis.GuessedNoise    // nothing was fitted, and no noise was given
+	Skewed          = diagnosis.Skewed          // the mean of some predictions is all far tail
+)

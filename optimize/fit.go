@@ -1,47 +1,51 @@
 package optimize
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/fitting/ascent"
 	"example.com/covary/internal/fitting/hyper"
-	"example.com/covary/kernels"
 )
 
-// Result is a fitted model.
-type Result struct {
-	// Posterior is conditioned on the data with the best parameters found.
-	Posterior *gp.Posterior
-	// Params are those parameters, in the order of gp.Model.Params.
-	Params []Estimate
-	// Runs are the restarts, one for each start.
-	Runs []Run
-	// ScreenedRows is the size of the subsample that the runs used before the
-	// best were refined on all rows, or 0 if they used all rows.
-	ScreenedRows int
-	Warnings     []Warning
-}
+type (
+	// Settings are the options of this package. The zero value, like a nil pointer, gives the defaults.
+	//
+	//   - Starts is how many points a fit ascends from; 1 is a warm start from the model's own values.
+	//   - Seed chooses the other starts, and the samples of [Marginalize], whose number is Samples.
+	//   - Priors maps the names of parameters to their [Prior].
+	//   - Budget is the most models that [Search] fits. KeepScale stops it, and [Auto], from trying other scales.
+	//   - Progress, if set, is called after each step.
+	Settings = ascent.Settings
+	// Progress says that Done of Total steps of a Stage are over.
+	Progress = ascent.Progress
+	// Result is a fitted model: its Posterior, its Params, the Runs from each start, and any Warnings.
+	Result = ascent.Result
+	// Estimate is a parameter after fitting, and whether it ended AtBound.
+	Estimate = ascent.Estimate
+	// Run is where the ascent from one start ended.
+	Run = ascent.Run
+)
 
-// Estimate is a parameter after fitting.
-type Estimate struct {
-	kernels.Param
-	// AtBound says that it ended on a limit: the user's, or one set from the data.
-	AtBound bool
-}
-
-// Run is where the ascent from one start ended, before any was refined. On a
-// subsample, one that falls far behind is stopped short of its optimum.
-type Run struct {
-	// Values are in the order of gp.Model.Params.
-	Values      []float64
-	LogEvidence float64
-	Evaluations int
-	// Err says why the start could not be used; the other fields are then empty.
-	Err error
-}
+// Prior is a proper distribution of one parameter, in its own units, with the methods CDF, Quantile and LogProb.
+// gonum's distuv.LogNormal, Gamma, InverseGamma and Uniform are priors. A
+// parameter's bounds cut its prior off.
+//
+// [Fit] has no others. The default priors of [Marginalize] are independent and log-normal, within the range that
+// [Fit] searches:
+//
+//   - a variance has its median where its summand has the variance of the
+//     data, and the noise at a twentieth of that; their logarithms have
+//     standard deviations 2.5 and 3;
+//   - any other parameter has its median midway, on a log scale, across the range
+//     that starts are drawn from (for a length, from the spacing of the rows to
+//     twice their extent), and a third of that range, or at least 1.5, as the
+//     standard deviation of its logarithm;
+//   - a parameter with two bounds of the user's is log-uniform between them.
+//
+// A signed parameter is normal instead, with half the range of its starts as its
+// standard deviation, or uniform between two bounds.
+type Prior = hyper.Prior
 
 // Fit returns the parameters of m that maximise the evidence of d (type-II
 // maximum likelihood, or REML if m has a trend), times any priors in s or in m's
@@ -55,118 +59,39 @@ type Run struct {
 // subsample, and only the best go on to all rows. Inducing points that are not
 // given are chosen again between ascents. A nil s gives the defaults.
 func Fit(ctx context.Context, m gp.Model, d gp.Data, s *Settings) (*Result, error) {
-	settings, err := s.checked()
-	if err == nil {
-		err = checkPriors(settings.Priors, m)
-	}
-	if err != nil {
-		return nil, err
-	}
-	space, err := newSpace(ctx, m, d, settings.Priors)
-	if err != nil {
-		return nil, err
-	}
-	return maximize(ctx, space, settings)
+	return ascent.Fit(ctx, m, d, s)
 }
 
-// newSpace summarises d, and places the parameters of m against it.
-func newSpace(ctx context.Context, m gp.Model, d gp.Data, priors map[string]Prior) (*hyper.Space, error) {
-	stats, err := datastats.New(ctx, m, d)
-	if err != nil {
-		return nil, err
-	}
-	return hyper.New(m, stats, priors)
-}
-
-// maximize is Fit on data that have been summarised.
-func maximize(ctx context.Context, space *hyper.Space, s Settings) (*Result, error) {
-	distinct, err := withoutCopies(ctx, space)
-	if err != nil {
-		return nil, err
-	}
-	result, err := maximizeDistinct(ctx, distinct.space, s)
-	if err != nil {
-		return nil, distinct.rows.Renumber(err)
-	}
-	if err := distinct.restore(ctx, result); err != nil {
-		return nil, err
-	}
-	return result, nil
-}
-
-// maximizeDistinct is Fit on rows of which none is a copy.
+// ChooseSolver returns m with a solver on which a fit to d ends in reasonable
+// time, and a sentence that says which and why. That is an exact one where it is
+// affordable. Otherwise it is inducing points or nearest neighbours, whichever
+// better predicts some held-out rows after a quick fit, which takes a few seconds.
 //
-// If a gradient is cheap, every restart runs on all rows (fit_restarts.go), and the
-// best are polished (fit_refine.go). Otherwise the restarts run on a subsample
-// (fit_screening.go) under successive halving (fit_race.go), and the survivors go
-// on to ever larger subsamples (fit_rung.go).
-func maximizeDistinct(ctx context.Context, space *hyper.Space, s Settings) (*Result, error) {
-	if len(space.Free) == 0 {
-		return newResult(ctx, space, space.Model)
-	}
-	screening, err := newScreening(ctx, space)
-	if err != nil {
-		return nil, err
-	}
-	ascents, runs, err := runRestarts(ctx, space, screening, s)
-	if err != nil {
-		return nil, err
-	}
-	var best *ascent
-	if screening.usesAllRows() {
-		best, err = polishImprovements(ctx, ascents, s)
-	} else {
-		best, err = refine(ctx, space, screening, ascents, s)
-	}
-	if best == nil {
-		return nil, cmp.Or(err, runs[0].Err)
-	}
-	m, err := fittedModel(best)
-	if err != nil {
-		return nil, err
-	}
-	result, err := newResult(ctx, space, m)
-	if err != nil {
-		return nil, err
-	}
-	result.Warnings = append(result.Warnings, best.convergenceWarnings()...)
-	result.Runs, result.ScreenedRows = runs, len(screening.Origin)
-	return result, nil
+// It replaces any solver that m had. Where [gp.Dense] is affordable, Solver is left
+// nil, so that gp picks the faster exact solver each time that it conditions.
+func ChooseSolver(m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) {
+	return ChooseSolverContext(context.Background(), m, d)
 }
 
-// fittedModel returns the model where a has got to. It keeps a's inducing points,
-// and its state-space solver if falling back to the dense one would be slow.
-func fittedModel(a *ascent) (gp.Model, error) {
-	m, err := a.space.Model.WithParams(a.values())
-	solver := a.evaluator.Solver()
-	series := solver.Traits().Series
-	if adapts(a.space.Model) || (series && !denseWithin(cheapGradient, m, a.space.Stats.Data)) {
-		m.Solver = solver
-	}
-	return m, err
+// ChooseSolverContext is [ChooseSolver] with a context that can end it.
+func ChooseSolverContext(ctx context.Context, m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) {
+	return ascent.ChooseSolver(ctx, m, d)
 }
 
-// nearBound is the distance, in a parameter's coordinate, within which it is on a bound.
-const nearBound = 1e-6
+type (
+	// Belief is a log-normal prior for [Mode], by its Median and the Spread of its logarithm. A
+	// Spread of 0 holds the parameter. Variances that are Scaled share a fitted factor, and
+	// Power multiplies the median by the next parameter to that power.
+	Belief = ascent.Belief
+	// ModeSettings are the Tolerance on the log posterior, the most Steps, and whether to Rescale the variances first.
+	ModeSettings = ascent.ModeSettings
+	// Peak is the Model at the mode, with its LogEvidence and LogPrior.
+	Peak = ascent.Peak
+)
 
-// newResult conditions m, which is the space's model with other values, and diagnoses it.
-func newResult(ctx context.Context, space *hyper.Space, m gp.Model) (*Result, error) {
-	posterior, err := m.Condition(ctx, space.Stats.Data)
-	if err != nil {
-		return nil, err
-	}
-	r := &Result{Posterior: posterior}
-	var hits []boundHit
-	for i, fitted := range m.Params() {
-		p := space.Params[i]
-		atLow := p.Step(p.Allowed.Low, fitted.Value) < nearBound
-		atHigh := p.Step(fitted.Value, p.Allowed.High) < nearBound
-		atBound := p.Free() && (atLow || atHigh)
-		r.Params = append(r.Params, Estimate{fitted, atBound})
-		if atBound {
-			hits = append(hits, newBoundHit(space, i, fitted.Value, atLow))
-		}
-	}
-	r.Warnings = slices.Concat(boundWarnings(hits), fewRowsWarning(space), diagnose(ctx, space, posterior))
-	return r, ctx.Err()
+// Mode is the lean form of [Fit], for callers that fit many models and have priors for
+// them. It makes one ascent of evidence × prior from m's own values, and does not
+// condition or diagnose. There is a belief for each of m.Params. A nil s gives the defaults.
+func Mode(ctx context.Context, m gp.Model, d gp.Data, beliefs []Belief, s *ModeSettings) (*Peak, error) {
+	return ascent.Mode(ctx, m, d, beliefs, s)
 }

@@ -62,6 +62,12 @@ func (p Param) Restrict(r Range) Range {
 	return r
 }
 
+// OnBound reports whether a free parameter with that value has reached either end of its allowed range.
+func (p Param) OnBound(value float64) (low, high bool) {
+	const near = 1e-6 // in the coordinate
+	return p.Free() && p.Step(p.Allowed.Low, value) < near, p.Free() && p.Step(value, p.Allowed.High) < near
+}
+
 // TypicalAt returns the value a fraction u of the way through the typical range.
 func (p Param) TypicalAt(u float64) float64 { return p.Interpolate(p.Typical, u) }
 

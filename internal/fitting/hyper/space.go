@@ -3,6 +3,7 @@
 package hyper
 
 import (
+	"context"
 	"slices"
 
 	"example.com/covary/gp"
@@ -123,4 +124,13 @@ func Values(m gp.Model) []float64 {
 		values = append(values, p.Value)
 	}
 	return values
+}
+
+// Of summarises d, and places the parameters of m against it.
+func Of(ctx context.Context, m gp.Model, d gp.Data, priors map[string]Prior) (*Space, error) {
+	stats, err := datastats.New(ctx, m, d)
+	if err != nil {
+		return nil, err
+	}
+	return New(m, stats, priors)
 }

@@ -1,0 +1,44 @@
+package ascent
+
+import (
+	"context"
+	"errors"
+
+	"example.com/covary/gp"
+)
+
+// AffordableGradient is the most estimated core-seconds that a gradient may
+// take for a fit to end within minutes. The dense solver reaches it near 5,000 rows.
+const AffordableGradient = 4
+
+// ChooseSolver is optimize.ChooseSolver, which documents it.
+func ChooseSolver(ctx context.Context, m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) {
+	m.Solver = nil
+	fastest, err := m.Cost(d)
+	if err != nil && (!errors.Is(err, gp.ErrTooLarge) || d.NoiseCov != nil) {
+		return gp.Model{}, "", err
+	}
+	bySeries := gp.StateSpace{}.Traits().Reason
+	series := m
+	series.Solver = gp.StateSpace{}
+	seriesCost, seriesErr := series.Cost(d)
+	seriesIsFastest := seriesErr == nil && seriesCost == fastest
+	denseAffordable := d.NoiseCov != nil || DenseWithin(AffordableGradient, m, d)
+	switch {
+	case denseAffordable && seriesIsFastest:
+		return m, bySeries, nil
+	case denseAffordable:
+		return m, gp.Dense{}.Traits().Reason, nil
+	case seriesErr == nil && seriesCost <= 20*AffordableGradient:
+		return series, bySeries, nil // a long series has more detail than inducing points can hold, so wait longer for it
+	}
+	m.Solver, reason = chooseApproximation(ctx, m, d)
+	return m, reason, ctx.Err()
+}
+
+// DenseWithin reports whether a dense gradient fits in memory and in the given cost.
+func DenseWithin(limit float64, m gp.Model, d gp.Data) bool {
+	m.Solver = gp.Dense{}
+	cost, err := m.Cost(d)
+	return err == nil && cost <= limit
+}
