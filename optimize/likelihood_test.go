@@ -139,7 +139,7 @@ func TestStudentSetsTyposAside(t *testing.T) {
 	}
 	gaussian, err := fitUnder(t, gp.Model{}, d)
 	require.NoError(t, err)
-	assert.Regexp(t, "^row 10 is .*--likelihood student", residualWarnings(gaussian)[0].Message)
+	assert.Regexp(t, `^row 10 is .*Likelihood: "student"`, residualWarnings(gaussian)[0].Message)
 
 	robust, err := fitUnder(t, gp.Model{Likelihood: gp.StudentT(4)}, d)
 	require.NoError(t, err)
