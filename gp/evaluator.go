@@ -58,8 +58,8 @@ func (m Model) Evaluator(ctx context.Context, d Data) (*Evaluator, error) {
 
 // Warm returns an evaluator for one sequence of nearby values, such as an
 // optimiser's path. Under a [Likelihood] or [VaryingNoise], each of its calls
-// starts from where the last one ended and settles for a gradient of about five
-// digits, which is several times faster. Its calls then run one at a time.
+// starts from where the last one ended and settles for an error of about a tenth of the
+// change since then, which is several times faster. Its calls then run one at a time.
 // It shares the buffers of e, and costs next to nothing.
 func (e *Evaluator) Warm() *Evaluator {
 	if !e.problem.Iterative() {

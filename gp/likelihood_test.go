@@ -151,7 +151,12 @@ func checkGradient(t *testing.T, m gp.Model, d gp.Data) {
 	reference.Match(t, "posterior's", gradient, must(condition(t, m, d).Gradient(t.Context())), 1e-6)
 
 	warm := e.Warm()
-	must(warm.Evidence(t.Context(), floats.ScaleTo(make([]float64, len(values)), 1.2, values)))
+	_, before, err := warm.Gradient(t.Context(), floats.ScaleTo(make([]float64, len(values)), 1.2, values))
+	require.NoError(t, err)
+	_, after, err := warm.Gradient(t.Context(), values)
+	require.NoError(t, err)
+	assert.Less(t, floats.Distance(gradient, after, 2), 0.15*floats.Distance(gradient, before, 2))
+	must(warm.Evidence(t.Context(), values)) // as the steps shrink, so does the error
 	again, warmGradient, err := warm.Gradient(t.Context(), values)
 	require.NoError(t, err)
 	assert.InDelta(t, evidence.Log, again.Log, 1e-6)

@@ -93,3 +93,14 @@ func (f Fit) LeaveOneOut(ctx context.Context, h *HeldOut) error {
 	}
 	return nil
 }
+
+// Fitted returns the posterior mean of the targets, without a trend and under even noise.
+func (f Fit) Fitted(ctx context.Context) ([]float64, error) {
+	solved, err := f.solved.Solved(ctx)
+	if err != nil {
+		return nil, err
+	}
+	fitted := slices.Clone(f.Problem.Y.Column(0))
+	vecmath.Axpy(fitted, solved.Row(0), -f.Problem.Noise)
+	return fitted, nil
+}

@@ -43,10 +43,9 @@ func (m Model) Proxy(rows Rows) (latent.Targets, error) {
 }
 
 // LargestVariance returns the most prior variance of f that a fit should try.
-// Beyond it, the evidence of counts and labels is flat and the loop is slow.
 func (m Model) LargestVariance() float64 {
 	if m.Discrete() {
-		return 1e4
+		return largestLinkVariance
 	}
 	return math.Inf(1)
 }

@@ -14,14 +14,6 @@ import (
 	"example.com/covary/internal/solver"
 )
 
-// How nearly a loop must stand still. The evidence is stationary there, so its
-// error is of the order of the square. A sequence of warm starts is a search,
-// which needs fewer digits than a result.
-const (
-	resultTolerance = 5e-8
-	searchTolerance = 2e-5
-)
-
 // loop is a sequence of Gaussian problems, as a map of a state to the next.
 type loop interface {
 	// start returns a first state.
@@ -37,7 +29,7 @@ type loop interface {
 }
 
 // settle runs p's loop to its fixed point, from the given state unless that is nil.
-func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64, tolerance float64) (loop, []float64, error) {
+func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64, tolerance float64, sequence *anderson.Sequence) (loop, []float64, error) {
 	var l loop
 	switch own := p.Likelihood.(type) {
 	case likelihood.Discrete:
@@ -53,7 +45,9 @@ func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64,
 	}
 	// The tolerance is on the largest change in any row, and among many rows a few are always slow.
 	tolerance = min(max(tolerance, resultTolerance*math.Sqrt(float64(p.rows.X.Len)/20)), searchTolerance)
-	err := l.step(ctx).Solve(state, tolerance)
+	step := l.step(ctx)
+	step.Sequence = sequence
+	err := step.Solve(state, tolerance)
 	if err == nil {
 		err = l.checkBounded(state)
 	}
@@ -72,15 +66,16 @@ func (p Problem) unsettled() error {
 }
 
 func (p Problem) evaluateLoop(ctx context.Context, w Workspace, withGradient bool) (latent.Evidence, []float64, error) {
-	start, tolerance := w.Start, searchTolerance
-	if start == nil {
-		start, tolerance = &Start{}, resultTolerance
+	var from []float64
+	var sequence *anderson.Sequence
+	tolerance := resultTolerance
+	if w.Start != nil {
+		from, tolerance, sequence = w.Start.sequence.Next, searchTolerance, &w.Start.sequence
 	}
-	l, state, err := p.settle(ctx, w.Solver, start.state, tolerance)
+	l, state, err := p.settle(ctx, w.Solver, from, tolerance, sequence)
 	if err != nil {
 		return latent.Evidence{}, nil, err
 	}
-	start.state = state
 	evidence := p.ofY(l.evidence())
 	if !withGradient {
 		return evidence, nil, nil
@@ -95,6 +90,5 @@ func (m Model) Cost(gaussian float64, rows int) float64 {
 	if !m.Iterative() {
 		return gaussian
 	}
-	const rounds, perRow = 5, 3e-7
-	return rounds * float64(m.functions()) * (gaussian + perRow*float64(rows))
+	return warmRounds * float64(m.functions()) * (gaussian + secondsPerRow*float64(rows))
 }

@@ -52,7 +52,7 @@ func newNoiseDesign(ctx context.Context, x points.Set, memory solver.Memory) (*n
 		return nil, err
 	}
 	// g is smooth, so a few inducing points carry it, at O(N) cost under any solver for f.
-	count := min(x.Len, 32*min(x.Dim, 3))
+	count := min(x.Len, noisePointsPerInput*min(x.Dim, 3))
 	spread, err := inducing.Choose(ctx, d.system.Problem(kernels.Matern12(float64(x.Dim)), scoringNoise, nil), count)
 	d.algorithm = inducing.Solver{Points: spread}
 	return d, err
@@ -68,24 +68,29 @@ func (d *noiseDesign) standardise(x points.Set) points.Set {
 	return scaled
 }
 
-// smooth returns the process given its pseudo-targets, and its mean g at the rows.
-// The term is ln p(g) − ½·ln det(I + K/2), which with ln p(y given g) makes
-// Laplace's approximation to the evidence, under Fisher's curvature.
-func (d *noiseDesign) smooth(ctx context.Context, n noise.Varying, targets []float64) (_ *latent.Process, g []float64, term float64, err error) {
-	problem, _ := d.system.Pseudo(kernels.Scale(n.Spread.Value, kernels.Matern52(n.Length.Value)))
+// problem returns the regression of g on its pseudo-targets.
+func (d *noiseDesign) problem(n noise.Noise, targets []float64) solver.Problem {
+	varying := n.(noise.Varying)
+	problem, _ := d.system.Pseudo(kernels.Scale(varying.Spread.Value, kernels.Matern52(varying.Length.Value)))
 	copy(problem.Y.Column(0), targets)
 	problem.Noise, problem.NoiseVar = scoringNoise, nil
-	process, err := d.system.Solve(ctx, d.algorithm, problem)
-	if err != nil {
-		return nil, nil, 0, err
+	return problem
+}
+
+// smooth solves that regression, and returns its mean g at the rows.
+// The term is ln p(g) − ½·ln det(I + K/2), which with ln p(y given g) makes
+// Laplace's approximation to the evidence, under Fisher's curvature.
+func (d *noiseDesign) smooth(ctx context.Context, w solver.Workspace, n noise.Noise, targets []float64) (fit latent.Fit, g []float64, term float64, err error) {
+	fit, err = d.system.Evaluate(ctx, w, d.problem(n, targets), solver.Need{Residuals: true, Gradient: true})
+	if err == nil {
+		g, err = fit.Fitted(ctx)
 	}
-	at, err := process.At(ctx, solver.Query{X: problem.X, Detail: solver.Means, Summand: solver.Whole})
 	if err != nil {
-		return nil, nil, 0, err
+		return fit, nil, 0, err
 	}
-	misfit := floats.Distance(targets, at.Mean, 2)
+	misfit := floats.Distance(targets, g, 2)
 	ofTargets := -(misfit*misfit/scoringNoise + float64(len(targets))*math.Log(2*math.Pi*scoringNoise)) / 2
-	return process, at.Mean, process.Evidence.Log - ofTargets, nil
+	return fit, g, fit.Evidence.Log - ofTargets, nil
 }
 
 // multiply multiplies the noise at each point by the mean of exp(g) there.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/covary/internal/latent"
+	"example.com/covary/internal/numeric/anderson"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/observation/noise"
 	"example.com/covary/internal/solver"
@@ -98,7 +99,7 @@ type Workspace struct {
 }
 
 // Start is where a loop ended. The zero value is no loop yet.
-type Start struct{ state []float64 }
+type Start struct{ sequence anderson.Sequence }
 
 // Evaluate returns the evidence and, if asked, its gradient by the kernel's
 // parameters and then by the model's.

@@ -27,6 +27,7 @@ type propagation struct {
 
 	// Of the last state:
 	heldOut []latent.HeldOut // for each latent function
+	last    latent.Fit       // of the last function
 	total   latent.Evidence
 }
 
@@ -93,7 +94,7 @@ func (e *propagation) regress(ctx context.Context, state []float64) error {
 		e.heldOut[k].Missing = slices.Clone(e.heldOut[k].Missing) // it is the workspace's
 		// The cavities answer for any missing variance, so it is not penalised here too.
 		sum += fit.Evidence.Log + fit.Summary().Penalty
-		e.total = fit.Evidence
+		e.total, e.last = fit.Evidence, fit
 	}
 	e.total.Log, e.total.LowerBound, e.total.Approximate = sum, false, true
 	return nil
@@ -117,16 +118,15 @@ func (e *propagation) cavities(dst []predictive.Gaussian, all []sites, i int) (m
 // separates the rows, its flat prior leaves no posterior: the sites then fade, and
 // seem to stand still, while the variance grows far beyond the kernel's.
 func (e *propagation) checkBounded(state []float64) error {
-	const suspect = 1e5
 	for k, own := range e.sites(state) {
 		for i, precision := range e.heldOut[k].Precision {
 			_, noise := own.at(i)
 			variance := noise * (1 - noise*precision)
-			if variance < suspect {
+			if variance < runawayVariance {
 				continue
 			}
 			point := e.rows.X.Point(make([]float64, e.rows.X.Dim), i)
-			if variance > suspect+100*e.Kernel.Eval(point, point) && noise*precision < 1-1e-6 {
+			if variance > runawayVariance+100*e.Kernel.Eval(point, point) && noise*precision < 1-1e-6 {
 				return anderson.ErrUnsettled
 			}
 		}
@@ -193,13 +193,17 @@ func (e *propagation) evidence() latent.Evidence { return e.total }
 // for the likelihood's. At the fixed point, moving either changes nothing.
 func (e *propagation) gradient(ctx context.Context, state []float64) ([]float64, error) {
 	gradient := make([]float64, len(kernels.Params(e.Kernel)))
-	for k, held := range e.heldOut {
-		problem := e.pseudo
-		e.handDown(problem, sitesOf(state, k, e.guess))
-		problem.MissingWeights = missingWeights(held)
-		fit, err := e.system.Evaluate(ctx, e.workspace, problem, solver.Need{Gradient: true})
-		if err != nil {
-			return nil, err
+	_, resumes := e.workspace.(solver.Resumer)
+	for k, held := range slices.Backward(e.heldOut) {
+		fit := e.last
+		if !resumes || k < len(e.heldOut)-1 {
+			problem := e.pseudo
+			e.handDown(problem, sitesOf(state, k, e.guess))
+			problem.MissingWeights = missingWeights(held)
+			var err error
+			if fit, err = e.system.Evaluate(ctx, e.workspace, problem, solver.Need{Gradient: true}); err != nil {
+				return nil, err
+			}
 		}
 		byKernel, _, err := fit.Gradient(ctx, nil)
 		if err != nil {
@@ -233,7 +237,7 @@ func missingWeights(held latent.HeldOut) []float64 {
 }
 
 func (e *propagation) finish(ctx context.Context, algorithm solver.Solver, state []float64, post *Posterior) error {
-	e.workspace, e.heldOut = nil, nil // their memory is needed now
+	e.workspace, e.heldOut, e.last = nil, nil, latent.Fit{} // their memory is needed now
 	for k := range e.functions() {
 		problem := e.pseudo
 		if k > 0 { // a solution keeps its problem

@@ -27,14 +27,15 @@ import (
 // The state holds u, and then the pseudo-targets of g.
 type reweighting struct {
 	Problem
-	workspace solver.Workspace
-	fitted    []float64
-	heavy     *likelihood.Student // nil without heavy tails
+	workspace, noiseWorkspace solver.Workspace
+	fitted                    []float64
+	heavy                     *likelihood.Student // nil without heavy tails
 
 	// Of the last state:
-	logNoise         *latent.Process
-	factor, variance []float64 // exp(g), and s
-	byRow, byKernel  []float64 // derivatives of the Gaussian evidence
+	fit, logNoise    latent.Fit
+	heldOut          latent.HeldOut // empty unless the solver resumes
+	factor, variance []float64      // exp(g), and s
+	byRow, byKernel  []float64      // derivatives of the Gaussian evidence
 	total            latent.Evidence
 }
 
@@ -43,6 +44,9 @@ func newReweighting(p Problem, w solver.Workspace) *reweighting {
 	r := &reweighting{
 		Problem: p, workspace: w, fitted: p.fittedNoise(),
 		factor: slices.Repeat([]float64{1}, n), variance: make([]float64, n), byRow: make([]float64, n),
+	}
+	if p.noiseDesign != nil {
+		r.noiseWorkspace = p.noiseDesign.algorithm.NewWorkspace()
 	}
 	if t, ok := p.Likelihood.(likelihood.Student); ok {
 		r.heavy = &t
@@ -95,7 +99,7 @@ func (r *reweighting) step(ctx context.Context) anderson.Map {
 func (r *reweighting) setVariances(ctx context.Context, state []float64) (g []float64, term float64, err error) {
 	u, noiseTargets := r.split(state)
 	if r.noiseDesign != nil {
-		r.logNoise, g, term, err = r.noiseDesign.smooth(ctx, r.Noise.(noise.Varying), noiseTargets)
+		r.logNoise, g, term, err = r.noiseDesign.smooth(ctx, r.noiseWorkspace, r.Noise, noiseTargets)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -121,15 +125,26 @@ func (r *reweighting) problem() solver.Problem {
 	return problem
 }
 
-func (r *reweighting) regress(ctx context.Context) error {
-	fit, err := r.system.Evaluate(ctx, r.workspace, r.problem(), solver.Need{Gradient: true})
+// regress solves the regression, for the derivative of its evidence by each row's variance.
+func (r *reweighting) regress(ctx context.Context) (err error) {
+	_, resumes := r.workspace.(solver.Resumer)
+	r.fit, err = r.system.Evaluate(ctx, r.workspace, r.problem(), solver.Need{Gradient: !resumes, Residuals: resumes})
 	if err != nil {
 		return err
 	}
-	r.total = fit.Evidence
+	r.total = r.fit.Evidence
 	r.total.Approximate = r.total.Approximate || r.noiseDesign != nil
 	r.total.LowerBound = !r.total.Approximate
-	r.byKernel, _, err = fit.Gradient(ctx, r.byRow)
+	if !resumes {
+		r.byKernel, _, err = r.fit.Gradient(ctx, r.byRow)
+		return err
+	}
+	// The residuals give it too, and the kernel's gradient can wait for the last round.
+	err = r.fit.LeaveOneOut(ctx, &r.heldOut)
+	for i, precision := range r.heldOut.Precision {
+		solved := precision * r.heldOut.Residual[i]
+		r.byRow[i] = (solved*solved - precision) / 2
+	}
 	return err
 }
 
@@ -162,10 +177,16 @@ func (r *reweighting) evidence() latent.Evidence { return r.total }
 
 // gradient holds u and g still. They maximise the objective, so moving them changes nothing.
 func (r *reweighting) gradient(ctx context.Context, state []float64) ([]float64, error) {
+	if r.byKernel == nil {
+		var err error
+		if r.byKernel, _, err = r.fit.Gradient(ctx, nil); err != nil {
+			return nil, err
+		}
+	}
 	u, _ := r.split(state)
 	byFitted := r.byFitted(u)
 	byNoise := r.noise().Gradient(r.rows.X, vecmath.Sum(byFitted), byFitted)
-	if r.logNoise != nil {
+	if r.noiseDesign != nil {
 		byShape, _, err := r.logNoise.Gradient(ctx, nil)
 		if err != nil {
 			return nil, err
@@ -180,10 +201,13 @@ func (r *reweighting) gradient(ctx context.Context, state []float64) ([]float64,
 }
 
 func (r *reweighting) finish(ctx context.Context, algorithm solver.Solver, state []float64, post *Posterior) error {
-	r.workspace = nil // its memory is needed now
+	r.workspace, r.fit = nil, latent.Fit{} // their memory is needed now
 	f, err := r.system.Solve(ctx, algorithm, r.problem())
-	post.Functions, post.logNoise, post.rowNoise = []*latent.Process{f}, r.logNoise, r.unweighted()
-	u, _ := r.split(state)
+	post.Functions, post.rowNoise = []*latent.Process{f}, r.unweighted()
+	u, noiseTargets := r.split(state)
+	if d := r.noiseDesign; d != nil && err == nil {
+		post.logNoise, err = d.system.Solve(ctx, d.algorithm, d.problem(r.Noise, noiseTargets))
+	}
 	for _, logScale := range u {
 		post.RowWeights = append(post.RowWeights, math.Exp(-logScale))
 	}

@@ -52,10 +52,6 @@ func guessTargets(discrete likelihood.Discrete, rows Rows) (latent.Targets, erro
 	return t, nil
 }
 
-// weakestSite is the least precision of a site, beside its cavity's. The cavity's variance
-// is found by subtracting the site's, so this leaves it about half of its digits.
-const weakestSite = 1e-7
-
 // keepPositive takes the plain step wherever an extrapolation has nearly run out of precision.
 func keepPositive(extrapolated, plain sites) {
 	for i, precision := range plain.precision {

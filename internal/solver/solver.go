@@ -30,6 +30,10 @@ type Workspace interface {
 	Solve(ctx context.Context, p Problem, need Need) (Evaluation, error)
 }
 
+// Resumer is an exact Workspace whose evaluations give a gradient after their residuals,
+// whatever the Need was, and repeat none of the work. A loop then need not know which round is its last.
+type Resumer interface{ Resumes() }
+
 // Need says what an evaluation will be asked for besides its Summary.
 type Need struct {
 	Gradient  bool

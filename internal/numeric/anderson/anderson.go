@@ -21,6 +21,10 @@ const (
 	// Rounding sets a floor under the residual. One that is this small, and has
 	// not fallen for that many rounds, has reached it.
 	nearlySettled, patience = 1e-4, 6
+	// A solve in a sequence only takes its first residual down by this factor, and to the
+	// coarsest. The error of a stationary objective is then about 1% of its curvature over the
+	// step. Fits of labels, counts and outliers took half the rounds; at 0.2 they took more steps.
+	reduction, coarsest = 0.05, 0.03
 )
 
 // Map is the function g, with what is known about it.
@@ -35,14 +39,22 @@ type Map struct {
 	Confine func(extrapolated, plain []float64)
 	// Damping is the share of the residual that a plain step takes.
 	Damping float64
+	// Sequence, unless nil, links this solve to those of nearby maps before it.
+	Sequence *Sequence
 }
 
 // Solve moves x until no entry of g(x) − x is above tolerance. The last call of
-// Apply was with the x that it leaves.
+// Apply was with the x that it leaves. In a [Sequence] it may stop sooner.
 func (m Map) Solve(x []float64, tolerance float64) error {
 	it := iteration{Map: m, x: x, history: newHistory(len(x)), residual: make([]float64, len(x)), damping: m.Damping}
+	if s := m.Sequence; s != nil {
+		if s.history != nil {
+			it.history, s.history.x = s.history, nil
+		}
+		s.history = it.history
+	}
 	smallest, stalled := math.Inf(1), 0
-	for range maxRounds {
+	for round := range maxRounds {
 		objective, err := m.Apply(x, it.residual)
 		if it.overshot(objective, err) {
 			it.retreat()
@@ -53,11 +65,19 @@ func (m Map) Solve(x []float64, tolerance float64) error {
 		}
 		vecmath.Axpy(it.residual, x, -1)
 		size := floats.Norm(it.residual, math.Inf(1))
+		if round == 0 && m.Sequence != nil && m.Sequence.Next != nil {
+			tolerance = max(tolerance, min(reduction*size, coarsest))
+		}
 		stalled++
 		if size < 0.9*smallest {
 			smallest, stalled = size, 0
 		}
 		if size <= tolerance || (size < nearlySettled && stalled >= patience) {
+			if m.Sequence != nil {
+				it.x = append(m.Sequence.Next[:0], x...)
+				it.advance(objective)
+				m.Sequence.Next = it.x
+			}
 			return nil
 		}
 		if !(size <= math.MaxFloat64) {

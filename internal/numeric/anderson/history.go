@@ -88,3 +88,11 @@ func dot[T float32 | float64](a []float32, b []T) (sum float64) {
 	}
 	return sum
 }
+
+// Sequence is what one solve leaves to the next, when g changes little between
+// them. The zero value starts one.
+type Sequence struct {
+	// Next is where the last solve would have gone next, or nil.
+	Next    []float64
+	history *history // how g responds is much the same as before
+}

@@ -106,3 +106,13 @@ func (p *plan) gramOfLower(x, aside Matrix) {
 		p.stripes(end, maxWidth, update.stripe)
 	}
 }
+
+// GramOfLower finishes [Inverse] from what [InvertLower] left, in N³/3 operations.
+func GramOfLower(ctx context.Context, x Matrix) error {
+	n := x.Rows
+	aside := Borrow(n, blockSize(n))
+	defer aside.Release()
+	p := newPlan(ctx, n, n, n/6)
+	p.gramOfLower(x, aside.Matrix)
+	return p.run()
+}

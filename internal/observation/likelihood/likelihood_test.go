@@ -136,3 +136,24 @@ func TestTailsOfLargeCounts(t *testing.T) {
 	_, above := NegativeBinomial(2).(negbin).tails(3e11, 1e11)
 	assert.InEpsilon(t, 7*math.Exp(-6), above, 1e-9)
 }
+
+func TestTheSeriesForNarrowCountsAgreesWithQuadrature(t *testing.T) {
+	var taken int
+	for _, rate := range []float64{0.01, 0.7, 4, 30, 500, 1e5} {
+		for _, variance := range []float64{0, 1e-4, 0.01, 0.03, 0.06, 0.11, 2} {
+			for _, y := range []float64{0, math.Round(rate), math.Round(rate + 3*math.Sqrt(rate) + 1)} {
+				o, cavity := Outcome{y, 2}, predictive.Gaussian{Mean: math.Log(rate / 2), Variance: variance}
+				site, logMass, ok := matchNarrow(o, cavity)
+				if !ok {
+					continue
+				}
+				taken++
+				want, wantLog := matchCount(poisson{}, o, cavity, &nodes{}, nil)
+				assert.InDelta(t, wantLog, logMass, 5e-8*max(1, -wantLog), "%v %v", o, cavity)
+				assert.InDelta(t, want.Slope+want.Precision*(want.Center-site.Center), site.Slope, 2e-7*max(1, math.Sqrt(rate), math.Abs(site.Slope)), "%v %v", o, cavity)
+				assert.InEpsilon(t, want.Precision, site.Precision, 1e-6, "%v %v", o, cavity)
+			}
+		}
+	}
+	assert.Greater(t, taken, 60)
+}

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"example.com/covary/internal/numeric/special"
+	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/observation/noise"
 	"example.com/covary/internal/observation/predictive"
 	"example.com/covary/kernels"
@@ -74,10 +75,15 @@ func (n negbin) derivatives(y, rate float64) (slope, bend float64) {
 func (n negbin) changes(y, rate float64, at *nodes) {
 	r := n.shape.Value
 	share := rate / (rate + r)
+	logs, weight := at.logRatio[:at.count], -(y+r)*r/(rate+r)
 	for j, growth := range at.growth[:at.count] {
 		growth = max(share*growth, -1+0x1p-53) // of rate + r
-		at.logRatio[j] = y*at.offset[j] - (y+r)*math.Log1p(growth)
-		at.slope[j] = -(y + r) * r / (rate + r) * growth / (1 + growth)
+		shrink := -growth / (1 + growth)       // ln(1 + shrink) = −ln(1 + growth), and Log1p takes whichever is positive
+		logs[j], at.slope[j] = max(growth, shrink), -weight*shrink
+	}
+	vecmath.Log1p(logs, logs, 1)
+	for j, offset := range at.offset[:at.count] {
+		logs[j] = y*offset - (y+r)*math.Copysign(logs[j], offset)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/solver"
 	"example.com/covary/kernels"
 )
@@ -51,11 +52,14 @@ func (w *workspace) fill(ctx context.Context, a linalg.Matrix, p solver.Problem)
 	return linalg.CopyLower(ctx, a, w.prior)
 }
 
+// Resumes implements solver.Resumer.
+func (*workspace) Resumes() {}
+
 // evaluation is a solution that inverts its factor in place.
 type evaluation struct {
 	*solution
-	need     solver.Need
-	inverted bool // the factor has become A⁻¹
+	need              solver.Need
+	halfway, inverted bool // the factor has become L⁻¹, and then A⁻¹
 }
 
 func (e *evaluation) invert(ctx context.Context) error {
@@ -64,12 +68,15 @@ func (e *evaluation) invert(ctx context.Context) error {
 	}
 	e.solved() // while L is still there
 	e.inverted = true
+	if e.halfway {
+		return linalg.GramOfLower(ctx, e.factor)
+	}
 	return linalg.Inverse(ctx, e.factor)
 }
 
 func (e *evaluation) Gradient(ctx context.Context, mix linalg.Matrix, byRow []float64) ([]float64, error) {
 	invert := e.invert
-	if e.need.Rough && !e.inverted && e.solver.Estimates(e.problem) {
+	if e.need.Rough && !e.inverted && !e.halfway && e.solver.Estimates(e.problem) {
 		invert = e.estimateInverse
 	}
 	if err := invert(ctx); err != nil {
@@ -78,17 +85,19 @@ func (e *evaluation) Gradient(ctx context.Context, mix linalg.Matrix, byRow []fl
 	return e.gradientFrom(ctx, e.factor, mix, byRow)
 }
 
-// InverseDiagonal forms all of A⁻¹ only if the gradient will need it anyway.
+// InverseDiagonal goes the first half of the way to A⁻¹. A gradient goes on from there.
 func (e *evaluation) InverseDiagonal(ctx context.Context) (diagonal, missing []float64, err error) {
-	if !e.need.Gradient {
-		return e.solution.InverseDiagonal(ctx)
-	}
-	if err := e.invert(ctx); err != nil {
-		return nil, nil, err
+	if !e.halfway {
+		e.solved() // while L is still there
+		e.halfway = true
+		if err := linalg.InvertLower(ctx, e.factor); err != nil {
+			return nil, nil, err
+		}
 	}
 	diagonal = make([]float64, e.factor.Rows)
 	for i := range diagonal {
-		diagonal[i] = e.factor.At(i, i)
+		row := e.factor.Row(i)[:i+1]
+		vecmath.MulAdd(diagonal[:i+1], row, row)
 	}
 	e.capPrecisions(diagonal)
 	return diagonal, nil, nil
