@@ -54,7 +54,7 @@ is standard input. The exit code is 0, or 1 for a failure, or 2 for wrong usage.
 		SilenceUsage:  true,
 	}
 	root.AddCommand(newDemoCommand(), newForecastCommand(), newFitCommand(), newPredictCommand(), newUpdateCommand(), newCompareCommand(),
-		newEffectsCommand(), newKernelsCommand(), newEquivalenceCommand(), newFiguresCommand())
+		newEffectsCommand(), newKernelsCommand(), newEquivalenceCommand(), newExploreCommand(), newFiguresCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().VisitAll(readInDecimal)
 	}
