@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"example.com/covary/internal/fault"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/sensitivity"
@@ -26,24 +26,29 @@ type Explanation struct {
 	Explained, Response string
 	// Level is the probability of the curves' bands.
 	Level float64
-	// Inputs are ranked by their total share, the largest first.
+	// Inputs are ranked by their Share, the largest first.
 	Inputs []Effect
 	// Parts has an entry for each of several outputs or classes, and is otherwise
 	// nil. The Inputs beside it then have the average shares, and no curves.
 	Parts []*Explanation
 	// Warnings say when the shares may mislead.
-	Warnings []string
+	Warnings []Warning
 }
+
+// WeakSignal is the kind of warning that a fit varies by less than its own uncertainty.
+const WeakSignal WarningKind = "weak signal"
 
 // Effect is what one input does.
 type Effect struct {
 	Input  Column
 	Column int // counted from 0
-	// Main is the share of the variance that the input explains alone. Total adds
-	// what it explains together with other inputs. These are Sobol's indices.
+	// Share is the input's part of the variance, with interactions and correlations
+	// divided fairly: its Shapley effect. The shares add up to 1.
+	Share float64
+	// Main is the share that the input explains if it alone is known. Total is what would be lost
+	// if it alone were not. These are Sobol's indices; among correlated inputs Main can be the larger.
 	Main, Total float64
-	// Dependence is the share of the input's own variance that the other inputs
-	// determine in the data. The shares assume that it is 0.
+	// Dependence is the share of the input's own variance that the other inputs determine in the data.
 	Dependence float64
 
 	// The curve is the response where the input is At, with its band. Only the first
@@ -52,14 +57,15 @@ type Effect struct {
 	Levels                   []string
 }
 
-// Effects explains the posterior mean of f: of ln y on a log scale, and of the link
-// under a [Likelihood]. It lets each input vary over its values in the data,
-// independently of the others; one that looks uniform is taken to be so. A curve is
-// the average of f over the other inputs, taken back to the units of y; for labels it is the
-// average probability. Its band is that of the average of f, with probability level, such as 0.95.
+// Effects explains the posterior mean of f: of y on the model's scale, and of the link
+// under a [Likelihood]. The inputs vary as they do in the data, together where they depend
+// on each other; one that looks uniform is taken to be so. A curve is the average of f over
+// the other inputs, or its accumulated local effects if the input depends on them. It is taken
+// back to the units of y; for labels it is the average probability. Its band has probability
+// level, such as 0.95.
 //
-// It takes the mean at about 4096·(inputs + 2) points, which leaves an error of about
-// 0.01 in a share, and a [Total] for each point of a curve. Of a large mixture it uses 12 members.
+// It takes the mean at some 60,000 points, which leaves an error of about 0.01 in a share,
+// and a [Total] for each point of a curve. Of a large mixture it uses at most 12 members.
 func Effects(ctx context.Context, p Predictor, level float64) (*Explanation, error) {
 	if err := checkPredictor(p); err != nil {
 		return nil, err
@@ -84,37 +90,39 @@ func Effects(ctx context.Context, p Predictor, level float64) (*Explanation, err
 	if len(parts) > 1 {
 		whole = e.pool(parts, weights)
 	}
-	whole.Warnings = append(e.warnings, dependenceWarning(whole.Inputs)...)
+	whole.Warnings = e.warnings
 	return whole, nil
 }
 
 // explain returns the explanation of each latent function for one output, and its variance.
 func (e *explainer) explain(ctx context.Context, output float64) (parts []*Explanation, variances []float64, err error) {
 	inputs := e.holding(output)
-	rows := min(4096, max(512, 60_000/(len(inputs)+2)))
-	split, err := sensitivity.Split(func(x points.Set) ([][]float64, error) { return e.means(ctx, x) }, inputs, rows)
+	design, err := sensitivity.NewDesign(ctx, e.members[0].Posterior.data.x.Set, inputs)
 	if err != nil {
 		return nil, nil, err
 	}
-	for k, v := range split {
+	split, err := design.Split(func(x points.Set) ([][]float64, error) { return e.means(ctx, x) })
+	if err != nil {
+		return nil, nil, err
+	}
+	for k, s := range split {
 		part := e.named(output, k)
 		for _, effect := range e.blank() {
-			if v.Whole > 0 {
-				effect.Main, effect.Total = v.Main[effect.Column]/v.Whole, v.Total[effect.Column]/v.Whole
-			}
+			d := effect.Column
+			effect.Share, effect.Main, effect.Total, effect.Dependence = s.Fair[d], s.Main[d], s.Total[d], design.Dependence[d]
 			part.Inputs = append(part.Inputs, effect)
 		}
 		rankEffects(part.Inputs)
-		parts, variances = append(parts, part), append(variances, v.Whole)
+		parts, variances = append(parts, part), append(variances, s.Variance)
 	}
 	if err := e.checkSignal(ctx, inputs, parts[0].Explained, slices.Max(variances)); err != nil {
 		return nil, nil, err
 	}
-	return parts, variances, e.addCurves(ctx, parts, inputs)
+	return parts, variances, e.addCurves(ctx, parts, design)
 }
 
 func rankEffects(effects []Effect) {
-	slices.SortStableFunc(effects, func(a, b Effect) int { return cmp.Compare(b.Total, a.Total) })
+	slices.SortStableFunc(effects, func(a, b Effect) int { return cmp.Compare(b.Share, a.Share) })
 }
 
 // pool averages the shares of the parts. Classes count by their variances. Outputs
@@ -128,6 +136,8 @@ func (e *explainer) pool(parts []*Explanation, variances []float64) *Explanation
 	for k, part := range parts {
 		for _, effect := range part.Inputs {
 			pooled := &whole.Inputs[slices.IndexFunc(whole.Inputs, func(other Effect) bool { return other.Column == effect.Column })]
+			pooled.Dependence = effect.Dependence
+			pooled.Share += effect.Share * (variances[k] / sum)
 			pooled.Main += effect.Main * (variances[k] / sum)
 			pooled.Total += effect.Total * (variances[k] / sum)
 		}
@@ -154,30 +164,10 @@ func (e *explainer) checkSignal(ctx context.Context, inputs []sensitivity.Input,
 	}
 	// A level that is uncertain, as those of the classes' scores are, is no doubt about the shape.
 	_, level, err := first.inner.Functions[0].Total(ctx, x, slices.Repeat([]float64{1 / float64(x.Len)}, x.Len))
-	if err == nil && variance <= max(0, stat.Mean(f.Variance, nil)-level) {
-		e.warnings = append(e.warnings, fmt.Sprintf("the fit of %s varies by less than its own uncertainty, so its shares may be those of noise", explained))
+	own := stat.Mean(f.Variance, nil)
+	e.toCommonScale(e.members[0], f)
+	if err == nil && variance*own <= max(0, own-level)*stat.Mean(f.Variance, nil) {
+		e.warnings = append(e.warnings, fault.Warn(WeakSignal, "the fit of %s varies by less than its own uncertainty, so its shares may be those of noise", explained))
 	}
 	return err
-}
-
-// dependenceWarning names the inputs that the others largely determine, unless none of them matters.
-func dependenceWarning(effects []Effect) []string {
-	const largely, matters, mostNames = 0.5, 0.01, 8
-	var names []string
-	var share float64
-	for _, effect := range effects {
-		if effect.Dependence > largely {
-			names = append(names, fmt.Sprintf("%s (%.0f%%)", effect.Input.Name, 100*effect.Dependence))
-			share += effect.Total
-		}
-	}
-	if share < matters {
-		return nil
-	}
-	if len(names) > mostNames {
-		names = append(names[:mostNames], fmt.Sprintf("and %d more", len(names)-mostNames))
-	}
-	return []string{"the inputs are so correlated that the shares may mislead: the others determine much of " + strings.Join(names, ", ") +
-		". Credit is split among such inputs arbitrarily, and their curves average over combinations that never occur; " +
-		"read them as a group, or fit again with fewer of them"}
 }

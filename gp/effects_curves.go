@@ -12,7 +12,6 @@ import (
 	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
-	"example.com/covary/internal/observation/scale"
 	"example.com/covary/internal/sensitivity"
 	"example.com/covary/internal/solver"
 )
@@ -26,28 +25,31 @@ const (
 	cheapRows = 5000
 	// averagedPoints stand for the other inputs.
 	averagedPoints = 128
+	// outerTail is left out at each end of an input, as a stray value would stretch its curve.
+	outerTail = 0.01
 )
 
 // addCurves gives the leading inputs of each part their curves. The parts are those
 // of one output, one for each latent function.
-func (e *explainer) addCurves(ctx context.Context, parts []*Explanation, inputs []sensitivity.Input) error {
-	others := sensitivity.Sample(inputs, averagedPoints)
-	varying := sensitivity.Varying(inputs)
+func (e *explainer) addCurves(ctx context.Context, parts []*Explanation, design *sensitivity.Design) error {
+	t := tracer{explainer: e, design: design, others: design.Sample(averagedPoints)}
+	var err error
+	if t.fit, err = e.means(ctx, design.Rows); err != nil {
+		return err
+	}
 	curves := map[int][]Effect{} // by column, for each latent function
 	for k, part := range parts {
 		for rank := range min(len(part.Inputs), mostCurves) {
 			effect := &part.Inputs[rank]
 			d := effect.Column
-			effect.At = e.curveGrid(inputs[d], len(varying))
 			if curves[d] == nil {
-				var err error
-				curves[d], err = e.curves(ctx, others, d, effect.At, slices.Equal(varying, []int{d}))
-				if err != nil {
+				if curves[d], err = t.curves(ctx, d); err != nil {
 					return err
 				}
 			}
-			effect.Middle, effect.Lower, effect.Upper = curves[d][k].Middle, curves[d][k].Lower, curves[d][k].Upper
-			for i := 0; inputs[d].Category && i < len(effect.At); i++ {
+			own := curves[d][k]
+			effect.At, effect.Middle, effect.Lower, effect.Upper = own.At, own.Middle, own.Lower, own.Upper
+			for i := 0; design.Inputs[d].Category && i < len(effect.At); i++ {
 				effect.Levels = append(effect.Levels, e.levelName(d, effect.At[i]))
 			}
 		}
@@ -55,10 +57,17 @@ func (e *explainer) addCurves(ctx context.Context, parts []*Explanation, inputs 
 	return nil
 }
 
-// curveGrid returns where to take an input's curve: at each of a few values, or else
-// evenly over all but the outer hundredths, which a stray value would stretch.
-func (e *explainer) curveGrid(input sensitivity.Input, varying int) []float64 {
-	distinct := input.Distinct()
+// tracer holds what the curves of one output share.
+type tracer struct {
+	*explainer
+	design *sensitivity.Design
+	others points.Set  // over which a curve is averaged
+	fit    [][]float64 // each latent function at the design's rows
+}
+
+// grid returns where to take an input's curve: at each of a few values, or else evenly.
+func (t tracer) grid(input sensitivity.Input) []float64 {
+	distinct, varying := input.Distinct(), len(slices.Concat(t.design.Groups...))
 	if input.Category || len(distinct) <= curvePoints/3 {
 		return distinct
 	}
@@ -66,37 +75,80 @@ func (e *explainer) curveGrid(input sensitivity.Input, varying int) []float64 {
 	if varying == 1 {
 		return floats.Span(make([]float64, lonePoints), low, high)
 	}
-	const tail = 0.01
-	if !input.Uniform && input.Quantile(tail) < input.Quantile(1-tail) {
-		low, high = input.Quantile(tail), input.Quantile(1-tail)
+	if !input.Uniform && input.Quantile(outerTail) < input.Quantile(1-outerTail) {
+		low, high = input.Quantile(outerTail), input.Quantile(1-outerTail)
 	}
 	count := curvePoints
-	if e.members[0].Posterior.Len()*len(e.members) <= cheapRows {
+	if t.members[0].Posterior.Len()*len(t.members) <= cheapRows {
 		count = max(count, lonePoints/2/varying)
 	}
 	return floats.Span(make([]float64, count), low, high)
 }
 
-// averages returns the moments of each latent function, averaged over the points
-// others, as column d takes the values at.
-func (e *explainer) averages(ctx context.Context, others points.Set, d int, at []float64, alone bool) ([]runningMoments, error) {
-	average := averageOver
-	if alone {
-		average = valuesAlong
+// curves returns that of each latent function along column d, in the units of y.
+func (t tracer) curves(ctx context.Context, d int) ([]Effect, error) {
+	input := t.design.Inputs[d]
+	at, alone := t.grid(input), slices.Equal(slices.Concat(t.design.Groups...), []int{d})
+	along := func(f *latent.Process) (latent.Gaussian, error) { return averageOver(ctx, f, t.others, d, at) }
+	local := t.design.Grouped(d) && len(at) <= movedRows
+	if local {
+		at = localGrid(input)
+		effects := newLocalEffects(t.design.Rows, d, at, input.Category, t.fit[0])
+		along = func(f *latent.Process) (latent.Gaussian, error) { return effects.of(ctx, f, t.design.Rows) }
+	} else if alone {
+		x := t.others.Pick(make([]int, len(at)))
+		copy(x.Column(d), at)
+		along = func(f *latent.Process) (latent.Gaussian, error) {
+			return f.At(ctx, solver.Query{X: x, Detail: solver.Variances, Summand: solver.Whole})
+		}
 	}
-	moments := make([]runningMoments, len(e.members[0].Posterior.inner.Functions))
-	for k := range moments {
-		for _, member := range e.members {
-			f, err := average(ctx, member.Posterior.inner.Functions[k], others, d, at)
+	averages, curves := make([]runningMoments, len(t.fit)), make([]Effect, len(t.fit))
+	for k := range averages {
+		for _, member := range t.members {
+			f, err := along(member.Posterior.inner.Functions[k])
 			if err != nil {
 				return nil, err
 			}
-			moments[k].add(member.Weight, f.Mean, f.Variance)
+			t.toCommonScale(member, f)
+			averages[k].add(member.Weight, f.Mean, f.Variance)
 		}
 	}
-	return moments, nil
+	z := distuv.UnitNormal.Quantile((1 + t.level) / 2)
+	for i := range at {
+		f, err := t.spread(ctx, averages, d, at, i, local || alone)
+		if err != nil {
+			return nil, err
+		}
+		for k := range curves {
+			c, reach := &curves[k], z*math.Sqrt(leadVariance(averages, k, i))
+			c.At, c.Middle = at, append(c.Middle, t.observed.AverageResponse(f, k, 0))
+			c.Lower, c.Upper = append(c.Lower, t.observed.AverageResponse(f, k, -reach)), append(c.Upper, t.observed.AverageResponse(f, k, reach))
+		}
+	}
+	return curves, nil
 }
 
+// spread returns the values of each latent function whose average response is point i of a
+// curve. Labels need many: the chance at an average f could be 0 or 1 where the average chance is neither.
+func (t tracer) spread(ctx context.Context, averages []runningMoments, d int, at []float64, i int, additive bool) ([][]float64, error) {
+	labels := t.observed.Discrete() && !t.observed.Counts() && len(slices.Concat(t.design.Groups...)) > 1
+	if labels && !additive {
+		return t.means(ctx, withColumn(t.others, d, at[i]))
+	}
+	f := make([][]float64, len(averages))
+	for k, average := range averages {
+		if !labels {
+			f[k] = average.mean[i : i+1]
+		}
+		for row := 0; labels && row < min(averagedPoints, t.design.Rows.Len); row++ {
+			own := floats.NearestIdx(at, t.design.Rows.At(row, d))
+			f[k] = append(f[k], t.fit[k][row]-average.mean[own]+average.mean[i])
+		}
+	}
+	return f, nil
+}
+
+// averageOver returns the moments of f, averaged over the points others, as column d takes the values at.
 func averageOver(ctx context.Context, f *latent.Process, others points.Set, d int, at []float64) (latent.Gaussian, error) {
 	g := latent.Gaussian{Mean: make([]float64, len(at)), Variance: make([]float64, len(at))}
 	weights := slices.Repeat([]float64{1 / float64(others.Len)}, others.Len)
@@ -104,46 +156,6 @@ func averageOver(ctx context.Context, f *latent.Process, others points.Set, d in
 		g.Mean[i], g.Variance[i], err = f.Total(ctx, withColumn(others, d, at[i]), weights)
 		return err
 	})
-}
-
-// valuesAlong is averageOver where the other columns are constant.
-func valuesAlong(ctx context.Context, f *latent.Process, others points.Set, d int, at []float64) (latent.Gaussian, error) {
-	x := others.Pick(make([]int, len(at)))
-	copy(x.Column(d), at)
-	return f.At(ctx, solver.Query{X: x, Detail: solver.Variances, Summand: solver.Whole})
-}
-
-// curves returns that of each latent function along column d, in the units of y.
-func (e *explainer) curves(ctx context.Context, others points.Set, d int, at []float64, alone bool) ([]Effect, error) {
-	averages, err := e.averages(ctx, others, d, at, alone)
-	if err != nil {
-		return nil, err
-	}
-	if alone {
-		others = others.Slice(0, 1)
-	}
-	model, curves := e.members[0].Posterior.inner, make([]Effect, len(averages))
-	z := distuv.UnitNormal.Quantile((1 + e.level) / 2)
-	for i := range at {
-		f := make([][]float64, len(averages))
-		for k, average := range averages {
-			f[k] = average.mean[i : i+1]
-		}
-		// The chance at an average f could be 0 or 1 where the average chance is neither.
-		if model.Discrete() && model.LinkScale() != scale.Log {
-			f, err = e.means(ctx, withColumn(others, d, at[i]))
-			if err != nil {
-				return nil, err
-			}
-		}
-		for k := range curves {
-			c, reach := &curves[k], z*math.Sqrt(leadVariance(averages, k, i))
-			c.Middle = append(c.Middle, model.AverageResponse(f, k, 0))
-			c.Lower = append(c.Lower, model.AverageResponse(f, k, -reach))
-			c.Upper = append(c.Upper, model.AverageResponse(f, k, reach))
-		}
-	}
-	return curves, nil
 }
 
 // leadVariance returns the variance at point i of latent function k or, among

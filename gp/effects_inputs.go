@@ -3,7 +3,6 @@ package gp
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -11,8 +10,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/internal/kernel/tree"
+	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
+	"example.com/covary/internal/observation"
 	"example.com/covary/internal/observation/scale"
 	"example.com/covary/internal/sensitivity"
 	"example.com/covary/internal/solver"
@@ -20,13 +21,13 @@ import (
 
 // explainer holds what the effects of a predictor's outputs and classes share.
 type explainer struct {
-	members    []Member // whose f is on one scale
-	level      float64
-	labels     Labels // with an entry for each input
-	inputs     []sensitivity.Input
-	dependence []float64
-	output     int // the column that says which output a row holds, or −1
-	warnings   []string
+	members  []Member
+	observed observation.Model // has the scale on which they are all explained
+	level    float64
+	labels   Labels // with an entry for each input
+	inputs   []sensitivity.Input
+	output   int // the column that says which output a row holds, or −1
+	warnings []Warning
 }
 
 func newExplainer(members []Member, level float64) *explainer {
@@ -46,7 +47,6 @@ func newExplainer(members []Member, level float64) *explainer {
 		e.inputs = append(e.inputs, sensitivity.NewInput(x.Column(d), column.Kind == CategoryColumn || slices.Contains(codes, d)))
 	}
 	e.keepToDomain()
-	e.dependence = sensitivity.Dependence(x, e.holding(e.outputs()[0]))
 	return e
 }
 
@@ -64,24 +64,34 @@ func (e *explainer) keepToDomain() {
 	}
 }
 
-// chooseMembers keeps a few members, by weight, of those whose f is on the heaviest one's scale.
+// chooseMembers keeps a few members, by weight. If their scales differ, they are explained on the plain one.
 func (e *explainer) chooseMembers(members []Member) {
-	const mostMembers, notable = 12, 0.01
-	heaviest := members[0].Posterior.inner
-	members = slices.DeleteFunc(slices.Clone(members), func(m Member) bool { return m.Posterior.inner.LinkScale() != heaviest.LinkScale() })
-	var kept float64
-	for _, member := range members {
-		kept += member.Weight
-	}
-	if kept < 1-notable {
-		e.warnings = append(e.warnings, fmt.Sprintf("the mixture has models on two scales; this explains those on the first one's, which have %.0f%% of its weight", 100*kept))
-	}
-	e.members = normalised(members, kept)
-	if len(e.members) > mostMembers {
-		for at, count := range apportion(e.members, mostMembers) {
-			e.members[at].Weight = float64(count)
+	// The time goes with the members times the rows times the inputs; this is about two seconds' worth.
+	const mostMembers, mostWork = 12, 100_000
+	x := members[0].Posterior.data.x
+	count := min(max(mostWork/(x.Len*x.Dim), 3), mostMembers)
+	if len(members) > count {
+		for at, share := range apportion(members, count) {
+			members[at].Weight = float64(share)
 		}
-		e.members = normalised(e.members, mostMembers)
+		members = normalised(members, float64(count))
+	}
+	e.members, e.observed = members, members[0].Posterior.inner.Model
+	if slices.ContainsFunc(members, func(m Member) bool { return m.Posterior.inner.Scale != e.observed.Scale }) {
+		e.observed.Scale = scale.Plain
+	}
+}
+
+// toCommonScale takes a member's f to the scale that is explained. A variance goes by the change over one sd.
+func (e *explainer) toCommonScale(member Member, f latent.Gaussian) {
+	own := member.Posterior.inner.Scale
+	for i := 0; own != e.observed.Scale && i < len(f.Mean); i++ {
+		if f.Variance != nil {
+			sd := math.Sqrt(f.Variance[i])
+			sd = (own.Invert(f.Mean[i]+sd) - own.Invert(f.Mean[i]-sd)) / 2
+			f.Variance[i] = sd * sd
+		}
+		f.Mean[i] = own.Invert(f.Mean[i])
 	}
 }
 
@@ -106,7 +116,7 @@ func (e *explainer) holding(output float64) []sensitivity.Input {
 func (e *explainer) blank() (effects []Effect) {
 	for d, column := range e.labels.Inputs {
 		if d != e.output {
-			effects = append(effects, Effect{Input: column, Column: d, Dependence: e.dependence[d]})
+			effects = append(effects, Effect{Input: column, Column: d})
 		}
 	}
 	return effects
@@ -129,14 +139,14 @@ func nameOfCode(names []string, code float64) string {
 
 // named returns an explanation of latent function k for one output, with only its words.
 func (e *explainer) named(output float64, k int) *Explanation {
-	part, model := &Explanation{Level: e.level}, e.members[0].Posterior.inner
+	part, model := &Explanation{Level: e.level}, e.observed
 	target := cmp.Or(e.labels.Output.Name, "y")
 	if e.output >= 0 {
 		target = e.levelName(e.output, output)
 		part.Name = target
 	}
 	switch {
-	case len(model.Functions) > 1:
+	case len(e.members[0].Posterior.inner.Functions) > 1:
 		part.Name = nameOfCode(e.labels.Classes, float64(k))
 		part.Explained, part.Response = "the score of "+part.Name+", less the classes' average", "chance of "+part.Name
 	case scale.Linear(model.LinkScale()):
@@ -163,6 +173,7 @@ func (e *explainer) means(ctx context.Context, x points.Set) ([][]float64, error
 			if err != nil {
 				return nil, err
 			}
+			e.toCommonScale(member, f)
 			vecmath.Axpy(means[k], f.Mean, member.Weight)
 		}
 		vecmath.Axpy(average, means[k], 1/float64(len(means)))

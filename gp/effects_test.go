@@ -43,8 +43,7 @@ func TestEffectsOfIshigamisFunction(t *testing.T) {
 	assert.InDeltaSlice(t, []float64{0.314, 0.442, 0}, main, 0.02)
 	assert.InDeltaSlice(t, []float64{0.558, 0.442, 0.244}, total, 0.02)
 	assert.Empty(t, e.Warnings)
-	second := e.Inputs[1]
-	require.Equal(t, "x2", second.Input.Name)
+	second := e.Inputs[slices.IndexFunc(e.Inputs, func(effect gp.Effect) bool { return effect.Input.Name == "x2" })]
 	for i, at := range second.At {
 		assert.InDelta(t, 7*math.Pow(math.Sin(at), 2), second.Middle[i], 0.3)
 	}
@@ -105,21 +104,36 @@ func TestEffectsOfClassesAndOfOutputs(t *testing.T) {
 	}
 }
 
-func TestEffectsWarnWhenTheSharesMislead(t *testing.T) {
-	d := table(40, func(random *rand.Rand) []float64 {
-		a := random.NormFloat64()
-		return []float64{a, a + 0.2*random.NormFloat64(), a}
+// In a − b + 0.7c, with a and b correlated by 0.9, c has 0.49 of the variance 0.69. The fourth
+// input is a copy of c that the kernel ignores, and knowing it is as good as knowing c.
+func TestEffectsOfCorrelatedInputs(t *testing.T) {
+	d := table(500, func(random *rand.Rand) []float64 {
+		a, c := random.NormFloat64(), random.NormFloat64()
+		b := 0.9*a + math.Sqrt(0.19)*random.NormFloat64()
+		return []float64{a, b, c, 2 * c, a - b + 0.7*c}
 	})
-	m := gp.Model{Kernel: parse(t, "linear"), Noise: gp.NoiseVariance(0.01), Trend: gp.ConstantTrend()}
-	warnings := must(gp.Effects(t.Context(), condition(t, m, d), 0.95)).Warnings
-	require.Len(t, warnings, 1)
-	assert.Regexp(t, `so correlated.* x1 \(9\d%\), x2 \(9\d%\)`, warnings[0])
+	m := gp.Model{Kernel: parse(t, "select([0, 1, 2], linear)"), Noise: gp.NoiseVariance(0.01), Trend: gp.ConstantTrend()}
+	e := must(gp.Effects(t.Context(), condition(t, m, d), 0.95))
+	main, total := sharesOf(e)
+	assert.InDeltaSlice(t, []float64{0.014, 0.014, 0.71, 0.71}, main, 0.04)
+	assert.InDeltaSlice(t, []float64{0.275, 0.275, 0, 0}, total, 0.04)
+	for _, effect := range e.Inputs {
+		assert.InDelta(t, []float64{0.145, 0.145, 0.355, 0.355}[effect.Column], effect.Share, 0.03)
+		assert.InDelta(t, []float64{0.81, 0.81, 1, 1}[effect.Column], effect.Dependence, 0.03)
+		for i, at := range effect.At {
+			assert.InDelta(t, []float64{1, -1, 0.7, 0}[effect.Column]*at, effect.Middle[i], 0.15)
+		}
+	}
+}
 
+func TestEffectsWarnOfAFlatFit(t *testing.T) {
+	d := waves(40, 2, 1)
+	m := gp.Model{Kernel: parse(t, "linear"), Noise: gp.NoiseVariance(0.01), Trend: gp.ConstantTrend()}
 	d.Y = slices.Repeat([]float64{7}, 40)
 	e := must(gp.Effects(t.Context(), condition(t, m, d), 0.95))
 	assert.Zero(t, e.Inputs[0].Total)
 	require.Len(t, e.Warnings, 1)
-	assert.Contains(t, e.Warnings[0], "less than its own uncertainty")
+	assert.Contains(t, e.Warnings[0].Message, "less than its own uncertainty")
 }
 
 func TestEffectsStayWhereTheKernelIsDefined(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/covary/frame"
 	"example.com/covary/gp"
 	"example.com/covary/gp/gpplot"
 	"example.com/covary/internal/calendar/dates"
@@ -24,10 +25,9 @@ func newEffectsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "effects MODEL",
 		Short: "Show which inputs matter to a saved model, and how",
-		Long: `Ranks the inputs by their share of the variance of the fitted function, as each
-varies independently over its values in the data. The main share is what an input
-explains alone; the total share adds what it explains together with others. Each
-input's curve is the prediction as it varies, averaged over the other inputs.`,
+		Long: `Ranks the inputs by their share of the variance of the fitted function, as they vary
+in the data. Inputs that interact, or go together, divide the credit fairly. Each input's
+curve is the prediction as it varies, with the other inputs held still.`,
 		Example: `  gpdemo effects model.json
   gpdemo effects model.json --plot effects.png --json`,
 		Args: arguments("MODEL"),
@@ -57,9 +57,7 @@ func (c *effectsCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	for _, w := range e.Warnings {
-		warnf(cmd, "%s", w)
-	}
+	warn(cmd, e.Warnings...)
 	if c.plot != "" {
 		picture, err := gpplot.Effects(e, nil)
 		if err != nil {
@@ -84,18 +82,24 @@ func describeEffects(r *report, e *gp.Explanation) {
 		r.field("Explained", "the variance of %s", part.Explained)
 		r.table(effectsTable(part))
 	}
-	r.line("The main share is what an input explains alone. The total share adds what it explains together")
-	r.line("with others, so totals can add up to more than 1. A curve is averaged over the other inputs.")
+	r.line("The shares add up to 1. Main is what an input explains if it alone is known, and total what would be")
+	r.line("lost if it alone were not. A curve moves one input, with the others held at values that go with it.")
+	if more := len(e.Inputs) - mostEffectRows; more > 0 {
+		r.line("The other %d inputs are in --json.", more)
+	}
 }
 
+// mostEffectRows fill a screen or two.
+const mostEffectRows = 100
+
 func effectsTable(e *gp.Explanation) [][]string {
-	rows := [][]string{{"input", "main", "total"}}
+	rows := [][]string{{"input", "share", "main", "total"}}
 	if e.Parts == nil {
 		rows[0] = append(rows[0], "lowest "+e.Response, "highest")
 	}
-	for _, effect := range e.Inputs {
-		row := []string{effect.Input.Name, fmt.Sprintf("%.3f", effect.Main), fmt.Sprintf("%.3f", effect.Total)}
-		if e.Parts == nil {
+	for _, effect := range e.Inputs[:min(len(e.Inputs), mostEffectRows)] {
+		row := []string{effect.Input.Name, fmt.Sprintf("%.3f", effect.Share), fmt.Sprintf("%.3f", effect.Main), fmt.Sprintf("%.3f", effect.Total)}
+		if len(effect.Middle) > 0 {
 			row = append(row, curvePoint(effect, slices.Min(effect.Middle)), curvePoint(effect, slices.Max(effect.Middle)))
 		}
 		rows = append(rows, row)
@@ -123,11 +127,12 @@ type effectsJSON struct {
 	Level     float64       `json:"level"`
 	Inputs    []effectJSON  `json:"inputs"`
 	Parts     []effectsJSON `json:"parts,omitempty"`
-	Warnings  []string      `json:"warnings"`
+	Warnings  []gp.Warning  `json:"warnings"`
 }
 
 type effectJSON struct {
 	Name       string      `json:"name"`
+	Share      frame.Float `json:"share"`
 	Main       number      `json:"main"`
 	Total      number      `json:"total"`
 	Dependence number      `json:"dependence"`
@@ -142,9 +147,9 @@ type curveJSON struct {
 }
 
 func newEffectsJSON(e *gp.Explanation) effectsJSON {
-	object := effectsJSON{Name: e.Name, Explained: e.Explained, Response: e.Response, Level: e.Level, Warnings: append([]string{}, e.Warnings...)}
+	object := effectsJSON{Name: e.Name, Explained: e.Explained, Response: e.Response, Level: e.Level, Warnings: append([]gp.Warning{}, e.Warnings...)}
 	for _, effect := range e.Inputs {
-		input := effectJSON{Name: effect.Input.Name, Main: number(effect.Main), Total: number(effect.Total), Dependence: number(effect.Dependence)}
+		input := effectJSON{Name: effect.Input.Name, Share: frame.Float(effect.Share), Main: number(effect.Main), Total: number(effect.Total), Dependence: number(effect.Dependence)}
 		for i, at := range effect.At {
 			point := curveJSON{at, number(effect.Middle[i]), number(effect.Lower[i]), number(effect.Upper[i])}
 			if effect.Levels != nil {

@@ -39,7 +39,7 @@ func Effects(e *gp.Explanation, s *Settings) (*Picture, error) {
 			return nil, err
 		}
 	}
-	title := cmp.Or(cmp.Or(s, &Settings{}).Title, "What each input does, averaged over the others")
+	title := cmp.Or(cmp.Or(s, &Settings{}).Title, "What each input does, with the others held still")
 	return &Picture{func() chart.Sheet {
 		sheet := chart.Sheet{Title: title, Cell: vg.Point{X: 330, Y: 250}, OneLegend: true}
 		for _, part := range parts {
@@ -70,8 +70,7 @@ func sharesPanel(e *gp.Explanation) *chart.Panel {
 	for i, effect := range shown {
 		height := -float64(i)
 		low, high := []float64{height - 0.35, height - 0.35}, []float64{height + 0.35, height + 0.35}
-		panel.Area("main share: alone", []float64{0, effect.Main}, low, high, chart.Vermilion)
-		panel.Area("total share: with the others too", []float64{0, effect.Total}, low, high, chart.Pale(chart.Vermilion))
+		panel.Area("", []float64{0, effect.Share}, low, high, chart.Vermilion)
 		names = append(names, plot.Tick{Value: height, Label: chart.Fit(effect.Input.Name, 11, 90) + " "})
 	}
 	panel.X.Min, panel.X.Max = 0, 1

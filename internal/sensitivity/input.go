@@ -63,9 +63,9 @@ func (in Input) Quantile(probability float64) float64 {
 	return in.sorted[min(int(probability*float64(n)), n-1)]
 }
 
-// rank returns the share of the values that lie below v, counting ties as half.
-func (in Input) rank(v float64) float64 {
+// count returns how many of the values are v.
+func (in Input) count(v float64) int {
 	below, _ := slices.BinarySearch(in.sorted, v)
 	upTo, _ := slices.BinarySearch(in.sorted, math.Nextafter(v, math.Inf(1)))
-	return float64(below+upTo) / float64(2*len(in.sorted))
+	return upTo - below
 }
