@@ -34,6 +34,9 @@ type Options struct {
 	DateOrder string
 	// Missing are texts or numbers that mark a missing value, besides NA and the like.
 	Missing []string
+	// Names are those of columns that the table should have. The line that holds most of them is
+	// the header, and the table may then have no rows, or only words. If no line has any, they play no part.
+	Names []string
 	// Weeks reads 202352 and 2023-52 as ISO weeks.
 	Weeks bool
 	// TimeZone is the zone whose clock the times follow. The default is that of their offsets.
@@ -58,7 +61,7 @@ func Read(ctx context.Context, r io.Reader, o *Options) (*Frame, error) {
 	}
 	t, err := table.Read(ctx, r, cmp.Or(o.Source, source), table.Options{
 		Encoding: o.Encoding, Sheet: o.Sheet, Skip: o.Skip, Header: o.Header, Delimiter: o.Delimiter, Decimal: o.Decimal, DateOrder: dates.Order(o.DateOrder),
-		Missing: slices.Clone(o.Missing), Weeks: o.Weeks, Zone: o.TimeZone, KeepText: !o.Lean,
+		Missing: slices.Clone(o.Missing), Names: o.Names, Weeks: o.Weeks, Zone: o.TimeZone, KeepText: !o.Lean,
 	})
 	if err != nil {
 		return nil, err

@@ -9,9 +9,10 @@ import (
 )
 
 // SameName reports whether two names differ only in case, spacing or Unicode form.
-func SameName(a, b string) bool { return nameKey(a) == nameKey(b) }
+func SameName(a, b string) bool { return NameKey(a) == NameKey(b) }
 
-func nameKey(name string) string {
+// NameKey returns what the names that are the same as this one have in common.
+func NameKey(name string) string {
 	return cases.Fold().String(norm.NFKC.String(strings.Join(strings.Fields(name), " ")))
 }
 
@@ -65,4 +66,21 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Numbered gives "line 3", "lines 1-40" or "lines 2, 5, 7, 8, 11 and 3 more", for rising numbers.
+func Numbered(noun string, numbers []int) string {
+	const listed = 5
+	first, last := numbers[0], numbers[len(numbers)-1]
+	switch {
+	case len(numbers) == 1:
+		return fmt.Sprintf("%s %d", noun, first)
+	case last-first+1 == len(numbers):
+		return fmt.Sprintf("%ss %d-%d", noun, first, last)
+	}
+	text := noun + "s " + strings.Join(strings.Fields(strings.Trim(fmt.Sprint(numbers[:min(listed, len(numbers))]), "[]")), ", ")
+	if len(numbers) > listed {
+		text += fmt.Sprintf(" and %d more", len(numbers)-listed)
+	}
+	return text
 }

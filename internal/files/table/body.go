@@ -18,6 +18,7 @@ type builder struct {
 	table      *Table
 	kinds      []Kind // of the columns, as the sample showed them
 	header     []string
+	known      bool // the header was found by its names, so rows need no values
 	clocks     []int
 	cells      []cell
 	cellKinds  []Kind
@@ -86,7 +87,8 @@ func newBuilder(p *profile, l layout) *builder {
 	if l.rowNames {
 		t.note("line %d has one name too few, so took the first column for R's row names", p.sample[l.headerAt].line)
 	}
-	return &builder{form: p.form, table: t, kinds: p.kinds, header: l.header, clocks: t.clocksByName(p.clocks), hashWidth: p.hashWidth, titles: titles}
+	return &builder{form: p.form, table: t, kinds: p.kinds, header: l.header, known: l.known,
+		clocks: t.clocksByName(p.clocks), hashWidth: p.hashWidth, titles: titles}
 }
 
 // take returns io.EOF where another table starts.
@@ -181,15 +183,15 @@ func (b *builder) addRow(r record) error {
 
 func (b *builder) finish() (*Table, error) {
 	t := b.table
-	if t.Rows == 0 {
+	if t.Rows == 0 && !b.known {
 		return nil, errNoRows
 	}
 	b.within.note(t, "among the rows")
 	b.totals.note(t, "as totals")
-	if b.remarks.count > 0 {
+	if b.remarks.count() > 0 {
 		t.note("skipped a remark at the end of %s: %s", &b.remarks, safetext.Quote(b.remarks.first))
 	}
-	if b.hashed.count > 0 {
+	if b.hashed.count() > 0 {
 		t.note("read %s as data; a comment there needs a space after the #", &b.hashed)
 	}
 	var below lineSet
@@ -202,7 +204,7 @@ func (b *builder) finish() (*Table, error) {
 		t.Columns[j+1].clockOf = t.Columns[j]
 	}
 	for j, c := range t.Columns {
-		c.hidden = b.isHidden != nil && b.isHidden(j)
+		c.hidden = b.hidden[j]
 	}
 	isMargin := func(c *Column) bool { return c.Name == "" && c.blanks == t.Rows }
 	for len(t.Columns) > 1 && isMargin(t.Columns[len(t.Columns)-1]) {

@@ -21,10 +21,9 @@ const (
 	Number
 	Date
 	Text
-	Category // only a column, after SetCodes
 )
 
-func (k Kind) String() string { return [...]string{"empty", "number", "date", "text", "category"}[k] }
+func (k Kind) String() string { return [...]string{"empty", "number", "date", "text"}[k] }
 
 func (k Kind) isValue() bool { return k == Number || k == Date }
 
@@ -54,9 +53,9 @@ var sheetWords = map[string]float64{"FALSE": 0, "TRUE": 1, xlsx.Uncalculated: 0}
 // form is everything that decides how fields are read.
 type form struct {
 	Options
-	typed    bool // the fields come from a workbook or Parquet, where 1.234 is never a thousand
-	epoch    dates.Epoch
-	isHidden func(column int) bool // nil but in a workbook
+	typed  bool // the fields come from a workbook or Parquet, where 1.234 is never a thousand
+	epoch  dates.Epoch
+	hidden map[int]bool // a workbook's columns, from 0
 }
 
 func (f *form) spaced() bool { return f.Delimiter == spaces || f.Delimiter == wideSpaces }

@@ -56,9 +56,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"two stray quotes":          {"n,x,y\n\"a,1,2\nb,2,3\n\"c,3,4\nd,4,5\n", "line 2 opens a quote"},
 		"empty":                     {"", "is empty"},
 		"header only":               {"x,y\n", "no rows"},
-		"one column":                {"x\n1\n2\n", "needs an input and a target"},
 		"empty target":              {"x,y\n1,\n2,\n", `column "y" has no values`},
-		"no complete row":           {"x,y\n1,\n,2\n", "no row has a value in each"},
 		"binary":                    {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x02", "not text"},
 		"UTF-16 with no mark":       {encoded(t, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), clean), "UTF-16 with no byte-order mark"},
 		"junk after gzip":           {packed + "\x00\x00 and more text", "damaged"},
@@ -71,7 +69,10 @@ func TestFaultsAreNamed(t *testing.T) {
 		"truncated gzip header":     {packed[:5], "cut short"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := load(t, c.text, Options{}, Roles{})
+			l, err := load(t, c.text, Options{})
+			if err == nil {
+				err = l.Columns[len(l.Columns)-1].Check()
+			}
 			require.ErrorIs(t, err, fault.ErrData)
 			assert.ErrorContains(t, err, c.want)
 			assert.ErrorContains(t, err, "f.csv")
@@ -80,55 +81,23 @@ func TestFaultsAreNamed(t *testing.T) {
 }
 
 func TestFaultBeyondTheSample(t *testing.T) {
-	_, err := load(t, clean+strings.Repeat(rows, 6000)+"1,x\n"+rows, Options{}, Roles{})
+	_, err := load(t, clean+strings.Repeat(rows, 6000)+"1,x\n"+rows, Options{})
 	assert.ErrorContains(t, err, `line 18005, column "débit": "x"`)
 }
 
 func TestUnusedColumnsMayBeBad(t *testing.T) {
-	l, err := load(t, "a,b,c,y\n1,2,01/02/2024,3\n5,x,,4\n2,7,,1\n", Options{}, Roles{X: []string{" A "}, Y: "4"})
-	require.NoError(t, err)
-	assert.Equal(t, []float64{1, 5, 2}, l.values.X)
-	assert.Equal(t, []LeftOut{{"b", "not in --x"}, {"c", "not in --x"}}, l.LeftOut)
+	l := mustLoad(t, "a,b,c,y\n1,2,01/02/2024,3\n5,x,,4\n2,7,,1\n", Options{}, "a", "y")
+	assert.Equal(t, []float64{1, 5, 2}, l.x)
 }
 
 func TestMissingCellsSkipTheirRows(t *testing.T) {
 	l := mustLoad(t, "x,y\n1,NA\n2,5\n\n#N/A,6\n4,\n5,nan\n6,7\n", Options{})
-	assert.Equal(t, []float64{5, 7}, l.values.Y)
-	assert.Equal(t, []int{3, 8}, []int{l.values.Line(0), l.values.Line(1)})
-	assert.Equal(t, []string{"f.csv: skipped 4 of 6 rows for an empty or missing value (lines 2, 5, 6, 7)"}, l.values.Warnings)
+	assert.Equal(t, []float64{5, 7}, l.y)
+	assert.Equal(t, []int{3, 8}, l.lines)
 }
 
 func TestPlaceholdersArePointedOut(t *testing.T) {
-	assert.Contains(t, mustLoad(t, clean+"5,-999\n", Options{}).values.Warnings[0], `line 5, column "débit": -999`)
-}
-
-func TestRoles(t *testing.T) {
-	const text = "n,\"a, b\",k,site,c,C,remark\n1,5,2,u,1,3,dry\n2,3,2,v,4,9,wet\n"
-	l := mustLoad(t, text, Options{})
-	assert.Equal(t, []string{"a, b", "c", "C"}, Names(l.Used()))
-	assert.Equal(t, []LeftOut{{"n", "row index"}, {"k", "constant"}, {"site", "text"}, {"remark", "text"}}, l.LeftOut)
-	assert.Contains(t, l.Choice.Warnings[0], `"C" is predicted instead`)
-
-	l, err := load(t, text, Options{}, Roles{X: []string{"A, B", "k,1"}, Y: "c", Companion: "C"})
-	require.NoError(t, err)
-	assert.Equal(t, []float64{5, 2, 1, 3, 2, 2}, l.values.X)
-	assert.Equal(t, []float64{3, 9}, l.values.Companion)
-
-	assert.Equal(t, []string{"n", "y"}, Names(mustLoad(t, "n,y\n1,5\n2,7\n", Options{}).Used()), "the only input")
-	assert.Equal(t, []string{"x", "y"}, Names(mustLoad(t, "n,x,y\n-,-,-\n1,4,5\n2,9,7\n", Options{}).Used()), "an index with a gap")
-	assert.Equal(t, []string{"d", "y"}, Names(mustLoad(t, "y,d\n5,2020-01\n7,2020-02\n", Options{}).Used()), "dates are inputs")
-
-	for want, r := range map[string]Roles{
-		`no column "z": its columns are "n", "a, b"`: {Y: "z"},
-		`no column "8"`:                 {Y: "8"},
-		"named twice":                   {X: []string{"k"}, Y: "K"},
-		`"u" is not a number or a date`: {X: []string{"site"}},
-	} {
-		_, err := load(t, text, Options{}, r)
-		assert.ErrorContains(t, err, want)
-	}
-	_, err = load(t, "a,a,y\n1,2,3\n", Options{}, Roles{X: []string{"a"}})
-	assert.ErrorContains(t, err, "columns 1 and 2 are both named")
+	assert.Contains(t, mustLoad(t, clean+"5,-999\n", Options{}).warnings, `line 5, column "débit": -999`)
 }
 
 func TestLimits(t *testing.T) {
@@ -136,7 +105,7 @@ func TestLimits(t *testing.T) {
 		"line 5 is longer": clean + strings.Repeat("1", MaxLineBytes+10),
 		"10000 columns":    strings.Repeat("1,", MaxColumns) + "1\n",
 	} {
-		_, err := load(t, gzipped(t, text), Options{}, Roles{})
+		_, err := load(t, gzipped(t, text), Options{})
 		assert.ErrorIs(t, err, fault.ErrTooLarge)
 		assert.ErrorContains(t, err, want)
 	}
@@ -147,7 +116,7 @@ func TestLimits(t *testing.T) {
 func TestGzipIsRefusedByItsStatedSize(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "huge.csv.gz")
 	require.NoError(t, os.WriteFile(path, []byte(gzipMark+strings.Repeat(" ", 4<<20)+"\x00\x00\x00\xc0"), 0o600))
-	_, err := ReadFile(t.Context(), path, Options{})
+	_, err := Open(path)
 	assert.ErrorIs(t, err, fault.ErrTooLarge)
 
 	packed := gzipped(t, clean)

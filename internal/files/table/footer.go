@@ -16,8 +16,11 @@ func (b *builder) mayBeFooter(r record) bool {
 	label := r.fields[first]
 	t := tallyOf(r.fields, b.cellKinds, b.kinds)
 	setApart := b.afterBlank || len(b.pending) > 0
+	startsWithText := first < len(b.kinds) && !b.kinds[first].isValue() || b.known && first >= len(b.kinds) // as the rows do
 	switch {
-	case first < len(b.kinds) && !b.kinds[first].isValue(): // a row starts with text here too
+	case startsWithText && b.known && (b.typed || len(r.fields) == len(b.header)):
+		return isSummaryLabel(label, false)
+	case startsWithText:
 		return isSummaryLabel(label, setApart) || t.values+t.malformed == 0 && (setApart || t.absent > 0 && !b.typed || startsFooter(label))
 	case startsFooter(label), isSummaryLabel(label, true):
 		return true

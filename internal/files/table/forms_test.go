@@ -15,31 +15,6 @@ import (
 	"example.com/covary/internal/calendar/dates"
 )
 
-// loaded is a file read with the default roles.
-type loaded struct {
-	*Table
-	*Choice
-	values *Values
-}
-
-func load(t *testing.T, text string, o Options, r Roles) (l loaded, err error) {
-	if l.Table, err = Read(t.Context(), strings.NewReader(text), "f.csv", o); err != nil {
-		return l, err
-	}
-	if l.Choice, err = l.Choose(r); err != nil {
-		return l, err
-	}
-	l.values, err = l.Gather(l.Choice)
-	return l, err
-}
-
-func mustLoad(t *testing.T, text string, o Options) loaded {
-	t.Helper()
-	l, err := load(t, text, o, Roles{})
-	require.NoError(t, err)
-	return l
-}
-
 func encoded(t *testing.T, e encoding.Encoding, text string) string {
 	text, err := e.NewEncoder().String(text)
 	require.NoError(t, err)
@@ -123,15 +98,15 @@ func TestFormsEqualTheirCleanTwin(t *testing.T) {
 		"Markdown":              {"| t | débit |\n|---|---:|\n| 0.5 | 1200.25 |\n| 2 | -3.5 |\n| 4.75 | 7 |\n", "line 2 above"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			l := mustLoad(t, c.text, Options{})
-			assert.Equal(t, []string{"t", "débit"}, Names(l.Used()))
-			assert.Equal(t, []float64{0.5, 2, 4.75}, l.values.X)
-			assert.Equal(t, []float64{1200.25, -3.5, 7}, l.values.Y)
-			assert.Empty(t, l.values.Warnings)
-			if notes := l.NotesOn(l.Choice); c.note == "" {
-				assert.Empty(t, notes)
+			l := mustLoad(t, c.text, Options{}, "t", "débit")
+			assert.Equal(t, []string{"t", "débit"}, l.used)
+			assert.Equal(t, []float64{0.5, 2, 4.75}, l.x)
+			assert.Equal(t, []float64{1200.25, -3.5, 7}, l.y)
+			assert.Empty(t, l.warnings)
+			if c.note == "" {
+				assert.Empty(t, l.notes)
 			} else {
-				assert.Contains(t, strings.Join(notes, "\n"), c.note)
+				assert.Contains(t, l.notes, c.note)
 			}
 		})
 	}
@@ -141,8 +116,8 @@ func TestWithoutHeader(t *testing.T) {
 	for _, text := range []string{rows, "My own data\n" + strings.ReplaceAll(rows, ",", " "), "0,5;1200,25\n2;-3,5\n4,75;7"} {
 		l := mustLoad(t, text, Options{})
 		assert.False(t, l.Named)
-		assert.Equal(t, []string{"column1", "column2"}, Names(l.Used()))
-		assert.Equal(t, []float64{1200.25, -3.5, 7}, l.values.Y)
+		assert.Equal(t, []string{"column1", "column2"}, l.used)
+		assert.Equal(t, []float64{1200.25, -3.5, 7}, l.y)
 	}
 }
 
@@ -180,6 +155,6 @@ func TestAmbiguityIsSettled(t *testing.T) {
 		"by --header":               {"t,2020\n5,1\n7,2\n", Options{Header: &yes}, []float64{5, 7}},
 		"by --skip":                 {"1,1\n\"2\nx,y\n5,1\n7,2\n", Options{Skip: &two}, []float64{5, 7}},
 	} {
-		t.Run(name, func(t *testing.T) { assert.Equal(t, c.x, mustLoad(t, c.text, c.o).values.X) })
+		t.Run(name, func(t *testing.T) { assert.Equal(t, c.x, mustLoad(t, c.text, c.o).x) })
 	}
 }

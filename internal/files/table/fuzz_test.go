@@ -28,17 +28,13 @@ func FuzzRead(f *testing.F) {
 		if named := flags&64 != 0; flags&128 != 0 {
 			o.Header = &named
 		}
-		l, err := load(t, text, o, Roles{})
+		l, err := load(t, text, o)
 		if err != nil {
 			return
 		}
-		require.Len(t, l.values.X, len(l.values.Y)*len(l.X))
-		for _, v := range append(l.values.X, l.values.Y...) {
+		for _, v := range append(l.x, l.y...) {
 			require.False(t, math.IsNaN(v) || math.IsInf(v, 0))
 		}
-		for i, row := range l.values.Rows {
-			require.NotEmpty(t, l.Y.Text(int(row)))
-			require.True(t, i == 0 || l.values.Line(i) > l.values.Line(i-1))
-		}
+		require.IsIncreasing(t, l.lines)
 	})
 }

@@ -16,12 +16,16 @@ type layout struct {
 	headerAt int
 	guessed  bool // the header was a comment, or lacks the row names' column
 	rowNames bool // it lacks that column
+	known    bool // it was found by Options.Names
 	dataAt   int
 }
 
 var errNoRows = badData("there are no rows of numbers or dates: check that it is the right file, or name its separator with %v", fault.Use("Delimiter", ""))
 
 func (p *profile) layout() (layout, error) {
+	if at, count := p.namedHeader(); count > 0 && len(p.sample[at].fields) >= p.used() {
+		return p.layoutBelow(at), nil
+	}
 	top := slices.IndexFunc(p.sample, func(r record) bool { return r.filled() > 0 })
 	if top < 0 || len(p.kinds) == 0 {
 		return layout{}, errNoRows
@@ -82,7 +86,7 @@ func (p *profile) firstRow(top int) int {
 }
 
 // digitName matches a name such as 10m_wind or 2020sales, which is too wordy for a bad cell.
-var digitName = regexp.MustCompile(`^\d.*(_\pL|\pL{4})`)
+var digitName = regexp.MustCompile(`^\d.*(_\D|[^\d\s[:punct:]]{4})`)
 
 // hasDigitNames reports whether a record is a header whose names all start with digits, as bad cells do.
 func (p *profile) hasDigitNames(i int) bool {

@@ -1,58 +1,27 @@
 package table
 
 import (
-	"fmt"
-	"strconv"
-	"strings"
-
 	"example.com/covary/internal/files/safetext"
 )
 
-// listed is how many line numbers a message gives.
-const listed = 5
-
-// lineSet counts the lines of some sort, and keeps the first few for a message.
+// lineSet is the lines of some sort, with the text of the first, for a message.
 type lineSet struct {
-	count, last int
-	lines       []int
-	first       string
+	lines []int
+	first string
 }
 
-func (p *lineSet) add(r record) {
-	if p.count == 0 {
-		p.first = r.text()
+func (s *lineSet) add(r record) {
+	if s.lines == nil {
+		s.first = r.text()
 	}
-	p.addLine(r.line)
+	s.lines = append(s.lines, r.line)
 }
 
-func (p *lineSet) addLine(line int) {
-	if p.count++; p.count <= listed {
-		p.lines = append(p.lines, line)
-	}
-	p.last = line
-}
+func (s *lineSet) count() int     { return len(s.lines) }
+func (s *lineSet) String() string { return safetext.Numbered("line", s.lines) }
 
-func (p *lineSet) note(t *Table, where string) {
-	if p.count > 0 {
-		t.note("skipped %s %s: %s", p, where, safetext.Quote(p.first))
+func (s *lineSet) note(t *Table, where string) {
+	if s.lines != nil {
+		t.note("skipped %s %s: %s", s, where, safetext.Quote(s.first))
 	}
-}
-
-// String gives "line 3", "lines 1-40" or "lines 2, 5, 7, 8, 11 and 3 more".
-func (p *lineSet) String() string {
-	switch {
-	case p.count == 1:
-		return fmt.Sprintf("line %d", p.last)
-	case p.last-p.lines[0]+1 == p.count:
-		return fmt.Sprintf("lines %d-%d", p.lines[0], p.last)
-	}
-	numbers := make([]string, len(p.lines))
-	for i, line := range p.lines {
-		numbers[i] = strconv.Itoa(line)
-	}
-	text := "lines " + strings.Join(numbers, ", ")
-	if p.count > listed {
-		text += fmt.Sprintf(" and %d more", p.count-listed)
-	}
-	return text
 }

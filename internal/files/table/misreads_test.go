@@ -1,7 +1,6 @@
 package table
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -30,7 +29,7 @@ func TestDoubtfulFilesAreRefused(t *testing.T) {
 		`"#1" is not a number`: {"id,x / #1,1 / #2,2 / 3,3"},
 	} {
 		for _, text := range texts {
-			_, err := load(t, lined(text), Options{}, Roles{})
+			_, err := load(t, lined(text), Options{})
 			assert.ErrorIs(t, err, fault.ErrData, text)
 			assert.ErrorContains(t, err, want, text)
 		}
@@ -49,10 +48,10 @@ func TestDoubtfulDatesThatAreClear(t *testing.T) {
 		"period,y / 20240130,1 / 20240201,2":         "2024-01-30",
 		"month,y / 202312,1 / 202401,2":              "2023-12-01",
 	} {
-		assert.Equal(t, first, dates.Format(mustLoad(t, lined(text), Options{}).values.X[0]), text)
+		assert.Equal(t, first, dates.Format(mustLoad(t, lined(text), Options{}).x[0]), text)
 	}
 	l := mustLoad(t, lined("d,y / 70/01/02,1 / 70/01/03,2"), Options{DateOrder: dates.YearFirst})
-	assert.Equal(t, []float64{1, 2}, l.values.X)
+	assert.Equal(t, []float64{1, 2}, l.x)
 }
 
 func TestDecisionsAreReported(t *testing.T) {
@@ -85,14 +84,16 @@ func TestDecisionsAreReported(t *testing.T) {
 		"dose,x,y / 5 mg,4,1 / 10 g,7,2":                              {[]float64{4, 7}, `"5 mg" looks like a number with a unit`},
 		"temp,x,y / -5.5°C,4,1 / 10°C,7,2":                            {[]float64{-5.5, 4, 10, 7}, "dropped the unit °C"},
 		"type,x,y / 1Fam,4,1 / 1Fam,7,2":                              {[]float64{4, 7}, ""},
+		",x,y / 1207,4,1 / 3,7,2":                                     {[]float64{4, 7}, ""},
+		",x,y / 2001,4,1 / 2002,7,2":                                  {[]float64{2001, 4, 2002, 7}, ""},
 		"rank,x,y / 4th,4,1 / 5th,7,2":                                {[]float64{4, 7}, ""},
 		"10m_wind,2m_temp / 4,1 / 7,2":                                {[]float64{4, 7}, ""},
 		"Ages / 0-4,5-9 / 4,1 / 7,2":                                  {[]float64{4, 7}, "line 1 above"},
 	} {
 		t.Run(text, func(t *testing.T) {
 			l := mustLoad(t, lined(text), Options{})
-			assert.Equal(t, want.x, l.values.X)
-			said := strings.Join(slices.Concat(l.NotesOn(l.Choice), l.Choice.Warnings, l.values.Warnings), "\n")
+			assert.Equal(t, want.x, l.x)
+			said := l.notes + l.warnings
 			assert.Contains(t, said, want.said)
 			assert.Equal(t, want.said == "", said == "", said)
 		})
@@ -101,7 +102,7 @@ func TestDecisionsAreReported(t *testing.T) {
 
 func TestHashedRowsBeyondTheSample(t *testing.T) {
 	l := mustLoad(t, "id,x,y\n"+strings.Repeat("a,1,2\n", 2*sampleRecords)+"#b,3,4\n", Options{})
-	assert.Equal(t, []float64{2, 4}, l.values.Y[2*sampleRecords-1:])
+	assert.Equal(t, []float64{2, 4}, l.y[2*sampleRecords-1:])
 }
 
 func TestAColumnForEachPeriod(t *testing.T) {
@@ -112,4 +113,18 @@ func TestAColumnForEachPeriod(t *testing.T) {
 		assert.Equal(t, 3, table.Rows)
 		assert.Equal(t, strings.Split(periods, ",")[2], table.Columns[4].Name)
 	}
+}
+
+func TestKnownNamesFindTheHeader(t *testing.T) {
+	for text, rows := range map[string]int{
+		"a,b,Y": 0, "a;b;y": 0, "My runs / y,1 /  / a\tb\ty": 0, "a,b,y / water,hot,": 1, "a,b,y / 0.5,2,failed": 1,
+		"a;b;y / red wine;dry;": 1, "a,b,y / water,hot,oops / oil,cold,2 /  / milk,cold,": 3, "a,b,y / [m],[s],[kg] / 1,2,3 / Total,2,3": 1,
+	} {
+		table, err := Read(t.Context(), strings.NewReader(lined(text)), "f", Options{Names: []string{"y", "a"}})
+		require.NoError(t, err, text)
+		assert.Equal(t, rows, table.Rows, text)
+		require.Len(t, table.Columns, 3, text)
+		assert.Equal(t, "b", table.Columns[1].Name, text)
+	}
+	assert.False(t, mustLoad(t, rows, Options{Names: []string{"y"}}).Named)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -13,25 +12,19 @@ import (
 )
 
 // readParquet reads each column as a workbook's would be read. Its rows count as lines from 1.
-func readParquet(ctx context.Context, packed []byte, o Options) (t *Table, err error) {
-	damaged := func(cause any) error { return unreadable(fmt.Errorf("as Parquet: %v", cause)) }
-	defer func() {
-		if value := recover(); value != nil {
-			t, err = nil, damaged(value)
-		}
-	}()
+func readParquet(ctx context.Context, packed []byte, o Options) (*Table, error) {
 	file, err := parquet.Open(packed)
 	switch {
 	case err != nil:
-		return nil, damaged(err)
-	case file.Rows <= 0 || len(file.Columns) == 0:
+		return nil, unreadable(err)
+	case file.Rows < 0 || file.Rows == 0 && o.Names == nil || len(file.Columns) == 0:
 		return nil, badData("the Parquet file has no rows of single values")
 	case len(file.Columns) > MaxColumns || file.Rows > MaxCells/int64(len(file.Columns)):
 		return nil, errTooManyCells
 	case file.Bytes > MaxBytes:
 		return nil, overLimit(MaxBytes)
 	}
-	t = &Table{form: form{Options: o, typed: true}, Rows: int(file.Rows), Named: true, Missing: o.Missing, jumps: jumps{{0, 1}}}
+	t := &Table{form: form{Options: o, typed: true}, Rows: int(file.Rows), Named: true, Missing: o.Missing, jumps: jumps{{0, 1}}}
 	for _, from := range file.Columns {
 		c := &Column{Name: tidyName(from.Name), table: t}
 		err := from.Each(func(field string) error {
@@ -42,7 +35,7 @@ func readParquet(ctx context.Context, packed []byte, o Options) (t *Table, err e
 			return ctx.Err()
 		})
 		if err != nil || c.Len() < t.Rows {
-			return nil, cmp.Or(ctx.Err(), damaged(cmp.Or(err, io.ErrUnexpectedEOF)))
+			return nil, cmp.Or(ctx.Err(), unreadable(cmp.Or(err, io.ErrUnexpectedEOF)))
 		}
 		t.Columns = append(t.Columns, c)
 	}

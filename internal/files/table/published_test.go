@@ -14,8 +14,7 @@ import (
 
 func TestMarkersOfMissingValues(t *testing.T) {
 	l := mustLoad(t, lined("x;y / 1;***** / 2;5,5 / 3;-999,0 / #SPILL!;1 / 4;#CALC! / 5;m / 6;-999 / 7;999"), Options{Missing: []string{"*****", "-999", "M"}})
-	assert.Equal(t, []float64{5.5, 999}, l.values.Y)
-	assert.Contains(t, l.values.Warnings[0], "skipped 6 of 8")
+	assert.Equal(t, []float64{5.5, 999}, l.y)
 }
 
 func TestValuesThatStandApart(t *testing.T) {
@@ -29,7 +28,7 @@ func TestValuesThatStandApart(t *testing.T) {
 		for i, v := range strings.Fields(values) {
 			text += fmt.Sprintf("%d,%s\n", i, v)
 		}
-		said := strings.Join(mustLoad(t, text, Options{}).values.Warnings, "\n")
+		said := mustLoad(t, text, Options{}).warnings
 		if suspect == "" {
 			assert.Empty(t, said, values)
 		} else {
@@ -45,16 +44,16 @@ func TestOnlyTheFirstTableIsRead(t *testing.T) {
 		"Year Jan / 2002 1 / 2003 2 / 2004 NA /  / At sea / Year Depth Salt / 2002 5 6": 7,
 	} {
 		l := mustLoad(t, lined(text), Options{})
-		assert.Equal(t, []float64{1, 2}, l.values.Y, text)
-		assert.Contains(t, strings.Join(l.values.Warnings, "\n"), fmt.Sprintf("line %d heads another ({Skip: \"%d\"}", line, line-1))
+		assert.Equal(t, []float64{1, 2}, l.y, text)
+		assert.Contains(t, l.warnings, fmt.Sprintf("line %d heads another ({Skip: \"%d\"}", line, line-1))
 		skip := line - 1
-		assert.Contains(t, mustLoad(t, lined(text), Options{Skip: &skip}).values.Y, 6.0)
+		assert.Contains(t, mustLoad(t, lined(text), Options{Skip: &skip}).y, 6.0)
 	}
 }
 
 func TestGapsAndPagesEndNoTable(t *testing.T) {
 	for _, text := range []string{"who,x,y / Al,5,1 /  / Bo,NA,NA / Cy,7,2", "Year Jan / 2002 1 /  / Year Jan / 2003 2"} {
-		assert.Equal(t, []float64{1, 2}, mustLoad(t, lined(text), Options{}).values.Y, text)
+		assert.Equal(t, []float64{1, 2}, mustLoad(t, lined(text), Options{}).y, text)
 	}
 }
 
@@ -68,9 +67,9 @@ Estimated data is marked with a * after the value.
    1948   2    7.9*      3    54.8
    1948   3   14.2       0    48.4#  Provisional
 Site closed
-`, Options{}, Roles{X: []string{"mm"}, Y: "tmax"})
+`, Options{}, "mm", "tmax")
 	require.NoError(t, err)
-	assert.Equal(t, []float64{8.9, 7.9, 14.2}, l.values.Y)
+	assert.Equal(t, []float64{8.9, 7.9, 14.2}, l.y)
 }
 
 func TestNilAndJunkAreRefused(t *testing.T) {

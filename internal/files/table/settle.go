@@ -49,7 +49,7 @@ func (t *Table) settle() {
 			c.Calendar.Weeks = dates.WeekFormOf(c.kinds[Date].text)
 		}
 		if c.Kind == Date && (c.offsets.n > 0 || f.Zone != nil) {
-			c.Calendar.Clock, c.ClockNote = dates.Follow(c.Stamps(), f.Zone)
+			c.Calendar.Clock, c.ClockNote = dates.Follow(c.stamps(), f.Zone)
 		}
 		if c.footnoted.count > 0 {
 			c.note("dropped footnote marks, as from %s on line %d", safetext.Quote(c.footnoted.text), t.Line(c.footnoted.row))

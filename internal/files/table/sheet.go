@@ -17,13 +17,8 @@ import (
 )
 
 // readWorkbook reads the sheet asked for, or the first visible one with a table.
-func readWorkbook(ctx context.Context, r io.Reader, o Options) (t *Table, err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			t, err = nil, badWorkbook(value)
-		}
-	}()
-	book, err := openWorkbook(r)
+func readWorkbook(ctx context.Context, packed []byte, o Options) (t *Table, err error) {
+	book, err := openWorkbook(packed)
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +41,7 @@ func readWorkbook(ctx context.Context, r io.Reader, o Options) (t *Table, err er
 	return nil, badData("there are no visible rows of numbers or dates in the sheets tried: %s", sheetNames(sheets))
 }
 
-func openWorkbook(r io.Reader) (*xlsx.Book, error) {
-	packed, err := io.ReadAll(r)
-	if err != nil {
-		return nil, err
-	}
+func openWorkbook(packed []byte) (*xlsx.Book, error) {
 	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	if err != nil {
 		return nil, badWorkbook(err)
@@ -94,40 +85,36 @@ func sheetNames(sheets []xlsx.Sheet) string {
 }
 
 func readSheet(ctx context.Context, book *xlsx.Book, s xlsx.Sheet, o Options) (*Table, error) {
-	rows, err := book.Rows(ctx, s)
-	if err != nil {
+	cells, err := book.Read(ctx, s, MaxCells)
+	if errors.Is(err, xlsx.ErrTooManyCells) {
+		return nil, errTooManyCells
+	} else if err != nil {
 		return nil, badWorkbook(err)
 	}
 	var hidden lineSet
+	line := *cmp.Or(o.Skip, new(int))
 	next := func() (record, error) {
-		fields, err := rows.Next()
-		for err == nil && rows.IsHiddenRow() {
-			if r := (record{line: rows.Line, fields: fields}); !r.blank() {
+		for line++; line <= len(cells.Rows); line++ {
+			r := record{line: line, fields: cells.Rows[line-1]}
+			switch {
+			case len(r.fields) > MaxColumns:
+				return r, errTooManyCells
+			case cells.HiddenRows[line-1] && !r.blank():
 				hidden.add(r)
+				continue
+			case r.filled() == 1 && isComment(r.fields[0]):
+				r.fields, r.comment = nil, r.fields[0]
 			}
-			fields, err = rows.Next()
+			return r, ctx.Err()
 		}
-		r := record{line: rows.Line, fields: fields}
-		switch {
-		case errors.Is(err, io.EOF) || ctx.Err() != nil:
-			return r, cmp.Or(ctx.Err(), err)
-		case err != nil:
-			return r, badWorkbook(err)
-		case len(fields) > MaxColumns:
-			return r, errTooManyCells
-		case o.Skip != nil && r.line <= *o.Skip:
-			r.fields = nil
-		case r.filled() == 1 && isComment(fields[0]):
-			r.fields, r.comment = nil, fields[0]
-		}
-		return r, nil
+		return record{}, io.EOF
 	}
 	o.Delimiter = '\t'
-	t, err := build(next, form{Options: o, typed: true, epoch: book.Epoch, isHidden: rows.IsHiddenColumn})
-	if err == nil && hidden.count > 0 {
-		t.note("skipped %s (%s): unhide any that you want used", safetext.Count(hidden.count, "hidden row"), &hidden)
+	t, err := build(next, form{Options: o, typed: true, epoch: book.Epoch, hidden: cells.HiddenColumns})
+	if err == nil && hidden.count() > 0 {
+		t.note("skipped %s (%s): unhide any that you want used", safetext.Count(hidden.count(), "hidden row"), &hidden)
 	}
-	if err == nil && rows.Merged > 0 {
+	if err == nil && cells.Merged {
 		t.note("repeated each merged cell in the rows that it spans")
 	}
 	return t, err

@@ -44,11 +44,11 @@ func workbook(t testing.TB, from1904 bool) string {
 func TestWorkbook(t *testing.T) {
 	for sheet, from1904 := range map[string]bool{"": false, " flow": true, "2": false} {
 		l := mustLoad(t, workbook(t, from1904), Options{Sheet: sheet})
-		assert.Equal(t, []string{"day", "flow"}, Names(l.Columns))
-		assert.Equal(t, Date, l.X[0].Kind)
-		assert.Equal(t, []float64{1, 2.25, 4}, l.values.X)
-		assert.Equal(t, []float64{1.234, 0.1 + 0.7/3, 1200}, l.values.Y)
-		assert.Contains(t, l.values.Warnings[0], "line 6")
+		assert.Equal(t, []string{"day", "flow"}, l.used)
+		assert.Equal(t, Date, l.Columns[0].Kind)
+		assert.Equal(t, []float64{1, 2.25, 4}, l.x)
+		assert.Equal(t, []float64{1.234, 0.1 + 0.7/3, 1200}, l.y)
+		assert.Equal(t, []int{4, 5, 8}, l.lines)
 		assert.Contains(t, l.Notes[1].Message, "line 9 below")
 	}
 }
@@ -61,7 +61,7 @@ func TestWorkbookFaults(t *testing.T) {
 		"not a readable xlsx":     {packed[:len(packed)/2], ""},
 		"{Sheet} is for xlsx":     {clean, "1"},
 	} {
-		_, err := load(t, c.text, Options{Sheet: c.sheet}, Roles{})
+		_, err := load(t, c.text, Options{Sheet: c.sheet})
 		assert.ErrorIs(t, err, fault.ErrData)
 		assert.ErrorContains(t, err, want)
 	}
@@ -87,16 +87,16 @@ func TestWorkbookPercentagesAreAsShown(t *testing.T) {
 	custom := "0.0%;[Red]-0.0%"
 	for _, style := range []excelize.Style{{NumFmt: 9}, {NumFmt: 10}, {CustomNumFmt: &custom}} {
 		l := mustLoad(t, styled(t, "rate", style, 0.07, 0.01234, 1, -0.29, 0, 1e-20, 1e20), Options{})
-		assert.Equal(t, []float64{1, 7, 2, 1.234, 3, 100, 4, -29, 5, 0, 6, 1e-18, 7, 1e22}, l.values.X)
-		assert.Equal(t, []string{`column "rate": dropped the sign % and kept the numbers as written`}, l.NotesOn(l.Choice))
+		assert.Equal(t, []float64{1, 7, 2, 1.234, 3, 100, 4, -29, 5, 0, 6, 1e-18, 7, 1e22}, l.x)
+		assert.Equal(t, `column "rate": dropped the sign % and kept the numbers as written`+"\n", l.notes)
 	}
 }
 
 func TestWorkbookTimesJoinTheirDates(t *testing.T) {
 	custom := "hh:mm"
 	for _, style := range []excelize.Style{{NumFmt: 18}, {NumFmt: 21}, {NumFmt: 46}, {CustomNumFmt: &custom}} {
-		assert.Equal(t, []float64{1.25, 2, 3.75}, mustLoad(t, styled(t, "time", style, 0.25, 0, 0.75), Options{}).values.X)
-		assert.Equal(t, []float64{1, 0.25, 2, 0, 3, 0.75}, mustLoad(t, styled(t, "sunrise", style, 0.25, 0, 0.75), Options{}).values.X)
+		assert.Equal(t, []float64{1.25, 2, 3.75}, mustLoad(t, styled(t, "time", style, 0.25, 0, 0.75), Options{}).x)
+		assert.Equal(t, []float64{1, 0.25, 2, 0, 3, 0.75}, mustLoad(t, styled(t, "sunrise", style, 0.25, 0, 0.75), Options{}).x)
 	}
 }
 

@@ -63,7 +63,7 @@ func declaredDelimiter(held []string) (rune, bool) {
 // sniffDelimiter returns the delimiter under which most of the text reads as
 // values in rows of one width. A header of that width counts in its favour.
 func sniffDelimiter(ctx context.Context, l *lines, o Options) (rune, error) {
-	best, bestScore := ',', 0
+	best, bestScore := ',', int64(0)
 	for _, o.Delimiter = range []rune{'\t', ';', '|', ',', spaces, wideSpaces, undivided} {
 		if err := ctx.Err(); err != nil {
 			return 0, err
@@ -79,7 +79,8 @@ func sniffDelimiter(ctx context.Context, l *lines, o Options) (rune, error) {
 			rows, err = takeSample(s.next)
 		}
 		p := survey(rows, form{Options: o})
-		score := p.valueBytes * p.plausibility()
+		_, names := p.namedHeader()
+		score := int64(names)<<32 + int64(p.valueBytes*p.plausibility()) // known names outweigh all else
 		if err != nil && p.valueBytes == 0 && bestScore == 0 && o.Delimiter > 0 {
 			best = o.Delimiter
 		}

@@ -87,23 +87,33 @@ func read(ctx context.Context, r io.Reader, o Options) (*Table, error) {
 	case len(head) == 0:
 		return nil, badData("the file is empty: export the data again")
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
-		return readWorkbook(ctx, &guard{ctx: ctx, r: r, limit: MaxWorkbookBytes}, o)
+		return readWhole(&guard{ctx: ctx, r: r, limit: MaxWorkbookBytes}, o, readWorkbook)
 	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
 		return nil, badData("this is an old .xls workbook, or one with a password: save it as .xlsx or CSV, with no password")
 	case o.Sheet != "":
 		return nil, badData("%v is for xlsx workbooks, and this is not one", fault.Use("Sheet", ""))
 	case bytes.HasPrefix(head, []byte("PAR1")) && bytes.Contains(head, []byte{0}): // a column of text may be named PAR1
-		packed, err := io.ReadAll(&guard{ctx: ctx, r: r, limit: MaxBytes})
-		if err != nil {
-			return nil, err
-		}
-		return readParquet(ctx, packed, o)
+		return readWhole(&guard{ctx: ctx, r: r, limit: MaxBytes}, o, readParquet)
 	}
 	text, err := newLines(head, &guard{ctx: ctx, r: r, limit: MaxBytes}, o.Encoding)
 	if err != nil {
 		return nil, err
 	}
 	return readText(ctx, text, o)
+}
+
+// readWhole reads a format whose index is at its end. The libraries trust that index, and may panic if it is damaged.
+func readWhole(g *guard, o Options, read func(context.Context, []byte, Options) (*Table, error)) (t *Table, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			t, err = nil, unreadable(value)
+		}
+	}()
+	packed, err := io.ReadAll(g)
+	if err != nil {
+		return nil, err
+	}
+	return read(g.ctx, packed, o)
 }
 
 // peek returns the first bytes of r, and a reader that still has them.
@@ -160,6 +170,6 @@ func overLimit(limit int64) error {
 	return tooLarge("the data exceed the limit of %d MiB: save only the rows and columns that you need, as CSV", limit>>20)
 }
 
-func unreadable(err error) error {
-	return badData("the file is cut short or damaged (%v): copy or export it again", err)
+func unreadable(cause any) error {
+	return badData("the file is cut short or damaged (%v): copy or export it again", cause)
 }

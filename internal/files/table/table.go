@@ -38,6 +38,7 @@ type Options struct {
 	Decimal   rune   // '.' or ','
 	DateOrder dates.Order
 	Missing   []string       // further markers of a missing value
+	Names     []string       // of columns that the table should have, by which its header is found
 	Weeks     bool           // 202352 and 2023-52 are ISO weeks
 	Zone      *time.Location // whose clock the times follow; nil for that of their offsets
 	KeepText  bool           // keep every cell as written, and not only the columns that have any text
@@ -90,7 +91,7 @@ func (t *Table) Warnings() (warnings []fault.Warning) {
 		warnings = append(warnings, fault.Warn(fault.Reading, "%s: read only the first table, as line %d heads another (%v reads that)",
 			t.Source, t.nextTable, skipThrough(t.nextTable-1)))
 	}
-	if kept := &t.keptTotals; kept.count > 0 && kept.count < t.Rows {
+	if kept := &t.keptTotals; kept.count() > 0 && kept.count() < t.Rows {
 		warnings = append(warnings, fault.Warn(fault.Reading, "%s: used %s as data (%s); remove any row that is a total of others",
 			t.Source, kept, safetext.Quote(kept.first)))
 	}

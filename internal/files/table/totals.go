@@ -42,7 +42,7 @@ func (s *sums) endIn(cells []cell) bool {
 func (b *builder) skipsAsTotal(r record) bool {
 	if slices.Contains(b.cellKinds, Text) && slices.ContainsFunc(r.fields, startsTotal) {
 		// One row proves a total only where other totals were proved.
-		proved := (b.group.rows > 1 || b.totals.count > 0) && b.group.endIn(b.cells) || b.all.rows > 1 && b.all.endIn(b.cells)
+		proved := (b.group.rows > 1 || b.totals.count() > 0) && b.group.endIn(b.cells) || b.all.rows > 1 && b.all.endIn(b.cells)
 		b.group.rows, b.group.columns = 0, b.group.columns[:0]
 		if proved {
 			b.totals.add(r)

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	measure  = regexp.MustCompile(`^([-+−<>≤≥]?[.,]?\d(?:[\d.,' ]*\d)?)( ?)([\pL\pS][^\s]{0,15})$`)
+	measure  = regexp.MustCompile(`^([-+−<>≤≥]?[.,]?\d(?:[\d.,' ]*\d)?)( ?)([^\d\s[:punct:]]\S{0,15})$`)
 	duration = regexp.MustCompile(`^(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$`)
 )
 

@@ -18,6 +18,7 @@ var (
 	summaryNames = append(strings.Fields(`median min max minimum maximum count std stdev sd`), totalNames...)
 	noteNames    = strings.Fields(`source sources note notes copyright generated exported created downloaded end`)
 
+	indexNames    = []string{"id", "row", "rownames"}
 	dateNames     = strings.Fields(`date dates datetime timestamp datum fecha`)
 	calendarNames = strings.Fields(`day week month quarter period yearmonth ym ymd yyyymm yyyymmdd monat mois mes periode`)
 	clockNames    = strings.Fields(`t at time times timestamp timeofday tod starttime endtime localtime clock hour hr hh hhmm hhmmss

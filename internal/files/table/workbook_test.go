@@ -81,11 +81,11 @@ func TestWorkbookDays(t *testing.T) {
 	} {
 		c.rows = [][]string{{"date", "y"}, {c.cell, "1"}}
 		l := mustLoad(t, c.packed(t), Options{})
-		assert.Equal(t, Date, l.X[0].Kind)
-		assert.Equal(t, c.want, dates.Format(l.values.X[0]), c)
+		assert.Equal(t, Date, l.Columns[0].Kind)
+		assert.Equal(t, c.want, dates.Format(l.x[0]), c)
 	}
 	redefined := handmade{id: 14, code: "0.00", rows: [][]string{{"x", "y"}, {"1", inStyle("100")}}}
-	assert.Equal(t, []float64{100}, mustLoad(t, redefined.packed(t), Options{}).values.Y)
+	assert.Equal(t, []float64{100}, mustLoad(t, redefined.packed(t), Options{}).y)
 }
 
 func TestWorkbookTimesInAnyLocale(t *testing.T) {
@@ -93,7 +93,7 @@ func TestWorkbookTimesInAnyLocale(t *testing.T) {
 		{id: 164, code: `[$-409]h:mm\ AM/PM;@`}, {id: 164, code: `[$-F400]h\.mm\.ss`}, {id: 164, code: `[$-x-systime]h AM/PM`}, {id: 32}, {id: 55},
 	} {
 		h.rows = [][]string{{"date", "time", "y"}, {`t="d"><v>1970-01-02</v>`, inStyle("0.25"), "1"}}
-		assert.Equal(t, []float64{1.25}, mustLoad(t, h.packed(t), Options{}).values.X, h.code)
+		assert.Equal(t, []float64{1.25}, mustLoad(t, h.packed(t), Options{}).x, h.code)
 	}
 }
 
@@ -103,22 +103,22 @@ func TestUncalculatedFormulas(t *testing.T) {
 		return handmade{book: book, rows: [][]string{{"x", "z", "y"}, {"3", "1", first}, {"7", "4", second}}}.packed(t)
 	}
 	for _, text := range []string{with(stale, zero, zero), with("", "><f>A2</f><v/>", five), with("", `t="str"><f>A2</f>`, five)} {
-		_, err := load(t, text, Options{}, Roles{})
+		_, err := load(t, text, Options{})
 		assert.ErrorContains(t, err, `line 2, column "y": "=…" is a formula that was never calculated`)
-		_, err = load(t, text, Options{}, Roles{X: []string{"x"}, Y: "z"})
+		_, err = load(t, text, Options{}, "x", "z")
 		assert.NoError(t, err)
 	}
-	assert.Equal(t, []float64{0, 5}, mustLoad(t, with(stale, zero, five), Options{}).values.Y)
-	assert.Equal(t, []float64{0, 0}, mustLoad(t, with("", zero, zero), Options{}).values.Y)
+	assert.Equal(t, []float64{0, 5}, mustLoad(t, with(stale, zero, five), Options{}).y)
+	assert.Equal(t, []float64{0, 0}, mustLoad(t, with("", zero, zero), Options{}).y)
 }
 
 func TestTruthsAreNoDefaultTarget(t *testing.T) {
 	const yes, no = `t="b"><v>1</v>`, `t="b"><v>0</v>`
 	text := handmade{rows: [][]string{{"x", "on", "y", "checked"}, {"3", yes, "5", no}, {"7", no, "4", yes}}}.packed(t)
-	assert.Equal(t, []string{"x", "on", "y"}, Names(mustLoad(t, text, Options{}).Used()))
-	l, err := load(t, text, Options{}, Roles{Y: "checked"})
+	assert.Equal(t, []string{"x", "on", "y"}, mustLoad(t, text, Options{}).used)
+	l, err := load(t, text, Options{}, "checked")
 	require.NoError(t, err)
-	assert.Equal(t, []float64{0, 1}, l.values.Y)
+	assert.Equal(t, []float64{0, 1}, l.y)
 }
 
 func TestMergedCellsFillTheirRows(t *testing.T) {
@@ -126,12 +126,12 @@ func TestMergedCellsFillTheirRows(t *testing.T) {
 		rows:  [][]string{{"dose", "y"}, {"5", "1"}, {">", "2"}, {">", "3"}, {">", "4"}, {"9", "6"}, {">", ">"}},
 		after: `<mergeCells><mergeCell ref="A2:A4"/><mergeCell ref="A6:A7"/><mergeCell ref="B6:B7"/></mergeCells>`,
 	}.packed(t), Options{})
-	assert.Equal(t, []float64{5, 5, 5, 9}, l.values.X)
-	assert.Equal(t, []float64{1, 2, 3, 6}, l.values.Y)
+	assert.Equal(t, []float64{5, 5, 5, 9}, l.x)
+	assert.Equal(t, []float64{1, 2, 3, 6}, l.y)
 	assert.Contains(t, l.Notes[0].Message, "merged")
 }
 
 func TestDamagedSheetIsRefused(t *testing.T) {
-	_, err := load(t, handmade{rows: [][]string{{"x", "y"}, {"1", "2"}, {"><v>3</w>", "4"}}}.packed(t), Options{}, Roles{})
+	_, err := load(t, handmade{rows: [][]string{{"x", "y"}, {"1", "2"}, {"><v>3</w>", "4"}}}.packed(t), Options{})
 	assert.ErrorContains(t, err, "not a readable xlsx")
 }

@@ -22,7 +22,6 @@ const (
 	clock
 	dateOrClock // by the language in which the workbook is opened
 	percent
-	truth
 )
 
 // formats returns the format of each cell style. A workbook may redefine a built-in one.
@@ -66,28 +65,29 @@ func formatOf(id int, code string) format {
 	return plain
 }
 
-// spell writes a marked cell as a CSV file would have it, but with all its
-// digits. A time stays a number of days unless it follows a date.
-func (r *Rows) spell(m mark, cells []string) string {
-	raw := cells[m.column]
-	v, err := strconv.ParseFloat(raw, 64)
+// spell writes the last of some cells as a CSV file would have it, but with all
+// its digits. A time stays a number of days unless it follows a date.
+func (b *Book) spell(x cell, shown format, cells []string) string {
+	last := len(cells) - 1
+	v, err := strconv.ParseFloat(cells[last], 64)
 	switch {
-	case m.result == absent, m.result == filler && !r.calculated[m.column]:
+	case x.isUncalculated():
 		return Uncalculated
 	case err != nil || math.IsNaN(v) || math.IsInf(v, 0):
-	case m.format == truth:
+	case x.Type == "b":
 		return strings.ToUpper(strconv.FormatBool(v != 0))
-	case m.format == date, m.format == dateOrClock && v >= 1:
-		return dates.Format(dates.FromSerial(v, r.epoch))
-	case m.format == percent:
+	case x.Type != "" && x.Type != "n": // text that looks like a number
+	case shown == date, shown == dateOrClock && v >= 1:
+		return dates.Format(dates.FromSerial(v, b.Epoch))
+	case shown == percent:
 		// Moving the point is exact, where 0.07 × 100 is not 7.
 		hundredths, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'f', -1, 64)+"e2", 64)
 		return strconv.FormatFloat(hundredths, 'f', -1, 64) + "%"
-	case (m.format == clock || m.format == dateOrClock) && m.column > 0 && v >= 0 && v <= 366:
-		if _, ok := dates.Parse(cells[m.column-1], dates.Unknown); ok {
+	case (shown == clock || shown == dateOrClock) && last > 0 && v >= 0 && v <= 366:
+		if _, ok := dates.Parse(cells[last-1], dates.Unknown); ok {
 			ms := int64(math.Round(v * 86_400_000))
 			return strings.TrimSuffix(fmt.Sprintf("%02d:%02d:%02d.%03d", ms/3_600_000, ms/60_000%60, ms/1000%60, ms%1000), ".000")
 		}
 	}
-	return raw
+	return cells[last]
 }
