@@ -63,7 +63,7 @@ type Failure struct {
 }
 
 // Compare ranks some models of a frame by their evidence, integrated over their parameters. The
-// spec gives the columns and what the candidates share; its Kernel, Effort and Holdout are not used.
+// spec gives the columns and what the candidates share; its Kernel and Holdout are not used.
 func Compare(ctx context.Context, data *frame.Frame, spec *Spec, candidates ...Candidate) (*Comparison, error) {
 	if len(candidates) == 0 {
 		return nil, fault.Errorf(gp.ErrSetting, "there are no candidates to compare")

@@ -78,6 +78,9 @@ func (s *Spec) searches() bool { return strings.EqualFold(strings.TrimSpace(s.Ke
 // isWritten reports whether the caller has written the model.
 func (s *Spec) isWritten() bool { return s.NoOptimize || s.Kernel != "" }
 
+// quickSamples is how many parameter values a quick integration tries. It leaves an error of about 0.15 in the log evidence.
+const quickSamples = 64
+
 // policy returns the spec as package optimize takes it.
 func (s *Spec) policy() (*optimize.Spec, error) {
 	m, err := s.model()
@@ -88,6 +91,9 @@ func (s *Spec) policy() (*optimize.Spec, error) {
 		Kernel: s.Kernel, Model: m, NoTrend: m.Trend == nil, KeepLikelihood: s.Likelihood != "", KeepNoise: s.Noise != "",
 		Effort: s.Effort, NoOptimize: s.NoOptimize, Marginalize: s.Marginalize, Stop: s.Stop,
 		Settings: optimize.Settings{Starts: s.Starts, Seed: s.Seed, KeepScale: s.Transform != "", Progress: s.Progress},
+	}
+	if s.Effort == optimize.Quick {
+		p.Samples = quickSamples
 	}
 	p.Min, p.Max, p.Unbounded, err = columns.ParseBounds(s.Bounds)
 	return p, cmp.Or(err, s.checkPairs(m.Traits()))

@@ -10,19 +10,17 @@ import (
 
 	"example.com/covary/gp/gpplot"
 	"example.com/covary/internal/files/outfile"
-	"example.com/covary/optimize"
 	"example.com/covary/tabular"
 )
 
 type fitCommand struct {
 	modelFlags
-	effort                  string
 	marginalize, json       bool
 	output, residuals, plot string
 }
 
 func newFitCommand() *cobra.Command {
-	c := fitCommand{effort: "normal"}
+	var c fitCommand
 	cmd := &cobra.Command{
 		Use:   "fit DATA",
 		Short: "Fit a model to a data file, and report it",
@@ -44,7 +42,6 @@ they predict; a flag overrules its own choice, and --kernel EXPR all of them.`,
 	flags.StringVar(&c.residuals, "residuals", "", "write each row's leave-one-out score to `FILE`, as CSV")
 	flags.BoolVar(&c.json, "json", false, "print the report as JSON")
 	flags.Float64Var(&c.Holdout, "holdout", 0, "also score this `FRACTION` (or number) of the last rows, by a model of the others")
-	choiceFlag(cmd, &c.effort, "effort", "how many models to try", "quick", "normal", "thorough")
 	flags.StringVar(&c.Bounds, "bounds", "", "the target lies within `LO:HI`; either may be left out, and none infers none")
 	flags.StringVar(&c.Kernel, "kernel", "", "the kernel `EXPR` (see gpdemo kernels), or auto to search for one")
 	completeKernels(cmd, "auto\tsearch for a kernel")
@@ -55,7 +52,6 @@ they predict; a flag overrules its own choice, and --kernel EXPR all of them.`,
 }
 
 func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
-	c.Effort = map[string]optimize.Effort{"quick": optimize.Quick, "thorough": optimize.Thorough}[c.effort]
 	if cmd.Flags().Changed("marginalize") {
 		c.Marginalize = &c.marginalize
 	}

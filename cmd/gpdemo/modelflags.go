@@ -7,6 +7,7 @@ import (
 
 	"example.com/covary/frame"
 	"example.com/covary/kernels"
+	"example.com/covary/optimize"
 	"example.com/covary/tabular"
 )
 
@@ -16,6 +17,7 @@ type modelFlags struct {
 	file        fileFlags
 	solver      solverFlags
 	likelihoods []string
+	effort      string
 	maxMemory   byteSize
 }
 
@@ -36,6 +38,8 @@ func (f *modelFlags) register(cmd *cobra.Command) {
 	completeWith(cmd, "transform", "none", "log")
 	f.Trend = "constant"
 	choiceFlag(cmd, &f.Trend, "trend", "what the model falls back to, away from the data", "none", "constant", "linear")
+	f.effort = "normal"
+	choiceFlag(cmd, &f.effort, "effort", "how much work to spend", "quick", "normal", "thorough")
 	f.solver.register(cmd)
 	flags.IntVar(&f.Starts, "starts", 0, "climb from `N` starting points (default: by the model's size)")
 	flags.Uint64Var(&f.Seed, "seed", 0, "the `SEED` of the random starting points")
@@ -45,6 +49,7 @@ func (f *modelFlags) register(cmd *cobra.Command) {
 
 // load completes the spec, checks it and the outputs, and only then reads the data.
 func (f *modelFlags) load(cmd *cobra.Command, path string, outputs ...string) (data *frame.Frame, err error) {
+	f.Effort = map[string]optimize.Effort{"quick": optimize.Quick, "thorough": optimize.Thorough}[f.effort]
 	f.MaxMemory = int64(f.maxMemory)
 	if len(f.likelihoods) > 0 {
 		f.Likelihood = f.likelihoods[len(f.likelihoods)-1]

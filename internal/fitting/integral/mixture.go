@@ -47,6 +47,9 @@ func (f Integrand) newRecorder(ctx context.Context, best *gp.Posterior, samples 
 	if err != nil {
 		return nil, err
 	}
+	if r.reference.Discrete { // each tail would take a quadrature, and follows from the latent moments
+		return r, nil
+	}
 	for i := range r.at.Len {
 		lower, upper := r.reference.Interval(i, 0.95)
 		r.intervals = append(r.intervals, [2]float64{lower, upper})
@@ -76,10 +79,12 @@ func (r *recorder) logEvidence(ctx context.Context, i int, z []float64) float64 
 	for at := range r.at.Len {
 		origin, _ := latentMoments(r.reference, at)
 		mean, sd := latentMoments(prediction, at)
-		lower, upper := r.intervals[at][0], r.intervals[at][1]
-		tails := distuv.UnitNormal.CDF(prediction.Z(at, lower)) + distuv.UnitNormal.Survival(prediction.Z(at, upper))
 		offset := mean - origin
-		features = append(features, offset, offset*offset+sd*sd, tails)
+		features = append(features, offset, offset*offset+sd*sd)
+		if r.intervals != nil {
+			lower, upper := r.intervals[at][0], r.intervals[at][1]
+			features = append(features, distuv.UnitNormal.CDF(prediction.Z(at, lower))+distuv.UnitNormal.Survival(prediction.Z(at, upper)))
+		}
 	}
 	r.features[i] = features
 	return p.Evidence().Log

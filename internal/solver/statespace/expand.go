@@ -97,6 +97,9 @@ func (e *expander) multiply(terms []term, node *tree.Node) (product []term, err 
 }
 
 func noForm(node *tree.Node) error {
+	if node.Globe {
+		return fmt.Errorf("%w: the state-space solver runs along one input, and a place on the globe has two; %s", fault.ErrUnsupported, otherSolvers)
+	}
 	return fmt.Errorf("%w: the state-space solver has no form for the %s kernel; build the kernel from matern12, matern32, "+
 		"matern52, periodic, seasonal, cosine, linear, brownian, after, before and constants, or %s", fault.ErrUnsupported, node.Name, otherSolvers)
 }
