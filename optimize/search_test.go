@@ -83,7 +83,7 @@ func TestExplainWritesSentences(t *testing.T) {
 	}
 	// The line has variance 140²/12/20² = 4.08, the wave 0.5, and their sum 4.48.
 	assert.Equal(t, []string{
-		"a straight line; 91% of the variance",
+		"a straight line; 89% of the variance",
 		"repeats every 7 days, changing slowly; 11% of the variance",
 		"varies roughly over 12 hours; under 0.1% of the variance",
 	}, sentences)

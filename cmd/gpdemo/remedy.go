@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/files/safetext"
@@ -27,13 +28,16 @@ func flagFor(r gp.Remedy) string {
 	return flag + " " + shellWord(r.Value)
 }
 
-var plainWord = regexp.MustCompile(`^[\pL\pN_.,:+/@%-][\pL\pN_.,:+/@%=-]*$`)
+// meansMore reports whether some shell takes a character for more than itself.
+func meansMore(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.,:+/@%-", r)
+}
 
 // shellWord quotes text so that a shell passes it on unchanged. What cannot be printed
 // is written by its code, which bash, zsh and any shell of POSIX 2024 read.
 func shellWord(text string) string {
 	switch {
-	case plainWord.MatchString(text):
+	case !strings.ContainsFunc(text, meansMore):
 		return text
 	case safetext.Line(text) == text:
 		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

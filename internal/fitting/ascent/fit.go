@@ -85,6 +85,9 @@ func MaximizeDistinct(ctx context.Context, space *hyper.Space, s Settings) (*Res
 	if len(space.Free) == 0 {
 		return NewResult(ctx, space, space.Model)
 	}
+	if space.Stats.Observation.VaryingNoise && s.Starts != 1 {
+		return fromEvenNoise(ctx, space, s)
+	}
 	screening, err := newScreening(ctx, space)
 	if err != nil {
 		return nil, err

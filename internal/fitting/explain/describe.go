@@ -24,9 +24,9 @@ import (
 // Explanation is one summand of a kernel, in words.
 type Explanation struct {
 	Kernel kernels.Kernel
-	// Share is the variance of its posterior mean over the rows, as a fraction
-	// of that of y about the mean and trend, on the model's scale. Parts are
-	// correlated, so shares need not add up to 1. Several outputs count alike.
+	// Share is its part of the variance of y about the mean and trend, on the model's
+	// scale. What the summands explain together is split by the variances of their
+	// posterior means, so the shares and the noise add up to 1. Several outputs count alike.
 	// It is NaN for gp.Classes, where each class has a function of its own.
 	Share float64
 	// Sentence is such as "repeats every 365.3 days, changing slowly; 12% of the variance".
@@ -50,12 +50,13 @@ func Summands(ctx context.Context, p *gp.Posterior) ([]Explanation, error) {
 		return nil, err
 	}
 	var summands []Explanation
+	shares := s.shares(components, rows)
 	for i, summand := range tree.New(p.Model().Kernel, s.X.Dim).Summands() {
 		if err != nil {
 			summands = append(summands, Explanation{summand.Kernel, math.NaN(), s.describe(summand)})
 			continue
 		}
-		share := s.share(components[i].Mean, rows)
+		share := shares[i]
 		sentence := s.describe(summand) + s.shiftSize(summand, components[i].Mean, rows)
 		summands = append(summands, Explanation{summand.Kernel, share, sentence + "; " + percent(share) + " of the variance"})
 	}

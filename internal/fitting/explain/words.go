@@ -17,6 +17,19 @@ import (
 	"example.com/covary/kernels"
 )
 
+// shares splits what the parts explain together. Their own variances can add up to far more, where they cancel.
+func (s describer) shares(parts []gp.Component, rows []int) []float64 {
+	shares, whole := make([]float64, len(parts)), make([]float64, len(rows))
+	for i, part := range parts {
+		shares[i] = s.share(part.Mean, rows)
+		floats.Add(whole, part.Mean)
+	}
+	if sum := floats.Sum(shares); sum > 0 {
+		floats.Scale(min(1, s.share(whole, rows))/sum, shares)
+	}
+	return shares
+}
+
 // share returns the variance of a part's mean at some rows, as a fraction of the residuals'.
 func (s describer) share(mean []float64, rows []int) float64 {
 	variances := s.OutputVariances()

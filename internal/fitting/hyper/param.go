@@ -71,6 +71,9 @@ func (p Param) OnBound(value float64) (low, high bool) {
 // TypicalAt returns the value a fraction u of the way through the typical range.
 func (p Param) TypicalAt(u float64) float64 { return p.Interpolate(p.Typical, u) }
 
+// shortestForOutputs is a length in spacings of the rows, at which neighbours are correlated by over 0.9.
+const shortestForOutputs = 4
+
 // place sets the ranges of p, which is the leaf's own parameter of that index.
 // Those of a variance depend on the whole kernel, and are left for later.
 func (p *Param) place(leaf *tree.Node, index int, stats *datastats.Summary) {
@@ -90,6 +93,12 @@ func (p *Param) place(leaf *tree.Node, index int, stats *datastats.Summary) {
 			p.Typical.Low = 0.3 * in.narrowestSpan / math.Pow(float64(stats.X.Len), 1/dims)
 		}
 		p.Allowed = Range{min(in.gap, p.Typical.Low) / 20, 1e4 * in.widestSpan}
+		if stats.OutputVariances() != nil && !leaf.Codes {
+			// Several outputs have a summand to spare. Shorter than this, it would pass for
+			// their noise, and yet make every slope wildly uncertain.
+			p.Typical.Low = min(max(p.Typical.Low, shortestForOutputs*in.spacing), p.Typical.High/4)
+			p.Allowed.Low = p.Typical.Low
+		}
 	case byUnits && p.Kind == kernels.Period:
 		p.Typical = Range{min(2*in.resolution, in.widestSpan/2), in.widestSpan}
 		p.Allowed = Range{min(1.5*in.gap, p.Typical.Low), 100 * in.widestSpan}

@@ -11,6 +11,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/importance"
+	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/internal/numeric/points"
 )
@@ -37,6 +38,9 @@ func (f Integrand) newRecorder(ctx context.Context, best *gp.Posterior, samples 
 			for i := range count {
 				u := float64(i*(2*d+1)%count) / (count - 1) // each column in another order
 				r.at.Column(d)[i] = c.Min + c.Span*(reach.from+u*(reach.to-reach.from))
+				if f.holdsCodes(d) { // a code means something only where a row has it
+					r.at.Column(d)[i] = f.Stats.X.Column(d)[int(u*float64(f.Stats.X.Len-1))]
+				}
 			}
 		}
 		r.reference, err = best.Predict(ctx, r.at)
@@ -55,6 +59,11 @@ func (f Integrand) newRecorder(ctx context.Context, best *gp.Posterior, samples 
 		r.intervals = append(r.intervals, [2]float64{lower, upper})
 	}
 	return r, nil
+}
+
+// holdsCodes reports whether the kernel takes an input for the codes of levels.
+func (f Integrand) holdsCodes(column int) bool {
+	return slices.ContainsFunc(f.Tree.Leaves(), func(leaf *tree.Node) bool { return leaf.Codes && slices.Contains(leaf.Columns, column) })
 }
 
 func (r *recorder) condition(ctx context.Context, z []float64) (*gp.Posterior, error) {
