@@ -56,6 +56,9 @@ func (s *scene) mapPicture(view projection, strength []float64, first layer, oth
 			s.markPlaces(panel, view)
 			panels = append(panels, panel)
 		}
+		if s.variogram != nil && len(s.variogram.Lags) > 1 {
+			panels = append(panels, variogramPanel(s.variogram, view.sheet("", nil).Cell.X))
+		}
 		return view.sheet(cmp.Or(s.title, s.target), panels)
 	}}
 }

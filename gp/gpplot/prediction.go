@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/covary/gp"
+	"example.com/covary/gp/spatial"
 	"example.com/covary/internal/pictures/chart"
 )
 
@@ -15,7 +16,8 @@ import (
 //     It predicts at 1,200 points, or up to 32 times as many for a long series.
 //   - Two: maps of the mean and of its uncertainty, with the data. The first fades
 //     where the data do not reach, and on a log scale it shows the median. Places
-//     keep their true proportions, with the longitude across. It predicts at
+//     keep their true proportions, with the longitude across, and get a
+//     variogram beside them. It predicts at
 //     6,400 to 60,000 points.
 //   - More: each row's leave-one-out prediction against its observed value.
 //
@@ -36,6 +38,9 @@ func Prediction(ctx context.Context, p gp.Predictor, s *Settings) (*Picture, err
 	case len(numbers) == 0 || len(numbers) > 2 || len(categories) > 1:
 		return sc.agreement(ctx, p)
 	case len(categories) == 0:
+		if len(numbers) == 2 && sc.plane.Named {
+			sc.variogram, _ = spatial.NewVariogram(ctx, p) // counts and labels have none
+		}
 		return sc.along(ctx, p, numbers)
 	}
 	levels := slices.Compact(slices.Sorted(slices.Values(sc.shown(categories[0]))))

@@ -3,14 +3,12 @@ package gpplot
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot/vg"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/kernel/tree"
 	"example.com/covary/internal/numeric/globe"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/pictures/chart"
@@ -29,18 +27,14 @@ type projection struct {
 // project returns the projection of two inputs, with about the given number of grid points.
 func (s *scene) project(first, second, cells int) projection {
 	p := projection{across: first, up: second}
-	names := []string{s.inputs[first].Name, s.inputs[second].Name}
-	lon, lat, geographic := s.geography()
-	geographic = geographic && min(lon, lat) == first && max(lon, lat) == second
-	if geographic {
-		p.across, p.up = lon, lat
-	} else if isNorthing(names[0]) && isEasting(names[1]) {
-		p.across, p.up, names[0], names[1] = second, first, names[1], names[0]
+	placed := s.plane.Named && min(s.plane.East, s.plane.North) == first && max(s.plane.East, s.plane.North) == second
+	if placed {
+		p.across, p.up = s.plane.East, s.plane.North
 	}
-	longitudes := s.shown(p.across)
-	p.onGlobe = geographic && tree.New(s.model.Kernel, len(s.inputs)).GlobeColumns() != nil
+	longitudes, geographic := s.shown(p.across), placed && s.plane.Degrees
+	p.onGlobe = placed && s.plane.Globe
 	if p.onGlobe {
-		p.west = westernEdge(longitudes)
+		p.west = globe.WesternEdge(longitudes)
 	}
 	left, right := span(p.wrapped(longitudes))
 	bottom, top := span(s.shown(p.up))
@@ -53,7 +47,7 @@ func (s *scene) project(first, second, cells int) projection {
 	switch {
 	case geographic:
 		p.aspect = ratio * math.Cos((bottom+top)/2*math.Pi/180)
-	case isEasting(names[0]) && isNorthing(names[1]), !dated && ratio > 1.0/3 && ratio < 3:
+	case placed, !dated && ratio > 1.0/3 && ratio < 3:
 		p.aspect = ratio
 	}
 	if !(p.aspect > 1.0/thinnest && p.aspect < thinnest) {
@@ -76,50 +70,11 @@ func (p projection) shape() float64 {
 	return p.aspect
 }
 
-// geography finds a longitude and a latitude, from the kernel or else from the names.
-func (s *scene) geography() (lon, lat int, found bool) {
-	if columns := tree.New(s.model.Kernel, len(s.inputs)).GlobeColumns(); len(columns) > 0 {
-		return columns[0], columns[1], true
-	}
-	var names []string
-	for _, input := range s.inputs {
-		names = append(names, input.Name)
-	}
-	return globe.Named(names, s.x)
-}
-
-func isEasting(name string) bool  { return isAxis(name, "x", "east") }
-func isNorthing(name string) bool { return isAxis(name, "y", "north") }
-
-func isAxis(name, letter, direction string) bool {
-	name = strings.ToLower(name)
-	return strings.Contains(name, direction) || slices.Contains([]string{letter, letter + "loc", letter + "coord", "utm_" + letter}, name)
-}
-
-// westernEdge returns the longitude after the widest gap, so that a region that
-// straddles the date line or Greenwich stays in one piece.
-func westernEdge(longitudes []float64) (west float64) {
-	sorted := projection{onGlobe: true, west: -180}.wrapped(longitudes)
-	slices.Sort(sorted)
-	const negligible = 20 // degrees: with no wider gap, the map is the usual one of the world
-	west = sorted[0]
-	widest := max(negligible, sorted[0]+360-sorted[len(sorted)-1])
-	for i, lon := range sorted[1:] {
-		if gap := lon - sorted[i]; gap > widest {
-			west, widest = lon, gap
-		}
-	}
-	return west - 1e-9
-}
-
 func (p projection) wrapped(longitudes []float64) []float64 {
-	moved := slices.Clone(longitudes)
-	for i, lon := range moved {
-		if p.onGlobe {
-			moved[i] -= 360 * math.Floor((lon-p.west)/360)
-		}
+	if p.onGlobe {
+		return globe.Wrapped(longitudes, p.west)
 	}
-	return moved
+	return slices.Clone(longitudes)
 }
 
 // place returns where the points lie on the map.
@@ -159,8 +114,11 @@ func (p projection) sheet(title string, panels []*chart.Panel) chart.Sheet {
 	width := min(math.Sqrt(area*p.shape()), 900, 620*p.shape())
 	sheet := chart.Sheet{Title: title, OneLegend: true, Rows: [][]*chart.Panel{panels}}
 	sheet.Cell = vg.Point{X: vg.Length(max(width, 200) + labelsAcross), Y: vg.Length(max(width/p.shape(), 110) + labelsUp)}
-	if p.shape() > 1.8 {
+	switch {
+	case p.shape() > 1.8:
 		sheet.Rows = slices.Collect(slices.Chunk(panels, 1))
+	case len(panels) == 4:
+		sheet.Rows = slices.Collect(slices.Chunk(panels, 2))
 	}
 	return sheet
 }

@@ -14,21 +14,24 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"example.com/covary/gp"
+	"example.com/covary/gp/spatial"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/pictures/chart"
 )
 
 // scene is the data and the checked settings of a picture.
 type scene struct {
-	title    string
-	level    float64
-	captions []string
-	inputs   []gp.Column
-	target   string
-	labels   gp.Labels
-	model    gp.Model // of the heaviest member
-	observed gp.ModelTraits
-	rates    bool // y and unseenY are counts divided by their exposures
+	title     string
+	level     float64
+	captions  []string
+	inputs    []gp.Column
+	target    string
+	labels    gp.Labels
+	model     gp.Model // of the heaviest member
+	observed  gp.ModelTraits
+	plane     spatial.Plane
+	variogram *spatial.Variogram // to go beside a map, or nil
+	rates     bool               // y and unseenY are counts divided by their exposures
 
 	x, unseenX, reach points.Set
 	y, unseenY        []float64
@@ -46,6 +49,7 @@ func newScene(p gp.Predictor, s *Settings) (*scene, error) {
 		inputs: d.Labels.Inputs, target: cmp.Or(d.Labels.Output.Name, "y"), y: d.Y, noiseVar: d.NoiseVar, unseenY: s.Unseen.Y,
 	}
 	sc.labels, sc.model = d.Labels, p.Members()[0].Posterior.Model()
+	sc.plane, _ = spatial.PlaneOf(p) // without one, no two inputs are a place
 	sc.observed = sc.model.Traits()
 	if !(sc.level > 0 && sc.level < 1) {
 		return nil, fmt.Errorf("%w: the level is %v; give a probability between 0 and 1", gp.ErrModel, sc.level)

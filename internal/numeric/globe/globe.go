@@ -80,3 +80,28 @@ func only(names []string, full string, short ...string) int {
 	}
 	return found
 }
+
+// WesternEdge returns the longitude after the widest gap, so that a region that
+// straddles the date line or Greenwich stays in one piece.
+func WesternEdge(longitudes []float64) (west float64) {
+	sorted := Wrapped(longitudes, -180)
+	slices.Sort(sorted)
+	const negligible = 20 // degrees: with no wider gap, the map is the usual one of the world
+	west = sorted[0]
+	widest := max(negligible, sorted[0]+360-sorted[len(sorted)-1])
+	for i, lon := range sorted[1:] {
+		if gap := lon - sorted[i]; gap > widest {
+			west, widest = lon, gap
+		}
+	}
+	return west - 1e-9
+}
+
+// Wrapped returns the longitudes, moved by whole turns to lie from west to west + 360.
+func Wrapped(longitudes []float64, west float64) []float64 {
+	moved := make([]float64, len(longitudes))
+	for i, lon := range longitudes {
+		moved[i] = lon - 360*math.Floor((lon-west)/360)
+	}
+	return moved
+}

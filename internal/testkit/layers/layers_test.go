@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"internal/observation/likelihood"},
 	{"internal/observation"},
 	{"gp"},
-	{"internal/score", "internal/fitting/"},
+	{"gp/spatial", "internal/score", "internal/fitting/"},
 	{"optimize", "equivalence"},
 	{"frame"},
 	{"internal/panel", "internal/columns", "internal/gaps"},
