@@ -262,3 +262,22 @@ func TestNoiseIsReadAndItsPriorSaved(t *testing.T) {
 	loaded := must(gp.Load(t.Context(), strings.NewReader(saved(t, p)), nil))
 	assert.Equal(t, 0.4, loaded.Members()[0].Posterior.Model().ObservationParams()[0].Prior.High)
 }
+
+// This noise is free to chase each row. With each row's own level kept, the gap is over 8.
+func TestLeaveOneOutDoesNotFlatterVaryingNoise(t *testing.T) {
+	d := waves(60, 1, 2)
+	m := must(gp.Model{Kernel: parse(t, "1*rbf"), Noise: gp.VaryingNoise(1), Trend: gp.ConstantTrend()}.WithParams([]float64{1, 1, 0.01, 1, 0.2}))
+	loo := must(condition(t, m, d).LeaveOneOut(t.Context()))
+	var quick, refitted float64
+	for i, y := range d.Y {
+		var kept []int
+		for j := range d.Y {
+			if j != i {
+				kept = append(kept, j)
+			}
+		}
+		quick += loo.LogDensity(i, y)
+		refitted += must(condition(t, m, must(d.Rows(kept))).Predict(t.Context(), rows(d, i, i+1).X)).LogDensity(0, y)
+	}
+	assert.InDelta(t, refitted, quick, 4)
+}

@@ -82,13 +82,18 @@ func (s *scene) layers(m *gp.Marginals) (center, spread layer, strength []float6
 	center = layer{"mean", m.Mean, chart.Scale{Ramp: chart.Viridis, Log: log}}
 	spread = layer{"standard deviation of the function", make([]float64, n), chart.Scale{Ramp: chart.Oranges}}
 	observed := s.y
-	if log { // where little is known, the mean is all far tail, and would look like a hotspot
+	if log || s.model.Transform != gp.NoTransform { // where little is known, the mean is all far tail, and would look like a hotspot
 		center.title, center.values = "median", make([]float64, n)
+	}
+	if log {
 		spread.title, observed = "uncertainty: 68% within this factor", logarithms(s.y)
 	}
 	variances := slices.Clone(m.LatentVar)
 	for i := range n {
 		spread.values[i] = math.Sqrt(variances[i])
+		if !log && s.model.Transform != gp.NoTransform {
+			center.values[i] = m.Quantile(i, 0.5)
+		}
 		if log {
 			low, high := m.LatentInterval(i, oneSigma)
 			center.values[i], spread.values[i] = m.Quantile(i, 0.5), math.Sqrt(high/low)

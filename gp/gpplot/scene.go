@@ -61,6 +61,14 @@ func newScene(p gp.Predictor, s *Settings) (*scene, error) {
 		sc.y, sc.unseenY = perExposure(sc.y, d.Exposure), perExposure(sc.unseenY, s.Unseen.Exposure)
 		sc.rates, sc.target = true, sc.target+" per unit of exposure"
 	}
+	if t := sc.model.Transform; sc.observed.Linear && t != gp.NoTransform { // an angle goes on the prediction's turn
+		sc.unseenY = slices.Clone(sc.unseenY)
+		for _, values := range [][]float64{sc.y, sc.unseenY} {
+			for i, y := range values {
+				values[i] = t.Apply(y)
+			}
+		}
+	}
 	columns := 0
 	sets := []*points.Set{&sc.x, &sc.unseenX, &sc.reach}
 	for i, x := range []mat.Matrix{d.X, s.Unseen.X, s.Reach} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -103,4 +104,24 @@ func (d *noiseDesign) multiply(ctx context.Context, noise []float64, g *latent.P
 		noise[i] *= math.Exp(mean + at.Variance[i]/2)
 	}
 	return err
+}
+
+// leaveOneOut turns each row's noise into what the other rows say of it. Its own residual
+// has drawn g toward itself, and would flatter varying noise beside even noise.
+func (d *noiseDesign) leaveOneOut(ctx context.Context, rowNoise, known []float64, g *latent.Process) ([]float64, error) {
+	var held latent.HeldOut
+	if err := g.LeaveOneOut(ctx, &held); err != nil {
+		return nil, err
+	}
+	noise := slices.Clone(rowNoise)
+	for i, precision := range held.Precision {
+		change := (scoringNoise*precision - 1) * held.Residual[i] // of the mean of g
+		variance := 1/precision - scoringNoise + held.Missing[i]
+		fitted := noise[i]
+		if len(known) > 0 {
+			fitted -= known[i]
+		}
+		noise[i] += fitted * math.Expm1(change+variance/2)
+	}
+	return noise, nil
 }

@@ -126,7 +126,13 @@ func (p *Posterior) NoiseAt(ctx context.Context, x points.Set) ([]float64, error
 
 // LeaveOneOut returns the distribution of each row's y, given the other rows.
 func (p *Posterior) LeaveOneOut(ctx context.Context) (predictive.Predictions, error) {
-	b := predictive.Beliefs{Exposure: p.rows.Exposure}
+	b, rowNoise := predictive.Beliefs{Exposure: p.rows.Exposure}, p.rowNoise
+	if p.logNoise != nil {
+		var err error
+		if rowNoise, err = p.noiseDesign.leaveOneOut(ctx, rowNoise, p.guess.NoiseVar, p.logNoise); err != nil {
+			return nil, err
+		}
+	}
 	for k, f := range p.Functions {
 		var held latent.HeldOut
 		if err := f.LeaveOneOut(ctx, &held); err != nil {
@@ -139,8 +145,8 @@ func (p *Posterior) LeaveOneOut(ctx context.Context) (predictive.Predictions, er
 			mean[i] = p.target(k, i) - held.Residual[i]
 			b.ObservedVar[i] = 1 / precision
 			variance[i] = max(0, b.ObservedVar[i]-f.Problem.NoiseAt(i))
-			if p.rowNoise != nil {
-				b.ObservedVar[i] = variance[i] + p.rowNoise[i]
+			if rowNoise != nil {
+				b.ObservedVar[i] = variance[i] + rowNoise[i]
 			}
 		}
 		addTo(variance, held.Missing)
