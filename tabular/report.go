@@ -106,6 +106,14 @@ func (m *Model) describe() *Report {
 		LogEvidence: frame.Float(evidence.Log), LowerBound: evidence.LowerBound, Approximate: evidence.Approximate,
 		Suggestions: []gp.Warning{}, Warnings: []gp.Warning{},
 	}
+	for j, c := range m.given() {
+		switch {
+		case isCategory(c):
+			r.Categories = append(r.Categories, frame.Category{Name: c.Name, Levels: m.Levels[j]})
+		case c.Kind == gp.DateColumn:
+			r.Dates = append(r.Dates, c.Name)
+		}
+	}
 	if model.Likelihood != nil {
 		r.Likelihood = model.Traits().Likelihood
 	}

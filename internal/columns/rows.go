@@ -3,7 +3,6 @@ package columns
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/covary/frame"
@@ -52,24 +51,12 @@ func noRows(f *frame.Frame, used []*frame.Column) error {
 
 // Places names some rows of f: "line 3", "lines 1-40" or "lines 2, 5, 7, 8, 11 and 3 more".
 func Places(f *frame.Frame, rows []int) string {
-	const listed = 5
-	if len(rows) == 1 {
-		return f.Place(rows[0])
-	}
 	noun, _, _ := strings.Cut(f.Place(rows[0]), " ")
-	first, last := f.Line(rows[0]), f.Line(rows[len(rows)-1])
-	if last-first+1 == len(rows) {
-		return noun + "s " + strconv.Itoa(first) + "-" + strconv.Itoa(last)
+	lines := make([]int, len(rows))
+	for i, row := range rows {
+		lines[i] = f.Line(row)
 	}
-	var lines []string
-	for _, row := range rows[:min(listed, len(rows))] {
-		lines = append(lines, strconv.Itoa(f.Line(row)))
-	}
-	text := noun + "s " + strings.Join(lines, ", ")
-	if len(rows) > listed {
-		text += " and " + strconv.Itoa(len(rows)-listed) + " more"
-	}
-	return text
+	return safetext.Numbered(noun, lines)
 }
 
 // At returns the values of c in the given rows. A nil column has NaN in each.
