@@ -12,6 +12,7 @@ import (
 
 	"example.com/covary/frame"
 	"example.com/covary/gp"
+	"example.com/covary/gp/spatial"
 	"example.com/covary/internal/columns"
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/fitting/seasons"
@@ -42,6 +43,9 @@ func (m *Model) assess(ctx context.Context, spec *Spec, choice *optimize.Choice)
 	}
 	if m.held != nil {
 		m.scoreHoldout()
+	}
+	if plane, err := spatial.PlaneOf(m.Predictor); err == nil && plane.Named {
+		r.Variogram, _ = spatial.NewVariogram(ctx, m.Predictor) // counts and labels have none
 	}
 	if spec.isWritten() {
 		m.explain(ctx, spec, choice)

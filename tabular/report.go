@@ -8,6 +8,7 @@ import (
 
 	"example.com/covary/frame"
 	"example.com/covary/gp"
+	"example.com/covary/gp/spatial"
 	"example.com/covary/internal/fitting/levels"
 	"example.com/covary/internal/score"
 	"example.com/covary/optimize"
@@ -59,6 +60,8 @@ type Report struct {
 	Holdout     *optimize.Score `json:"holdout,omitempty"`
 	// Outputs has an entry for each of several.
 	Outputs []Output `json:"outputs,omitempty"`
+	// Variogram is that of a map, beside the data's own.
+	Variogram *spatial.Variogram `json:"variogram,omitempty"`
 	// SetAside are the lines of the rows that count for little, as outliers.
 	SetAside []int `json:"set_aside_lines,omitempty"`
 	// Findings are sentences on the rows: those set aside, and the range of a noise that varies.

@@ -48,6 +48,9 @@ func describeFit(m *tabular.Model) *report {
 	for _, finding := range f.Findings {
 		r.field(map[gp.WarningKind]string{optimize.SetAside: "Set aside", optimize.ChoseNoise: "Noise"}[finding.Kind], "%s", say(finding))
 	}
+	if v := f.Variogram; v != nil {
+		r.field("Variogram", "of %s: %s; --plot draws it beside the empirical one", v.Of, v)
+	}
 	r.describeScores(f, "Held out")
 	r.describeCorrelations(f.Outputs)
 	if len(f.Categories) > 0 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -44,4 +45,16 @@ func TestNeighborsFlags(t *testing.T) {
 	assert.Equal(t, true, fit["approximate"])
 	assert.Contains(t, gpdemo(t, data, "fit", "-", "--solver", "dense", "--keep-order").stderr, "does not go with --solver dense")
 	assert.Contains(t, gpdemo(t, data, "fit", "-", "--neighbors", "-1").stderr, "cannot be negative")
+}
+
+func TestAMapIsWrittenAsARaster(t *testing.T) {
+	model := saved(t, "east,north,soil,z\n0,0,a,1\n1,5,b,2\n3,1,a,4\n4,4,b,3\n2,2,a,3\n", "rbf(2)")
+	assert.Contains(t, gpdemo(t, "", "predict", model, "--cell", "2").stderr, "hold each other input")
+	cells := parseCSV(t, succeed(t, "", "predict", model, "--cell", "2", "--grid", "soil=a").stdout)
+	assert.Equal(t, []string{"1", "5", "a"}, cells[1][:3], "the north-west cell comes first")
+
+	raster := tempPath(t, "map.tif")
+	assert.Empty(t, succeed(t, "", "predict", model, "--cell", "2", "--grid", "soil=a", "--raster", raster).stdout)
+	first := binary.LittleEndian.AppendUint64(nil, math.Float64bits(cells.numbers(t, "mean")[0]))
+	assert.Contains(t, contentOf(t, raster), string(first))
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/frame"
 	"example.com/covary/gp/gpplot"
+	"example.com/covary/gp/spatial"
 	"example.com/covary/internal/files/outfile"
 	"example.com/covary/internal/files/table"
 	"example.com/covary/tabular"
@@ -21,6 +23,9 @@ type predictCommand struct {
 	grid                           []string
 	ahead                          int
 	step, output, covariance, plot string
+	raster                         string
+	cell                           float64
+	cells                          *spatial.Grid
 	above                          float64
 	total                          bool
 }
@@ -50,6 +55,8 @@ the output has the predicted class and the probability of each instead.`,
 	flags.StringArrayVar(&c.grid, "grid", nil, "predict on a `GRID`: N over the data's range, or [NAME=]FROM:TO:N once per input")
 	flags.IntVar(&c.ahead, "ahead", 0, "forecast `N` steps past the last input")
 	flags.StringVar(&c.step, "step", "", "the `STEP` of --ahead: a number, or for dates 6h, 1d, 2w, 1mo, 1y (default: the data's)")
+	flags.Float64Var(&c.cell, "cell", 0, "predict a map on square cells of this `SIZE`; --grid holds any other input")
+	flags.StringVar(&c.raster, "raster", "", "write those cells to `FILE` as a GeoTIFF, in place of the CSV")
 	flags.StringVar(&c.output, "output", "", "predict only the output with this `NAME`, of a model that has several")
 	flags.Float64Var(&c.Level, "level", 0.95, "the `PROBABILITY` between lower and upper")
 	(*quantileList)(&c.Quantiles).register(cmd)
@@ -65,20 +72,18 @@ the output has the predicted class and the probability of each instead.`,
 }
 
 func (c *predictCommand) check(cmd *cobra.Command, args []string) error {
-	given, ways := cmd.Flags().Changed, len(args)-1
-	for _, flag := range []string{"grid", "ahead"} {
-		if given(flag) {
-			ways++
-		}
-	}
+	given := cmd.Flags().Changed
+	ways := slices.DeleteFunc([]bool{len(args) > 1, given("grid") || given("cell"), given("ahead")}, func(taken bool) bool { return !taken })
 	if given("above") {
 		c.Above = &c.above
 	}
 	switch {
-	case ways != 1:
-		return usagef("say where to predict in exactly one way: a file of points, --grid or --ahead")
+	case len(ways) != 1:
+		return usagef("say where to predict in exactly one way: a file of points, --grid or --ahead, or --cell for a map")
 	case c.step != "" && !given("ahead"):
 		return usagef("--step goes with --ahead")
+	case c.raster != "" && (!given("cell") || c.total):
+		return usagef("--raster needs --cell, the size of its cells, and does not go with --total")
 	case c.Level == 0:
 		return usagef("--level is a probability between 0 and 1, such as 0.95")
 	case math.IsNaN(c.above) || math.IsInf(c.above, 0):
@@ -91,7 +96,7 @@ func (c *predictCommand) check(cmd *cobra.Command, args []string) error {
 	if err := c.Check(); err != nil {
 		return err
 	}
-	return checkOutputPaths(cmd, args, c.covariance, c.plot)
+	return checkOutputPaths(cmd, args, c.covariance, c.plot, c.raster)
 }
 
 func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
@@ -125,13 +130,19 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 	if err := savePlot(ctx, c.plot, gpplot.Prediction, m.Predictor, &gpplot.Settings{Level: c.Level, Reach: at.X, Unseen: at.Observed()}); err != nil {
 		return err
 	}
+	if c.raster != "" {
+		return outfile.Write(ctx, c.raster, func(w io.Writer) error { return at.WriteRaster(ctx, w, c.cells, &c.Questions) })
+	}
 	return results.WriteCSV(ctx, cmd.OutOrStdout())
 }
 
-func (c *predictCommand) points(cmd *cobra.Command, paths []string, m *tabular.Model) (*frame.Frame, error) {
+func (c *predictCommand) points(cmd *cobra.Command, paths []string, m *tabular.Model) (points *frame.Frame, err error) {
 	switch {
 	case len(paths) > 0:
 		return c.frame(cmd, paths[0], false)
+	case cmd.Flags().Changed("cell"):
+		points, c.cells, err = m.Cells(c.cell, c.grid...)
+		return points, err
 	case c.grid != nil:
 		return m.Grid(c.grid...)
 	}
@@ -139,6 +150,9 @@ func (c *predictCommand) points(cmd *cobra.Command, paths []string, m *tabular.M
 }
 
 func (c *predictCommand) results(cmd *cobra.Command, at *tabular.Predictions) (*frame.Frame, error) {
+	if c.raster != "" {
+		return nil, nil
+	}
 	if c.total {
 		return at.Total(cmd.Context(), &c.Questions)
 	}
