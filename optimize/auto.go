@@ -9,7 +9,9 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/fitting/ascent"
+	"example.com/covary/internal/fitting/choice"
 	"example.com/covary/internal/fitting/diagnosis"
+	"example.com/covary/internal/fitting/target"
 )
 
 // Spec is what the caller of [Auto] knows or wants. Whatever it leaves open is chosen from the data.
@@ -65,20 +67,18 @@ type Choice struct {
 
 // The kinds of reason in a [Choice].
 const (
-	ChoseKernel      WarningKind = "kernel"
+	ChoseKernel                  = choice.Kernel
+	ChoseLikelihood              = choice.Likelihood
+	ChoseScale                   = choice.Scale
+	ChoseBounds                  = choice.Bounds
+	ChoseNoise                   = choice.Noise
 	ChoseIntegration WarningKind = "integration"
-	ChoseLikelihood  WarningKind = "likelihood"
-	ChoseScale       WarningKind = "scale"
-	ChoseBounds      WarningKind = "bounds"
-	ChoseNoise       WarningKind = "noise"
 )
 
-// defaultKernel is twice differentiable, which suits more data than rbf does, and has a state-space form.
-const defaultKernel = "matern52"
-
 // Auto builds and fits the model that an expert would, and is what gpdemo fit does.
-// It chooses a kernel and a solver, takes y for labels if d.Labels has classes, and
-// integrates over the parameters if the rows are few. A nil spec gives the defaults.
+// By how well each predicts, it chooses the likelihood, the scale, bounds, the noise, and a kernel or an
+// average of several. With a kernel in the spec it chooses none of those. It always chooses a solver, takes y
+// for labels if d.Labels has classes, and integrates over the parameters if the rows are few. A nil spec gives the defaults.
 func Auto(ctx context.Context, d gp.Data, spec *Spec) (*Choice, error) {
 	a, err := newAuto(d, spec)
 	if err != nil {
@@ -89,23 +89,29 @@ func Auto(ctx context.Context, d gp.Data, spec *Spec) (*Choice, error) {
 		err = a.takeAsWritten(ctx)
 	case a.searches():
 		err = a.growKernel(ctx)
-	default:
+	case a.Kernel != "":
 		err = a.fitExpression(ctx)
+	default:
+		err = a.choose(ctx)
+	}
+	if err == nil && a.bounds != target.Open {
+		a.result.Predictor, err = gp.Within(a.result.Predictor, a.bounds)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if a.Model.Solver == nil { // the fitted values may suit another exact solver than the start values did
-		a.choice.WhySolver = cmp.Or(a.choice.Fit.Posterior.Solver().Traits().Reason, a.choice.WhySolver)
+		a.result.WhySolver = cmp.Or(a.result.Fit.Posterior.Solver().Traits().Reason, a.result.WhySolver)
 	}
-	return &a.choice, nil
+	return &a.result, nil
 }
 
 // auto is a call of Auto under way.
 type auto struct {
 	Spec
 	data   gp.Data
-	choice Choice
+	bounds gp.Bounds
+	result Choice
 }
 
 func newAuto(d gp.Data, spec *Spec) (a *auto, err error) {
@@ -126,6 +132,7 @@ func newAuto(d gp.Data, spec *Spec) (a *auto, err error) {
 	if a.Model.Trend == nil && !a.NoTrend {
 		a.Model.Trend = gp.ConstantTrend()
 	}
+	a.bounds = gp.Bounds{Low: *cmp.Or(a.Min, &target.Open.Low), High: *cmp.Or(a.Max, &target.Open.High)}
 	a.Model, err = forClasses(a.Model, d)
 	return a, err
 }
@@ -133,19 +140,19 @@ func newAuto(d gp.Data, spec *Spec) (a *auto, err error) {
 func (a *auto) searches() bool { return strings.EqualFold(strings.TrimSpace(a.Kernel), "auto") }
 
 func (a *auto) explain(kind WarningKind, format string, args ...any) {
-	a.choice.Reasons = append(a.choice.Reasons, fault.Warn(kind, format, args...))
+	a.result.Reasons = append(a.result.Reasons, fault.Warn(kind, format, args...))
 }
 
 // take makes a fit the answer.
 func (a *auto) take(fit *Result) {
-	a.choice.Fit, a.choice.Predictor = fit, fit.Posterior
-	a.choice.Warnings = append(a.choice.Warnings, fit.Warnings...)
+	a.result.Fit, a.result.Predictor = fit, fit.Posterior
+	a.result.Warnings = append(a.result.Warnings, fit.Warnings...)
 }
 
 // withSolver gives m a solver, and notes why, unless it has one.
 func (a *auto) withSolver(ctx context.Context, m gp.Model) (_ gp.Model, err error) {
 	if m.Solver == nil {
-		m, a.choice.WhySolver, err = ascent.ChooseSolver(ctx, m, a.data)
+		m, a.result.WhySolver, err = ascent.ChooseSolver(ctx, m, a.data)
 	}
 	return m, err
 }
@@ -168,7 +175,7 @@ func (a *auto) integrate(ctx context.Context, m gp.Model) error {
 			diagnosis.Counted(len(a.data.Y), "row"), len(over.Intervals), fault.Use("Marginalize", "false"))
 	}
 	a.take(over.Fit)
-	a.choice.Integral, a.choice.Predictor = over, over.Predictor
-	a.choice.Warnings = append(a.choice.Warnings, over.Warnings...)
+	a.result.Integral, a.result.Predictor = over, over.Predictor
+	a.result.Warnings = append(a.result.Warnings, over.Warnings...)
 	return nil
 }

@@ -10,24 +10,27 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/fitting/ascent"
+	"example.com/covary/internal/fitting/choice"
 	"example.com/covary/internal/fitting/levels"
 	"example.com/covary/internal/kernel/inputs"
 	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/kernels"
 )
 
-// fitExpression fits the kernel that the caller wrote, or the default one.
+// fitExpression fits the kernel that the caller wrote.
 func (a *auto) fitExpression(ctx context.Context) error {
-	m, err := CompleteWith(cmp.Or(a.Kernel, defaultKernel), a.Model, a.data)
+	m, err := CompleteWith(a.Kernel, a.Model, a.data)
 	if err == nil {
 		m, err = a.withSolver(ctx, m)
-	}
-	if err == nil && a.Kernel == "" {
-		m, err = a.tryTwoScales(ctx, m)
 	}
 	if err != nil {
 		return err
 	}
+	return a.fit(ctx, m)
+}
+
+// fit takes the best parameters of m, or integrates over them.
+func (a *auto) fit(ctx context.Context, m gp.Model) error {
 	if a.Marginalize != nil && *a.Marginalize {
 		return a.integrate(ctx, m)
 	}
@@ -42,28 +45,6 @@ func (a *auto) fitExpression(ctx context.Context) error {
 	return nil
 }
 
-// tryTwoScales returns m, which has the default kernel, or that kernel with a
-// rough term added if the data are a large field that shows both. One length cannot
-// describe the detail and also reach across gaps.
-func (a *auto) tryTwoScales(ctx context.Context, m gp.Model) (gp.Model, error) {
-	const large = 5000
-	if gp.TraitsOf(m.Solver).Neighbors == 0 || len(a.data.Y) <= large {
-		return m, nil
-	}
-	base := a.Model
-	base.Solver = m.Solver
-	twoScales, err := CompleteWith(defaultKernel+" + matern12", base, a.data)
-	if err != nil {
-		return m, err
-	}
-	best, m, err := Screen(ctx, []gp.Model{m, twoScales}, a.data, &a.Settings)
-	if best > 0 {
-		a.explain(ChoseKernel, "a subsample clearly favours two scales over %s alone; %v overrides that", defaultKernel, fault.Use("Kernel", ""))
-	}
-	a.Starts = 1
-	return m, err
-}
-
 // growKernel searches for a kernel.
 func (a *auto) growKernel(ctx context.Context) error {
 	searching, stop := context.WithCancel(ctx)
@@ -75,7 +56,7 @@ func (a *auto) growKernel(ctx context.Context) error {
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	a.choice.Search = found
+	a.result.Search = found
 	best := found.Fit.Posterior
 	if a.Model.Solver == nil && !best.Solver().Traits().Exact {
 		again, why, err := ascent.ChooseSolver(ctx, best.Model(), a.data)
@@ -83,7 +64,7 @@ func (a *auto) growKernel(ctx context.Context) error {
 			return err
 		}
 		if again.Solver != nil && again.Solver.String() == best.Solver().String() { // else the fit has changed the answer
-			a.choice.WhySolver = why
+			a.result.WhySolver = why
 		}
 	}
 	if a.shouldIntegrate(found.Fit) && !found.Interrupted {
@@ -96,7 +77,7 @@ func (a *auto) growKernel(ctx context.Context) error {
 
 // takeAsWritten conditions on the data without fitting anything.
 func (a *auto) takeAsWritten(ctx context.Context) error {
-	kernel := cmp.Or(a.Kernel, defaultKernel)
+	kernel := cmp.Or(a.Kernel, choice.DefaultKernel)
 	m, err := a.withWrittenNoise(kernel)
 	if err != nil {
 		return err
@@ -114,15 +95,12 @@ func (a *auto) takeAsWritten(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r := &Result{}
-	r.Posterior, err = m.Condition(ctx, a.data)
+	posterior, err := m.Condition(ctx, a.data)
 	if err != nil {
 		return err
 	}
-	for _, p := range m.Params() {
-		r.Params = append(r.Params, Estimate{Param: p})
-	}
-	r.Warnings, err = Diagnose(ctx, r.Posterior)
+	r := unfitted(posterior)
+	r.Warnings, err = Diagnose(ctx, posterior)
 	a.take(r)
 	return err
 }
@@ -142,7 +120,7 @@ func (a *auto) withWrittenNoise(kernel string) (gp.Model, error) {
 	}
 	m, err := CompleteWith(kernel, m, a.data)
 	if err == nil {
-		a.choice.Warnings = append(a.choice.Warnings, fault.Warn(GuessedNoise, "no %v was given, so its variance is a guess from the data: %s",
+		a.result.Warnings = append(a.result.Warnings, fault.Warn(GuessedNoise, "no %v was given, so its variance is a guess from the data: %s",
 			fault.Use("Noise", ""), digits.Text(m.Noise.At(mat.Row(nil, 0, a.data.X)), 4)))
 	}
 	return m, err

@@ -139,5 +139,5 @@ func TestUpdateNamesTheLineAtFault(t *testing.T) {
 }
 
 func TestAnOutlierIsNamed(t *testing.T) {
-	assert.Contains(t, succeed(t, monthly(0, 30)+"2022-07,500\n"+strings.TrimPrefix(monthly(31, 60), "month,sales\n"), "fit", "-").stderr, "line 32 is")
+	assert.Contains(t, succeed(t, monthly(0, 30)+"2022-07,500\n"+strings.TrimPrefix(monthly(31, 60), "month,sales\n"), "fit", "-", "--likelihood", "gaussian").stderr, "line 32 is")
 }

@@ -93,7 +93,7 @@ func TestStudentListsTheLinesSetAside(t *testing.T) {
 		}
 		return fmt.Sprint(math.Sin(x) + 0.05*math.Sin(1e3*x))
 	})
-	_, gaussian := fitToFile(t, data)
+	_, gaussian := fitToFile(t, data, "--likelihood", "gaussian")
 	assert.Regexp(t, "line 14 is .*--likelihood student", gaussian.stderr)
 	_, robust := fitToFile(t, data, "--likelihood", "student(freedom=fixed(4))", "--json")
 	assert.Equal(t, []any{14.0}, robust.json(t)["set_aside_lines"])

@@ -1,6 +1,7 @@
 package ascent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -16,10 +17,10 @@ import (
 // chooseApproximation returns inducing points or nearest neighbours, whichever
 // predicts better on trial, and why. A near tie goes to inducing points, whose
 // evidence is a bound and whose predictions are smooth.
-func chooseApproximation(ctx context.Context, m gp.Model, d gp.Data) (gp.Solver, string) {
+func chooseApproximation(ctx context.Context, m gp.Model, d gp.Data, fitted bool) (gp.Solver, string) {
 	const clearly = 0.95 // of the root mean square error
 	unaffordable := fmt.Sprintf("no exact solver can afford %d rows with this model", len(d.Y))
-	inducing, neighbors, err := trialErrors(ctx, m, d)
+	inducing, neighbors, err := trialErrors(ctx, m, d, fitted)
 	switch {
 	case err != nil: // the fit itself will say what is wrong
 		return gp.Inducing{}, "approximate, by inducing points: " + unaffordable
@@ -31,9 +32,10 @@ func chooseApproximation(ctx context.Context, m gp.Model, d gp.Data) (gp.Solver,
 }
 
 // trialErrors returns the errors of the two approximations on some held-out rows,
-// under the parameters of a quick fit for each. Whatever the likelihood, it regresses the
+// under m's parameters if they are fitted, and else those of a quick fit for each.
+// Whatever the likelihood, it regresses the
 // latent targets with Gaussian noise.
-func trialErrors(ctx context.Context, m gp.Model, d gp.Data) (inducing, neighbors float64, err error) {
+func trialErrors(ctx context.Context, m gp.Model, d gp.Data, fitted bool) (inducing, neighbors float64, err error) {
 	const heldOutRows, inducingRows = 1000, 15_000 // more would hardly help the inducing points
 	stats, err := datastats.New(ctx, m, d)
 	if err != nil {
@@ -41,14 +43,20 @@ func trialErrors(ctx context.Context, m gp.Model, d gp.Data) (inducing, neighbor
 	}
 	plain := gp.Data{X: stats.X, Y: stats.Residual}
 	trial := gp.Model{Kernel: m.Kernel, Noise: gp.NoiseVariance(stats.Variance / 10), Solver: gp.Neighbors{}, MaxMemory: m.MaxMemory}
-	byNeighbors, err := quickFit(ctx, trial, plain)
-	if err != nil {
-		return 0, 0, err
+	if fitted && m.Noise != nil {
+		trial.Noise = gp.NoiseVariance(stats.TypicalNoise(m))
+	} else if fitted {
+		trial.Noise = gp.NoiseVariance(stats.Variance / 2)
 	}
-	trial.Solver = gp.Dense{} // patches tell little of the long lengths that suit inducing points
-	exactly, err := quickFit(ctx, trial, plain)
-	if err != nil {
-		return 0, 0, err
+	byNeighbors, exactly := trial, trial
+	if !fitted {
+		exactly.Solver = gp.Dense{} // patches tell little of the long lengths that suit inducing points
+		var failure error
+		byNeighbors, failure = quickFit(ctx, byNeighbors, plain)
+		exactly, err = quickFit(ctx, exactly, plain)
+		if err = cmp.Or(failure, err); err != nil {
+			return 0, 0, err
+		}
 	}
 	shuffled := rand.New(rand.NewPCG(0, 0)).Perm(stats.X.Len)
 	held := shuffled[:min(heldOutRows, len(shuffled)/5)]
@@ -101,7 +109,7 @@ func quickFit(ctx context.Context, m gp.Model, d gp.Data) (gp.Model, error) {
 	if err != nil {
 		return m, err
 	}
-	start, _ := BestOf(ctx, space, evaluator, shorterLengths(space))
+	start, _ := BestOf(ctx, space, evaluator, ShorterLengths(space))
 	a, err := newAscent(ctx, space, evaluator, start)
 	if err == nil {
 		err = a.run(ctx, tolerance, steps)
@@ -112,9 +120,9 @@ func quickFit(ctx context.Context, m gp.Model, d gp.Data) (gp.Model, error) {
 	return m.WithParams(a.values())
 }
 
-// shorterLengths returns the given values, and the same with ever shorter lengths.
+// ShorterLengths returns the given values, and the same with ever shorter lengths.
 // An ascent from long lengths would take fine detail for noise, and stay there.
-func shorterLengths(space *hyper.Space) (starts [][]float64) {
+func ShorterLengths(space *hyper.Space) (starts [][]float64) {
 	for factor := 1.0; factor > 1e-3; factor /= 3 {
 		values := slices.Clone(space.Given())
 		for _, i := range space.Free {

@@ -47,12 +47,13 @@ func (d DistinctRows) Restore(ctx context.Context, fit *Result) (err error) {
 	for i := range fit.Warnings {
 		fit.Warnings[i] = diagnosis.Renumbered(fit.Warnings[i], d.Rows.Origin)
 	}
-	fit.Warnings = append(fit.Warnings, copiesWarning(d.Copies))
+	fit.Warnings = append(fit.Warnings, CopiesWarning(d.Copies))
 	fit.Posterior, err = fit.Posterior.Model().Condition(ctx, d.All)
 	return err
 }
 
-func copiesWarning(copies []datastats.Copy) gp.Warning {
+// CopiesWarning names the copies that a fit has left out.
+func CopiesWarning(copies []datastats.Copy) gp.Warning {
 	const mostNamed = 5
 	var pairs []string
 	var rows []int

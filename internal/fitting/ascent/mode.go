@@ -34,15 +34,19 @@ type ModeSettings struct {
 	Steps int
 	// Rescale first gives the scaled variances the overall size that suits the data, for one more evaluation.
 	Rescale bool
+	// LogPrior, unless nil, is a further term of the log prior, with its gradient by the values of all the parameters.
+	LogPrior func(values []float64) (float64, []float64)
 }
 
 // Peak is the outcome of Mode.
 type Peak struct {
 	// Model has the most probable parameters.
 	Model gp.Model
-	// LogPrior is relative to the prior's density at its medians.
+	// LogPrior is that of the beliefs, relative to their medians. LogEvidence includes any further term.
 	LogEvidence, LogPrior float64
-	Evaluations           int
+	// Freedom is about how many parameters the data have settled.
+	Freedom     float64
+	Evaluations int
 }
 
 // Mode is optimize.Mode, which documents it.
@@ -53,6 +57,7 @@ func Mode(ctx context.Context, m gp.Model, d gp.Data, beliefs []Belief, s *ModeS
 	if err != nil {
 		return nil, err
 	}
+	p.further = s.LogPrior
 	start := p.position()
 	if s.Rescale {
 		evidence, err := p.evaluator.Evidence(ctx, p.values)
@@ -72,6 +77,11 @@ func Mode(ctx context.Context, m gp.Model, d gp.Data, beliefs []Belief, s *ModeS
 	}
 	peak := &Peak{LogPrior: p.logPrior(descent.X), Evaluations: descent.Evaluations}
 	peak.LogEvidence = -descent.Value - peak.LogPrior
+	for at, x := range descent.X[1:] {
+		// At the mode, the square of this distance is on average the share of the parameter that the data settled.
+		z := x * p.units[1+at] / p.spreads[1+at]
+		peak.Freedom += min(z*z, 1)
+	}
 	p.moveTo(descent.X)
 	peak.Model, err = m.WithParams(p.values)
 	return peak, err
@@ -91,6 +101,7 @@ type logPosterior struct {
 	free           []int     // indices of params
 	units, spreads []float64 // of each variable
 	values         []float64 // of params, at the last position
+	further        func(values []float64) (float64, []float64)
 }
 
 func newLogPosterior(ctx context.Context, m gp.Model, d gp.Data, beliefs []Belief) (*logPosterior, error) {
@@ -218,6 +229,11 @@ func (p *logPosterior) evaluate(ctx context.Context, x []float64) (float64, []fl
 	evidence, byValue, err := p.evaluator.Gradient(ctx, p.values)
 	if err != nil {
 		return 0, nil, err
+	}
+	if p.further != nil {
+		term, slopes := p.further(p.values)
+		evidence.Log += term
+		floats.Add(byValue, slopes)
 	}
 	gradient := make([]float64, len(x))
 	for at, i := range p.free {

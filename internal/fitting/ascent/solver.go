@@ -32,8 +32,18 @@ func ChooseSolver(ctx context.Context, m gp.Model, d gp.Data) (_ gp.Model, reaso
 	case seriesErr == nil && seriesCost <= 20*AffordableGradient:
 		return series, bySeries, nil // a long series has more detail than inducing points can hold, so wait longer for it
 	}
-	m.Solver, reason = chooseApproximation(ctx, m, d)
+	m.Solver, reason = chooseApproximation(ctx, m, d, false)
 	return m, reason, ctx.Err()
+}
+
+// SolverForFitted is ChooseSolver for a model whose parameters are settled, and that is one of
+// several to be conditioned. It returns nil for an exact solver.
+func SolverForFitted(ctx context.Context, m gp.Model, d gp.Data) (_ gp.Solver, reason string) {
+	const affordable = AffordableGradient / 2 // about 3,500 rows; by then nearest neighbours predict as well, and far sooner
+	if d.NoiseCov != nil || DenseWithin(affordable, m, d) {
+		return nil, gp.Dense{}.Traits().Reason
+	}
+	return chooseApproximation(ctx, m, d, true)
 }
 
 // DenseWithin reports whether a dense gradient fits in memory and in the given cost.

@@ -32,10 +32,14 @@ func Residuals(p gp.Predictor, heldOut *gp.Marginals) ([]gp.Warning, error) {
 	if p.Len() == 0 || heldOut.Probabilities(0) != nil { // a label is never far off
 		return nil, nil
 	}
-	y := p.Data().Y
+	d := p.Data()
+	y := d.Y
 	r := residuals{y: y, counts: heldOut.Discrete}
 	r.squares = score.Each(len(y), func(i int) float64 {
 		z := heldOut.Z(i, y[i])
+		if side := d.CensoringAt(i); side == gp.Below && z > 0 || side == gp.Above && z < 0 {
+			return 1 // the prediction lies beyond the limit, as the row does
+		}
 		return z * z
 	})
 	r.hasDispersion = r.counts && len(best.Model().ObservationParams()) > 0

@@ -1,0 +1,105 @@
+package choice
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"example.com/covary/internal/fitting/target"
+	"example.com/covary/kernels"
+)
+
+// A warp gives the knots of a numeric input, from its values. All keep its standard deviation, so that a
+// length means about what it would without them.
+type warp func(x target.Values) kernels.Knots
+
+// segments follow a smooth curve closely enough that more change no prediction.
+const segments = 16
+
+func unwarped(target.Values) kernels.Knots { return kernels.Knots{} }
+
+// ranked maps an input to its rank, as a tree sees it, plus that many times its standardised value.
+func ranked(linear float64) warp {
+	return func(x target.Values) kernels.Knots {
+		const uniformSD = 0.289
+		var knots kernels.Knots
+		mean, sd := stat.MeanStdDev(x, nil)
+		for i := range segments + 1 {
+			knots.From = append(knots.From, x.Quantile(float64(i)/segments))
+		}
+		if knots.From = slices.Compact(knots.From); len(knots.From) < 3 && len(slices.Compact(slices.Clone(x))) < 3 {
+			return kernels.Knots{}
+		}
+		for _, v := range knots.From {
+			below, upTo := sort.SearchFloat64s(x, v), sort.Search(len(x), func(i int) bool { return x[i] > v })
+			rank := float64(below+upTo) / 2 / float64(len(x))
+			knots.To = append(knots.To, rank/uniformSD+linear*(v-mean)/sd)
+		}
+		return withSD(knots, x, sd)
+	}
+}
+
+// unskewed maps an input to the logarithm of its distance from a point beyond its crowded
+// end. It takes the farthest such point that leaves about the least skewness.
+func unskewed(x target.Values) kernels.Knots {
+	const slight, gain = 0.5, 0.1 // of skewness
+	skew, sd := stat.Skew(x, nil), stat.StdDev(x, nil)
+	if !(math.Abs(skew) > slight) {
+		return kernels.Knots{}
+	}
+	crowded, far := x[0], x[len(x)-1]
+	if skew < 0 {
+		crowded, far = far, crowded
+	}
+	var best kernels.Knots
+	for _, distance := range []float64{3, 1, 0.3, 0.1, 0.03} { // in standard deviations
+		offset := math.Copysign(distance*sd, far-crowded)
+		logs := floats.Span(make([]float64, segments+1), 0, math.Log1p((far-crowded)/offset))
+		var knots kernels.Knots
+		for _, l := range logs {
+			knots.From, knots.To = append(knots.From, crowded+offset*math.Expm1(l)), append(knots.To, math.Copysign(l, offset))
+		}
+		if offset < 0 {
+			slices.Reverse(knots.From)
+			slices.Reverse(knots.To)
+		}
+		if left := stat.Skew(applied(knots, x), nil); math.Abs(left) < math.Abs(skew)-gain {
+			best, skew = withSD(knots, x, sd), left
+		}
+	}
+	return best
+}
+
+func applied(knots kernels.Knots, x []float64) []float64 {
+	values := make([]float64, len(x))
+	for i, v := range x {
+		values[i], _ = knots.At(v)
+	}
+	return values
+}
+
+// withSD scales the knots so that x comes out with that standard deviation.
+func withSD(knots kernels.Knots, x []float64, sd float64) kernels.Knots {
+	if now := stat.StdDev(applied(knots, x), nil); now > 0 {
+		floats.Scale(sd/now, knots.To)
+	}
+	return knots
+}
+
+// levelling makes the knots level off some way beyond the values. On a log scale, one mistyped input
+// would otherwise get so wide a prediction that its mean is astronomical.
+func levelling(knots kernels.Knots, x target.Values) kernels.Knots {
+	const reach = 0.25 // of the range
+	low, high := x[0], x[len(x)-1]
+	if low == high {
+		return knots
+	}
+	step := reach * (high - low)
+	from := slices.Concat([]float64{low - 2*step, low - step}, knots.From, []float64{high + step, high + 2*step})
+	to := applied(knots, from)
+	to[0], to[len(to)-1] = to[1], to[len(to)-2]
+	return kernels.Knots{From: from, To: to}
+}

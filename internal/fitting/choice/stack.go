@@ -1,0 +1,83 @@
+package choice
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// average is trials of one sample, with equal weights. One may be in it several times.
+type average []*trial
+
+// loss is how badly the average predicts rows that it has not seen, in nats. It blends the log density with
+// that of a Gaussian of the mean squared error, and adds the optimism of leave-one-out.
+func (a average) loss() float64 {
+	rows, logs := len(a[0].logDensity), make([]float64, len(a))
+	var density, freedom float64
+	for i := range rows {
+		for k, t := range a {
+			logs[k] = t.logDensity[i]
+		}
+		density += floats.LogSumExp(logs) - math.Log(float64(len(a)))
+	}
+	for _, t := range a {
+		freedom += t.freedom / float64(len(a))
+	}
+	if a[0].errors == nil {
+		return freedom - density
+	}
+	return freedom - densityShare*density + (1-densityShare)*float64(rows)*math.Log(a.rmse())
+}
+
+func (a average) rmse() float64 {
+	errors := make([]float64, len(a[0].errors))
+	for _, t := range a {
+		floats.AddScaled(errors, 1/float64(len(a)), t.errors)
+	}
+	return floats.Norm(errors, 2) / math.Sqrt(float64(len(errors)))
+}
+
+func (t *trial) loss() float64 { return average{t}.loss() }
+
+// byLoss sorts trials, the best first.
+func byLoss(trials []*trial) []*trial {
+	return slices.SortedStableFunc(slices.Values(trials), func(a, b *trial) int { return cmp.Compare(a.loss(), b.loss()) })
+}
+
+// stack returns the average of up to that many different trials that has the least loss: stacking (Yao et al., 2018),
+// by greedy selection with replacement (Caruana et al., 2004). Its coarse weights cannot overfit, and leave out
+// the members that would cost more time than they are worth.
+func stack(trials []*trial, members int) average {
+	const picks = 5
+	var growing, best average
+	for range picks {
+		var next average
+		for _, t := range trials {
+			if with := append(slices.Clone(growing), t); len(with.members()) <= members && (next == nil || with.loss() < next.loss()) {
+				next = with
+			}
+		}
+		if growing = next; best == nil || growing.loss() < best.loss() {
+			best = growing
+		}
+	}
+	return best
+}
+
+// members returns the different trials, the heaviest first.
+func (a average) members() (members []*trial) {
+	for _, t := range a {
+		if !slices.Contains(members, t) {
+			members = append(members, t)
+		}
+	}
+	slices.SortStableFunc(members, func(s, t *trial) int { return cmp.Compare(a.weight(t), a.weight(s)) })
+	return members
+}
+
+func (a average) weight(t *trial) float64 {
+	others := slices.DeleteFunc(slices.Clone(a), func(other *trial) bool { return other == t })
+	return 1 - float64(len(others))/float64(len(a))
+}

@@ -1,0 +1,46 @@
+package choice
+
+// The tuned constants. Those with no other reason were chosen on validation rows split from the
+// training parts of the tables in docs/tables.md; halving or doubling any one of them changes the
+// mean error there by about 1% or less.
+
+// effort is how much is tried.
+type effort struct {
+	// screenRows choose the likelihood and the scale, and fitRows the kernel's parameters.
+	// Time grows with their cube, and the error falls by about 1% for each doubling of fitRows.
+	screenRows, fitRows int
+	// recipes is how many of the table's kernels are fitted, at most.
+	recipes int
+	// members is the most models in an average. Each costs one conditioning, and as much again to load.
+	members int
+}
+
+// efforts are in the order of optimize.Effort: normal, quick, thorough.
+var efforts = []effort{{400, 1000, 3, 3}, {300, 500, 1, 1}, {800, 2000, 5, 5}}
+
+const (
+	// fewestRows are needed to choose anything, and fewestTableRows to try the richer kernels.
+	fewestRows, fewestTableRows = 12, 40
+
+	// tolerance is the gain in log posterior that is not worth a step. A tenth of it costs half as much
+	// time again, for 0.4% of the error.
+	tolerance = 0.1
+	mostSteps = 50
+
+	// margin is the gain, in nats, that a less plain model must show. Odds of 20 to 1 keep clean Gaussian
+	// data on the plain model.
+	margin = 3
+	// densityShare is the weight of the log density in the loss, beside that of the squared error. Alone,
+	// the density takes a skewed cost for outliers and biases its mean; the squared error is blind to intervals.
+	densityShare = 0.25
+)
+
+// The priors. Spreads are standard deviations of a logarithm.
+const (
+	varianceSpread, noiseSpread, lengthSpread, shapeSpread = 2, 2.5, 1.5, 1.5
+	// noiseShare is the median of the noise, and laterShare that of each term after the first, beside the variance of y.
+	noiseShare, laterShare = 0.05, 0.2
+	// The median lengths, in standard deviations of an input, grow with the number of inputs D so that
+	// typical rows stay correlated (Hvarfner et al., 2024): as radialLength·√D, stepLength·D and levelLength·D.
+	radialLength, stepLength, levelLength = 1.5, 0.7, 3
+)

@@ -1,0 +1,107 @@
+// Package target works out from its values what a target can be: labels, counts, an
+// amount that is never negative, or a share. It proposes; a fit decides.
+package target
+
+import (
+	"math"
+	"slices"
+
+	"example.com/covary/gp"
+)
+
+// Open is no bounds at all.
+var Open = gp.Bounds{Low: math.Inf(-1), High: math.Inf(1)}
+
+// Values are those of a target, in rising order.
+type Values []float64
+
+// Of returns a sorted copy of y, which is not empty.
+func Of(y []float64) Values { return slices.Sorted(slices.Values(y)) }
+
+// Quantile returns the value below which that share of them lie.
+func (v Values) Quantile(share float64) float64 { return v[int(math.Round(share*float64(len(v)-1)))] }
+
+func (v Values) last() float64 { return v[len(v)-1] }
+
+func (v Values) whole() bool {
+	return v[0] >= 0 && !slices.ContainsFunc(v, func(y float64) bool { return y != math.Trunc(y) })
+}
+
+// Binary reports whether the values are 0 and 1.
+func (v Values) Binary() bool { return v[0] == 0 && v.last() == 1 && v.whole() }
+
+// Counts reports whether the values may be counts, of which some are small enough for that to matter.
+func (v Values) Counts() bool {
+	const small = 10 // above it, a count is nearly Gaussian on the scale of its root
+	return v.whole() && v.Quantile(0.1) <= small && v.last() > v[0]
+}
+
+// Possible returns the bounds that were given, and for an open end any that the values may
+// have by nature: 0 below an amount, and 1 or 100 above a share that comes near it.
+func (v Values) Possible(given gp.Bounds) gp.Bounds {
+	const near = 0.9
+	if math.IsInf(given.Low, -1) && v[0] >= 0 {
+		given.Low = 0
+	}
+	for _, whole := range []float64{1, 100} {
+		if math.IsInf(given.High, 1) && v[0] >= 0 && v.last() <= whole && v.last() >= near*whole {
+			given.High = whole
+		}
+	}
+	return given
+}
+
+// Scales returns those worth trying beside the plain one, for values within the bounds.
+func (v Values) Scales(b gp.Bounds) (scales []gp.Transform) {
+	// Over a narrower range of distances from a bound, every scale is nearly a straight line.
+	const leastRatio = 1.5
+	if v[0] == v.last() {
+		return nil
+	}
+	low, high := v.beyond(b.Low), v.beyond(b.High)
+	if !math.IsInf(low, 0) && v.last()-low > leastRatio*(v[0]-low) {
+		scales = append(scales, gp.BoxCox(0.5, low), gp.BoxCox(0, low))
+	}
+	switch {
+	case math.IsInf(high, 0) || high-v[0] < leastRatio*(high-v.last()):
+	case math.IsInf(low, 0):
+		scales = append(scales, gp.BoxCoxBelow(0.5, high), gp.BoxCoxBelow(0, high))
+	default:
+		scales = append(scales, gp.Logit(low, high))
+	}
+	return scales
+}
+
+// beyond returns the end of a scale for a bound. If values lie on the bound, the end moves
+// out by half the distance at which the others begin.
+func (v Values) beyond(bound float64) float64 {
+	if v[0] != bound && v.last() != bound {
+		return bound
+	}
+	others := Values(slices.DeleteFunc(slices.Clone(v), func(y float64) bool { return y == bound }))
+	const few = 0.1
+	if v[0] == bound {
+		return bound - (others.Quantile(few)-bound)/2
+	}
+	return bound + (bound-others.Quantile(1-few))/2
+}
+
+// Evident returns those of the possible bounds that the rows show to be real: a model that knows
+// nothing of them expects several rows beyond, and there is none. A temperature that has merely
+// happened to stay above 0 shows no such thing. heldOut predicts each row from the others.
+func Evident(possible gp.Bounds, heldOut *gp.Marginals) gp.Bounds {
+	const several = 3 // none of that many expected has a chance of 5%
+	var below, above float64
+	for i := range heldOut.Mean {
+		below += 1 - heldOut.Above(i, possible.Low)
+		above += heldOut.Above(i, possible.High)
+	}
+	evident := Open
+	if below > several {
+		evident.Low = possible.Low
+	}
+	if above > several {
+		evident = possible // a share has both
+	}
+	return evident
+}
