@@ -3,8 +3,11 @@ package frame
 import (
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/calendar/dates"
@@ -120,7 +123,7 @@ func (c *Column) Words() []string {
 		text := c.text(row)
 		word, seen := known[text]
 		if !seen && !c.file.IsGap(text) {
-			word = norm.NFC.String(text)
+			word = norm.NFC.String(width.Fold.String(strings.TrimFunc(text, unicode.IsControl)))
 		}
 		known[text], words[row] = word, word
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // Codes turns the values of a category into a column of X. Value i is the level
-// levels[codes[i]], whatever its letter case or spacing, and "2.0" is "2". A
+// levels[codes[i]], whatever its letter case, spacing or final stop, and "2.0" is "2". A
 // blank value has the code NaN.
 //
 // The known levels, such as those of a fitted model, keep their codes. The others
@@ -56,6 +56,7 @@ func Codes(values []string, known ...string) (codes []float64, levels []string) 
 // numbers when their column has gaps.
 func levelKey(name string) string {
 	key := strings.ToLower(strings.ToUpper(strings.Join(strings.Fields(name), " ")))
+	key = cmp.Or(strings.TrimSuffix(key, "."), key)
 	whole := strings.TrimSuffix(key, ".0")
 	if _, err := strconv.Atoi(whole); err == nil {
 		return whole

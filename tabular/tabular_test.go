@@ -82,7 +82,8 @@ func TestWordsAreCategoriesAndIdentifiersAreLeftOut(t *testing.T) {
 	assert.Equal(t, 90, m.Report.Rows)
 	assert.Len(t, m.Report.LeftOut, 2)
 
-	at := must(m.Predict(t.Context(), read(t, "AREA,town\n100,North \n100,\n100,nroth\n")))
+	at := must(m.Predict(t.Context(), read(t, "AREA,town\n100,North \n100,\n100,nroth\n100,ｎｏｒｔｈ\n100,north.\n")))
+	assert.Equal(t, []float64{at.Mean[0], at.Mean[0]}, at.Mean[3:])
 	assert.InDelta(t, 100, at.Mean[0], 2)
 	assert.InDelta(t, 180, at.Mean[1], 2, "missing is a level")
 	assert.Greater(t, at.ObservedVar[2], 25*at.ObservedVar[0])

@@ -58,6 +58,7 @@ func TestOnlyNinesFarFromTheRestMarkGaps(t *testing.T) {
 		c := column(t, "v", func(i int) any { return map[bool]float64{true: value, false: float64(10 + 2*i)}[i%13 == 0] })
 		assert.Equal(t, want, Marker(c), value)
 	}
+	assert.Zero(t, Marker(column(t, "price", func(i int) any { return max(9+10*(i%5), 999-1000*i) })), "a dear item")
 }
 
 func TestTheDefaultTargetIsTheLastNumber(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/covary/frame"
 	"example.com/covary/gp"
 )
@@ -133,7 +135,7 @@ func Marker(c *frame.Column) float64 {
 			continue
 		}
 		others := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v == end })
-		if len(others) < fewestOthers {
+		if len(others) < fewestOthers || (end > 0 && arePrices(others)) {
 			continue
 		}
 		low, high := slices.Min(others), slices.Max(others)
@@ -142,4 +144,10 @@ func Marker(c *frame.Column) float64 {
 		}
 	}
 	return 0
+}
+
+// arePrices reports whether three times as many values end in a nine as would by chance.
+func arePrices(values []float64) bool {
+	endsInNine := func(v float64) bool { return strings.HasSuffix(strconv.FormatFloat(v, 'f', -1, 64), "9") }
+	return 10*floats.Count(endsInNine, values) > 3*len(values)
 }

@@ -8,12 +8,12 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// SameName reports whether two names differ only in case, spacing or Unicode form.
+// SameName reports whether two names differ only in case, spacing, underscores for spaces or Unicode form.
 func SameName(a, b string) bool { return NameKey(a) == NameKey(b) }
 
 // NameKey returns what the names that are the same as this one have in common.
 func NameKey(name string) string {
-	return cases.Fold().String(norm.NFKC.String(strings.Join(strings.Fields(name), " ")))
+	return cases.Fold().String(norm.NFKC.String(strings.Join(strings.Fields(strings.ReplaceAll(name, "_", " ")), " ")))
 }
 
 // Matches returns the places of the names that equal name or, if none does, are the same by [SameName].
