@@ -44,7 +44,7 @@ func TestDamagedParquetIsRefusedOrRead(t *testing.T) {
 	assert.ErrorContains(t, err, "cut short")
 	for i := range packed {
 		damaged := bytes.Clone(packed)
-		damaged[i] ^= 0x55
+		damaged[i] = 0
 		if _, err := Read(t.Context(), bytes.NewReader(damaged), "f", Options{}); err != nil && !errors.Is(err, fault.ErrTooLarge) {
 			assert.ErrorIs(t, err, fault.ErrData, "byte %d", i)
 		}

@@ -78,13 +78,17 @@ func (c *Column) readAsNumbers(note string, toNumber func(field string) string) 
 	}
 }
 
-// unitsWarning points out a column of text that is all numbers with units, which differ.
+// unitsWarning points out a column of text that is nearly all numbers with units.
 func (c *Column) unitsWarning() fault.Warning {
+	var measures example
 	for row := range c.Len() {
-		if _, unit := cutMeasure(c.Text(row)); unit == "" && c.table.form.parse(c.Text(row)).kind == Text {
-			return fault.Warning{}
+		if _, unit := cutMeasure(c.Text(row)); unit != "" {
+			measures.add(row, c.Text(row))
 		}
 	}
+	if 5*measures.count < 4*c.kinds[Text].count {
+		return fault.Warning{}
+	}
 	return fault.Warn(fault.Reading, "%s: %s is text, but %s looks like a number with a unit: to use its numbers, write all in one unit",
-		c.table.Source, c.label(), safetext.Quote(c.kinds[Text].text))
+		c.table.Source, c.label(), safetext.Quote(measures.text))
 }

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-times = [dt.datetime(2024, 3, 30, 12), None, dt.datetime(2024, 3, 31, 12, 0, 0, 250000)]
+times = [dt.datetime(2024, 3, 30, 12, tzinfo=dt.UTC), None, dt.datetime(2024, 3, 31, 12, 0, 0, 250000, tzinfo=dt.UTC)]
 table = pa.table(
     {
         "day": pa.array([dt.date(1969, 12, 31), None, dt.date(2024, 2, 29)]),
