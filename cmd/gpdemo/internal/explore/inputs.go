@@ -17,6 +17,9 @@ const (
 	margin = 0.15
 	// mostLevelsDrawn is how many of a category's levels fit under its slice. The commonest are drawn.
 	mostLevelsDrawn = 24
+	// A slice through dates must not skip steps of the data, or a week's cycle would look like
+	// a slow wave. Past mostSteps it shows only the stretch of windowSteps that holds the value.
+	mostSteps, windowSteps = 800, 120
 )
 
 // input is one that the user sets. The value of a category is a level's code, and that of a date is days on its clock.
@@ -39,6 +42,7 @@ type input struct {
 	all         []float64 // its value in every row
 	least, most float64
 	spread      float64 // the standard deviation
+	step        float64 // the median gap between dates, or 0
 }
 
 func newInput(label gp.Column, column int, levels []string, all []float64) *input {
@@ -48,6 +52,10 @@ func newInput(label gp.Column, column int, levels []string, all []float64) *inpu
 	}
 	in.least, in.most, in.spread = floats.Min(all), floats.Max(all), stat.PopStdDev(all, nil)
 	in.Whole = !slices.ContainsFunc(all, func(v float64) bool { return v != math.Floor(v) })
+	if times := slices.Compact(slices.Sorted(slices.Values(all))); in.IsDate && len(times) > 1 {
+		gaps := floats.SubTo(make([]float64, len(times)-1), times[1:], times[:len(times)-1])
+		in.step = slices.Sorted(slices.Values(gaps))[len(gaps)/2]
+	}
 	beyond := cmp.Or(margin*(in.most-in.least), 1)
 	if in.Whole {
 		beyond = math.Round(beyond)
@@ -65,11 +73,19 @@ func newInput(label gp.Column, column int, levels []string, all []float64) *inpu
 }
 
 // grid returns about that many values at which to slice the input, or else its levels.
-func (in *input) grid(count int) []float64 {
+func (in *input) grid(count int, value float64) []float64 {
 	if in.Levels != nil {
 		return in.commonestLevels()
 	}
-	values := floats.Span(make([]float64, count), in.Low, in.High)
+	low, high := in.Low, in.High
+	if in.step > 0 {
+		count = mostSteps
+		if window := windowSteps * in.step; high-low > mostSteps*in.step {
+			low = in.most + window*(math.Floor((value-in.most)/window+0.5)-0.5)
+			high, count = low+window, windowSteps+1
+		}
+	}
+	values := floats.Span(make([]float64, count), low, high)
 	if in.Whole {
 		for i, v := range values {
 			values[i] = math.Round(v)

@@ -57,7 +57,7 @@ func TestLandmarksCloseInOnAKernel(t *testing.T) {
 }
 
 func TestTheEvidenceSetsValuesThatCanBeKept(t *testing.T) {
-	for _, kernel := range []string{"", "rbf(length=0.15)", "2*matern32(length=fixed(0.3))", "linear(center=0.5) + 0.1*rbf(length=0.1)", "constant"} {
+	for _, kernel := range []string{"", "rbf(length=0.15)", "2*matern32(length=fixed(0.3))", "linear(center=0.5) + 0.1*rbf(length=0.1)", "linear(center=0.5)", "constant"} {
 		l := lessonOn(t, 0, map[bool]string{true: "gaussian", false: "kernel"}[kernel == ""])
 		l.Kernel = kernel
 		before := mustTeach(t, l)

@@ -82,7 +82,7 @@ func (l *lesson) hasWidth() bool { return l.Family == "gaussian" || l.Family == 
 
 // basis returns that of the lesson. A kernel's is Nyström's, from evenly spaced landmarks.
 func (l *lesson) basis() (basis.Basis, error) {
-	low, high, spacing := 0.5, 1.0, 0.5 // a single centre lies at low
+	low, high, spacing := 0.499, 1.0, 0.5 // a single centre lies at low: off the middle, where a centred linear kernel is 0
 	if l.Size > 1 {
 		low, spacing = 0, 1/float64(l.Size-1)
 	}

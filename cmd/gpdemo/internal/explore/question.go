@@ -57,7 +57,7 @@ func (w *whatIf) ask(ctx context.Context, q question) (*reply, error) {
 
 	var points [][]float64
 	for k, j := range q.Slices {
-		r.Slices[k].X = w.Inputs[j].grid(max(fewestSlicePoints, slicePoints/len(q.Slices)))
+		r.Slices[k].X = w.Inputs[j].grid(max(fewestSlicePoints, slicePoints/len(q.Slices)), q.Values[j])
 		for _, x := range r.Slices[k].X {
 			point := slices.Clone(q.Values)
 			point[j] = x

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// mostRowsDrawn trades the look of a slice against the time that the browser takes to draw it.
-	mostRowsDrawn = 600
+	// mostDots is the rows drawn, times the slices. It trades their look against the time that the browser takes.
+	mostDots = 10_000
 	// rankingTime is how long the page waits for the inputs' shares. Without them it keeps the model's order.
 	rankingTime = 20 * time.Second
 )
@@ -53,7 +53,7 @@ func newWhatIf(ctx context.Context, model *tabular.Model) *whatIf {
 	if j := slices.IndexFunc(data.Labels.Inputs, func(c gp.Column) bool { return c.Kind == gp.OutputColumn }); j >= 0 {
 		w.Outputs, outputs = data.Labels.Levels[j], w.seen(j)
 	}
-	for _, row := range evenly(w.Rows, mostRowsDrawn*len(w.Outputs)) {
+	for _, row := range evenly(w.Rows, mostDots/min(max(2, len(w.Inputs)), mostSlices)) {
 		w.addRow(row, outputs[row])
 	}
 	if w.Rows > 0 {

@@ -11,8 +11,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/frame"
+	"example.com/covary/gp"
 	"example.com/covary/tabular"
 )
 
@@ -87,4 +89,11 @@ func TestEverySavedModelCanBeAsked(t *testing.T) {
 		_, err = json.Marshal([]any{w, r})
 		assert.NoError(t, err, path)
 	}
+}
+
+func TestASliceSkipsNoDay(t *testing.T) {
+	days := floats.Span(make([]float64, 2000), 0, 1999)
+	grid := newInput(gp.Column{Kind: gp.DateColumn}, 0, nil, days).grid(50, 700)
+	assert.Contains(t, grid, 700.0)
+	assert.Equal(t, days[int(grid[0]):][:windowSteps+1], grid)
 }

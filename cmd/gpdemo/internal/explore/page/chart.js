@@ -54,16 +54,30 @@ export function around(values) {
   return [low - room, high + room];
 }
 
+/** @type {WeakMap<Element, DOMRectReadOnly>} asking for a size after each picture would lay out the page each time */
+const sizes = new WeakMap();
+const watcher = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) sizes.set(target, contentRect);
+  dispatchEvent(new Event("chartsresize"));
+});
+
+/** @param {Element} svg */
+function sizeOf(svg) {
+  const known = sizes.get(svg);
+  if (!known) watcher.observe(svg);
+  return known ?? svg.getBoundingClientRect();
+}
+
 export class Chart {
   /**
-   * Clears an element, and draws the axes.
+   * Clears an element, and draws the axes unless it has them already.
    * @param {SVGSVGElement} svg
    * @param {Range} xRange
    * @param {Range} yRange
    * @param {Ticker} xTicks
    */
   constructor(svg, xRange, yRange, xTicks = roundTicks) {
-    const { width, height } = svg.getBoundingClientRect();
+    const { width, height } = sizeOf(svg);
     const yMarks = roundTicks(yRange, Math.floor(height / 28));
     this.svg = svg;
     this.xRange = xRange;
@@ -73,18 +87,29 @@ export class Chart {
     this.width = Math.max(1, width - this.left - 10);
     this.height = Math.max(1, height - this.top - 22);
 
-    svg.replaceChildren();
-    /** @type {SVGElement} */
+    /** @type {Element} an inner svg, which clips what is drawn in it */
     this.layer = svg;
+    const axes = [width, height, ...xRange, ...yRange].join();
+    if (svg.dataset.axes !== axes) this.drawAxes(xTicks(xRange, Math.max(2, Math.floor(this.width / 64))), yMarks);
+    svg.dataset.axes = axes;
+    this.layer = svg.lastElementChild ?? svg;
+    this.layer.replaceChildren();
+  }
+
+  /**
+   * @param {Tick[]} xMarks
+   * @param {Tick[]} yMarks
+   */
+  drawAxes(xMarks, yMarks) {
+    this.svg.replaceChildren();
     for (const { at, label } of yMarks) {
       this.add("path", at === 0 ? "grid zero" : "grid", { d: `M${this.left} ${this.top + this.y(at)}h${this.width}` });
       this.add("text", "tick y", { x: this.left - 7, y: this.top + this.y(at) }).textContent = label;
     }
-    for (const { at, label } of xTicks(xRange, Math.max(2, Math.floor(this.width / 64)))) {
-      this.add("text", "tick x", { x: this.left + this.x(at), y: height - 5 }).textContent = label;
+    for (const { at, label } of xMarks) {
+      this.add("text", "tick x", { x: this.left + this.x(at), y: this.top + this.height + 17 }).textContent = label;
     }
-    // An inner svg clips what is drawn in it.
-    this.layer = this.add("svg", "", { x: this.left, y: this.top, width: this.width, height: this.height });
+    this.add("svg", "", { x: this.left, y: this.top, width: this.width, height: this.height });
   }
 
   /** @param {number} value */
@@ -124,7 +149,7 @@ export class Chart {
    * @param {Values} ys
    */
   points(xs, ys) {
-    return xs.map((x, i) => `${this.x(x).toFixed(1)} ${this.y(ys[i]).toFixed(1)}`);
+    return xs.map((x, i) => `${Math.round(10 * this.x(x)) / 10} ${Math.round(10 * this.y(ys[i])) / 10}`);
   }
 
   /**

@@ -10,6 +10,9 @@ import { Y_LIMIT } from "./points.js";
 /** @type {Range} with room for a point at either end */
 const X_RANGE = [-0.012, 1.012];
 
+const BLUE = [0, 114, 178];
+const ORANGE = [213, 94, 0];
+
 /** @type {Map<string, Chart>} the axes of the two pictures that edit the points, by id */
 export const spaces = new Map();
 
@@ -109,9 +112,13 @@ function drawCovariance(id, matrix) {
   const canvas = byId(id, HTMLCanvasElement);
   const values = matrix.toReversed().flat();
   const largest = Math.max(...values) || 1;
-  const pixels = values.flatMap((v) => [...(v >= 0 ? [0, 114, 178] : [213, 94, 0]), (255 * Math.abs(v)) / largest]);
-  canvas.width = canvas.height = matrix.length;
-  canvas.getContext("2d")?.putImageData(new ImageData(new Uint8ClampedArray(pixels), matrix.length), 0, 0);
+  const image = new ImageData(matrix.length, matrix.length);
+  for (const [i, v] of values.entries()) {
+    image.data.set(v >= 0 ? BLUE : ORANGE, 4 * i);
+    image.data[4 * i + 3] = (255 * Math.abs(v)) / largest;
+  }
+  if (canvas.width !== matrix.length) canvas.width = canvas.height = matrix.length;
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
   say(`${id}-scale`, `up to ${short(largest, 2)}`);
 }
 

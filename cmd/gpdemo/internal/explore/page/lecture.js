@@ -87,7 +87,8 @@ function readSlider(slider) {
 function showSlider(slider, value) {
   slider.value = String(slider.classList.contains("log") ? Math.log10(value) : value);
   slider.ariaValueText = short(value);
-  slider.parentElement?.querySelector("output")?.replaceChildren(short(value));
+  const output = slider.parentElement?.querySelector("output");
+  if (output && output.value !== short(value)) output.value = short(value);
 }
 
 /** Keeps a slider for each of the kernel's parameters. */
@@ -156,7 +157,7 @@ function listen() {
     });
   }
   for (const id of ["weight-space", "function-space"]) editor.attach(byId(id, SVGSVGElement), () => spaces.get(id));
-  addEventListener("resize", () => {
+  addEventListener("chartsresize", () => {
     if (shown) drawLecture(shown.view, shown.state);
     showControls();
   });

@@ -37,6 +37,8 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 20 });
+
 /**
  * Writes a number with few digits.
  * @param {number | null} value null stands for infinity
@@ -46,7 +48,7 @@ export function short(value, digits = 3) {
   const size = Math.abs(value);
   if (size !== 0 && (size < 1e-3 || size >= 1e9)) return value.toExponential(1).replaceAll("-", "−");
   const rounded = size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits));
-  return rounded.toLocaleString("en", { maximumFractionDigits: 20, useGrouping: size >= 1e4 }).replace("-", "−");
+  return (size >= 1e4 ? grouped.format(rounded) : String(rounded)).replace("-", "−");
 }
 
 /**

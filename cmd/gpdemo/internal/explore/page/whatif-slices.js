@@ -53,7 +53,8 @@ function jitter(row) {
  * @param {Curve} curve
  * @returns {{range: Range, ticks: Ticker, place: (value: number) => number}}
  */
-function axisOf({ levels, low, high, isDate }, curve) {
+function axisOf({ levels, isDate }, curve) {
+  const [low, high] = [curve.x[0], curve.x[curve.x.length - 1]];
   if (!levels) return { range: [low - (high - low) / 60, high + (high - low) / 60], ticks: isDate ? dateTicks : roundTicks, place: (v) => v };
   /** @type {Ticker} */
   const ticks = (_, most) => {

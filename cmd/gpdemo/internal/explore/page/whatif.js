@@ -171,5 +171,5 @@ const order = model.inputs.some((input) => input.share > 0) ? "The inputs that m
 const ofSeveral = `Each picture moves one input, and holds the others at your values. Behind lie ${rows}, darker where their other inputs are like yours. ${order}`;
 say("about", ranked.length > 1 ? ofSeveral : `The model's prediction, over ${rows}.`);
 byId("inputs", HTMLElement).replaceChildren(...ranked.map(cardOf));
-addEventListener("resize", () => shown && drawSlices(model, shown.asked, shown.reply));
+addEventListener("chartsresize", () => shown && drawSlices(model, shown.asked, shown.reply));
 changed();
