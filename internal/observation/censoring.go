@@ -91,9 +91,9 @@ func (c *censoring) step(ctx context.Context) anderson.Map {
 			matched, logMass := likelihood.Tobit{}.Beyond(cavity, c.rows.Censored[i])
 			matched.Precision = max(matched.Precision, weakestSite/cavity.Variance)
 			next[j], next[count+j] = matched.Precision*c.unit*c.unit, (matched.Precision*matched.Center+matched.Slope)*c.unit
-			c.total.Log += logMass - logPredictive(residual, precision)
+			c.total.Log += logMass - logPredictive(c.heldOut.Residual[i:i+1], c.heldOut.Precision[i:i+1])
 		}
-		return 0, nil
+		return c.total.Log, nil
 	}
 	confine := func(far, near []float64) {
 		keepPositive(sites{precision: far[:count], shift: far[count:]}, sites{precision: near[:count], shift: near[count:]})

@@ -33,7 +33,7 @@ func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64,
 	var l loop
 	switch own := p.Likelihood.(type) {
 	case likelihood.Discrete:
-		l = newPropagation(p, own, w)
+		l = newPropagation(p, own, w, sequence != nil)
 	case likelihood.Tobit:
 		l = newCensoring(p, w)
 	default:

@@ -2,7 +2,9 @@ package observation
 
 import (
 	"context"
+	"math"
 	"slices"
+	"sync"
 
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/anderson"
@@ -22,6 +24,7 @@ type propagation struct {
 	Problem
 	likelihood likelihood.Discrete
 	workspace  solver.Workspace
+	rough      bool // the quadrature is that for a search
 	pseudo     solver.Problem
 	left       []float64 // what the trend's frame leaves of the first guess
 
@@ -31,8 +34,8 @@ type propagation struct {
 	total   latent.Evidence
 }
 
-func newPropagation(p Problem, likelihood likelihood.Discrete, w solver.Workspace) *propagation {
-	e := &propagation{Problem: p, likelihood: likelihood, workspace: w, heldOut: make([]latent.HeldOut, p.functions())}
+func newPropagation(p Problem, likelihood likelihood.Discrete, w solver.Workspace, rough bool) *propagation {
+	e := &propagation{Problem: p, likelihood: likelihood, workspace: w, rough: rough, heldOut: make([]latent.HeldOut, p.functions())}
 	e.pseudo, e.left = p.system.Pseudo(p.Kernel)
 	return e
 }
@@ -50,6 +53,9 @@ func (e *propagation) start() []float64 {
 	for k := range e.functions() {
 		vecmath.Fill(sitesOf(state, k, e.guess).precision, 1)
 	}
+	for i := 0; e.Counts() && i < len(e.guess.Y); i++ { // the guess adds half a count; Newton's first step takes it off
+		sitesOf(state, 0, e.guess).shift[i] = -0.5 / (e.rows.Y[i] + 0.5) / math.Sqrt(e.guess.NoiseVar[i])
+	}
 	return state
 }
 
@@ -58,7 +64,8 @@ func (e *propagation) step(ctx context.Context) anderson.Map {
 		if err := e.regress(ctx, state); err != nil {
 			return 0, err
 		}
-		return 0, e.match(ctx, state, next)
+		err := e.match(ctx, state, next)
+		return e.total.Log, err
 	}
 	return anderson.Map{Apply: apply, Confine: e.confine, Damping: 1}
 }
@@ -100,20 +107,6 @@ func (e *propagation) regress(ctx context.Context, state []float64) error {
 	return nil
 }
 
-// cavities stores those of row i, and returns the variance that the solver leaves out there.
-func (e *propagation) cavities(dst []predictive.Gaussian, all []sites, i int) (missing float64) {
-	for k := range all {
-		held := &e.heldOut[k]
-		if held.Missing != nil {
-			missing = held.Missing[i]
-		}
-		change, variance := all[k].at(i)
-		dst[k].Mean = e.guess.Y[i] + (change - held.Residual[i])
-		dst[k].Variance = max(1/held.Precision[i]-variance, 0) + missing
-	}
-	return missing
-}
-
 // checkBounded refuses a state in which the trend has run off. If the trend alone
 // separates the rows, its flat prior leaves no posterior: the sites then fade, and
 // seem to stand still, while the variance grows far beyond the kernel's.
@@ -138,14 +131,18 @@ func (e *propagation) checkBounded(state []float64) error {
 // ln Zᵢ − ln N(site's mean; cavity's mean, sum of their variances).
 func (e *propagation) match(ctx context.Context, state, next []float64) error {
 	now, after := e.sites(state), e.sites(next)
-	correction, err := e.sumOverRows(ctx, func(i int, o likelihood.Outcome, r *likelihood.Row) float64 {
-		missing := e.cavities(r.Cavities, now, i)
-		term := e.likelihood.Match(o, r)
-		drift := e.commonDrift(r.Cavities, i)
-		for k := range after {
-			r.Sites[k].Center -= drift
-			after[k].set(i, r.Sites[k], r.Cavities[k], missing)
-			term -= logPredictive(e.heldOut[k].Residual[i], e.heldOut[k].Precision[i])
+	correction, err := e.sumOverBlocks(ctx, now, func(b *likelihood.Block, from int) float64 {
+		term, functions := b.Match(e.likelihood), len(now)
+		for j := range b.Outcomes {
+			i, cavities, matched := from+j, b.Cavities[j*functions:][:functions], b.Sites[j*functions:]
+			drift := e.commonDrift(cavities, i)
+			for k := range after {
+				matched[k].Center -= drift
+				after[k].set(i, matched[k], cavities[k], e.missing(i))
+			}
+		}
+		for _, held := range e.heldOut {
+			term -= logPredictive(held.Residual[from:][:len(b.Outcomes)], held.Precision[from:][:len(b.Outcomes)])
 		}
 		return term
 	})
@@ -161,30 +158,10 @@ func (e *propagation) commonDrift(cavities []predictive.Gaussian, i int) (mean f
 		return 0
 	}
 	for k, held := range e.heldOut {
-		variance := cavities[k].Variance
-		if held.Missing != nil {
-			variance -= held.Missing[i]
-		}
+		variance := cavities[k].Variance - e.missing(i)
 		mean += cavities[k].Mean + variance*held.Precision[i]*held.Residual[i]
 	}
 	return mean / float64(len(cavities))
-}
-
-// sumOverRows adds up term on all cores.
-func (e *propagation) sumOverRows(ctx context.Context, term func(i int, o likelihood.Outcome, r *likelihood.Row) float64) (float64, error) {
-	const block = 512
-	n := e.rows.X.Len
-	sums := make([]float64, (n+block-1)/block)
-	err := parallel.For(ctx, len(sums), func(_ context.Context, b int) error {
-		r := likelihood.NewRow(len(e.heldOut))
-		var sum float64
-		for i := b * block; i < min(n, (b+1)*block); i++ {
-			sum += term(i, likelihood.Outcome{Y: e.rows.Y[i], Exposure: predictive.ExposureAt(e.rows.Exposure, i)}, r)
-		}
-		sums[b] = sum
-		return nil
-	})
-	return vecmath.Sum(sums), err
 }
 
 func (e *propagation) evidence() latent.Evidence { return e.total }
@@ -215,11 +192,7 @@ func (e *propagation) gradient(ctx context.Context, state []float64) ([]float64,
 	if !ok {
 		return gradient, nil
 	}
-	all := e.sites(state)
-	byShape, err := e.sumOverRows(ctx, func(i int, o likelihood.Outcome, r *likelihood.Row) float64 {
-		e.cavities(r.Cavities, all, i)
-		return shaped.ByShape(o, r)
-	})
+	byShape, err := e.sumOverBlocks(ctx, e.sites(state), func(b *likelihood.Block, _ int) float64 { return b.Sum(shaped.ByShape) })
 	return append(gradient, byShape), err
 }
 
@@ -256,4 +229,44 @@ func (e *propagation) finish(ctx context.Context, algorithm solver.Solver, state
 		post.Functions, post.targets = append(post.Functions, f), append(post.targets, targets)
 	}
 	return nil
+}
+
+// missing returns the variance that the solver leaves out in row i. The functions share it, as they do their kernel.
+func (e *propagation) missing(i int) float64 {
+	if missing := e.heldOut[0].Missing; missing != nil {
+		return missing[i]
+	}
+	return 0
+}
+
+// blocks keeps their storage from one round to the next.
+var blocks = sync.Pool{New: func() any { return new(likelihood.Block) }}
+
+// sumOverBlocks adds up term on all cores, over blocks that hold the rows' cavities.
+func (e *propagation) sumOverBlocks(ctx context.Context, all []sites, term func(b *likelihood.Block, from int) float64) (float64, error) {
+	n, functions := e.rows.X.Len, len(all)
+	sums := make([]float64, (n+likelihood.BlockRows-1)/likelihood.BlockRows)
+	err := parallel.For(ctx, len(sums), func(_ context.Context, task int) error {
+		from := task * likelihood.BlockRows
+		b, rows := blocks.Get().(*likelihood.Block), min(likelihood.BlockRows, n-from)
+		defer blocks.Put(b)
+		size := rows * functions
+		b.Outcomes, b.Cavities, b.Sites, b.Rough = b.Outcomes[:0], slices.Grow(b.Cavities[:0], size)[:size], slices.Grow(b.Sites[:0], size)[:size], e.rough
+		for i := from; i < from+rows; i++ {
+			b.Outcomes = append(b.Outcomes, likelihood.Outcome{Y: e.rows.Y[i], Exposure: predictive.ExposureAt(e.rows.Exposure, i)})
+		}
+		for k, held := range e.heldOut {
+			for j := range rows {
+				i := from + j
+				change, variance := all[k].at(i)
+				b.Cavities[j*functions+k] = predictive.Gaussian{
+					Mean:     e.guess.Y[i] + (change - held.Residual[i]),
+					Variance: max(1/held.Precision[i]-variance, 0) + e.missing(i),
+				}
+			}
+		}
+		sums[task] = term(b, from)
+		return nil
+	})
+	return vecmath.Sum(sums), err
 }

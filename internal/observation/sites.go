@@ -25,8 +25,8 @@ func sitesOf(state []float64, function int, guess latent.Targets) sites {
 
 // at returns row i's pseudo-target, less its first guess, and its noise variance.
 func (s *sites) at(i int) (change, variance float64) {
-	unit := s.unit[i]
-	return s.shift[i] * math.Sqrt(unit) / s.precision[i], unit / s.precision[i]
+	unit, spread := s.unit[i], 1/s.precision[i]
+	return s.shift[i] * math.Sqrt(unit) * spread, unit * spread
 }
 
 // set stores the site for row i. Under an approximate solver, the site is on the
@@ -34,7 +34,10 @@ func (s *sites) at(i int) (change, variance float64) {
 func (s *sites) set(i int, to likelihood.Site, cavity predictive.Gaussian, missing float64) {
 	precision := max(to.Precision, weakestSite/max(1, cavity.Variance))
 	shift := precision*(to.Center-s.origin[i]) + to.Slope
-	unit, kept := s.unit[i], 1/(1+precision*missing)
+	unit, kept := s.unit[i], 1.0
+	if missing != 0 {
+		kept = 1 / (1 + precision*missing)
+	}
 	s.precision[i], s.shift[i] = kept*precision*unit, kept*shift*math.Sqrt(unit)
 }
 
@@ -61,7 +64,17 @@ func keepPositive(extrapolated, plain sites) {
 	}
 }
 
-// logPredictive is the log density of a row's target, given the other rows.
-func logPredictive(residual, precision float64) float64 {
-	return (math.Log(precision/(2*math.Pi)) - residual*residual*precision) / 2
+// logPredictive adds up the log density of each row's target, given the other rows.
+func logPredictive(residuals, precisions []float64) float64 {
+	var sum float64
+	product := 1.0 // one logarithm serves many rows
+	for i, precision := range precisions {
+		sum -= residuals[i] * residuals[i] * precision
+		if next := product * precision; next > 1e-100 && next < 1e100 {
+			product = next
+		} else {
+			sum, product = sum+math.Log(product), precision
+		}
+	}
+	return (sum + math.Log(product) - float64(len(precisions))*math.Log(2*math.Pi)) / 2
 }

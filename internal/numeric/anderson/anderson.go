@@ -21,15 +21,15 @@ const (
 	// Rounding sets a floor under the residual. One that is this small, and has
 	// not fallen for that many rounds, has reached it.
 	nearlySettled, patience = 1e-4, 6
-	// A solve in a sequence only takes its first residual down by this factor, and to the
-	// coarsest. The error of a stationary objective is then about 1% of its curvature over the
-	// step. Fits of labels, counts and outliers took half the rounds; at 0.2 they took more steps.
-	reduction, coarsest = 0.05, 0.03
+	// A solve in a sequence may end at the coarsest residual, if its last round changed the
+	// objective by only this share. Fifteen fits of labels, outliers and varying noise then took
+	// 36% fewer rounds, and 8% more steps to the same maxima.
+	settledShare, coarsest = 0.001, 0.03
 )
 
 // Map is the function g, with what is known about it.
 type Map struct {
-	// Apply stores g(x) in next. If Ascent is set, it returns the objective at x.
+	// Apply stores g(x) in next. It returns an objective at x, which is stationary at the fixed point.
 	Apply func(x, next []float64) (objective float64, err error)
 	// Ascent says that a short enough step toward g(x) raises an objective. Only
 	// such steps are then taken, so that the end is a maximum and not a saddle.
@@ -47,6 +47,9 @@ type Map struct {
 // Apply was with the x that it leaves. In a [Sequence] it may stop sooner.
 func (m Map) Solve(x []float64, tolerance float64) error {
 	it := iteration{Map: m, x: x, history: newHistory(len(x)), residual: make([]float64, len(x)), damping: m.Damping}
+	if !m.Ascent && (m.Sequence == nil || m.Sequence.Next == nil) {
+		it.plainSteps = 2 // g is far from linear at a first guess
+	}
 	if s := m.Sequence; s != nil {
 		if s.history != nil {
 			it.history, s.history.x = s.history, nil
@@ -54,7 +57,7 @@ func (m Map) Solve(x []float64, tolerance float64) error {
 		s.history = it.history
 	}
 	smallest, stalled := math.Inf(1), 0
-	for round := range maxRounds {
+	for range maxRounds {
 		objective, err := m.Apply(x, it.residual)
 		if it.overshot(objective, err) {
 			it.retreat()
@@ -64,19 +67,21 @@ func (m Map) Solve(x []float64, tolerance float64) error {
 			return err
 		}
 		vecmath.Axpy(it.residual, x, -1)
-		size := floats.Norm(it.residual, math.Inf(1))
-		if round == 0 && m.Sequence != nil && m.Sequence.Next != nil {
-			tolerance = max(tolerance, min(reduction*size, coarsest))
+		var size float64
+		for _, v := range it.residual {
+			if v = math.Abs(v); v > size || math.IsNaN(v) {
+				size = v
+			}
 		}
 		stalled++
 		if size < 0.9*smallest {
 			smallest, stalled = size, 0
 		}
-		if size <= tolerance || (size < nearlySettled && stalled >= patience) {
+		if size <= tolerance || it.servesSequence(size, objective) || (size < nearlySettled && stalled >= patience) {
 			if m.Sequence != nil {
 				it.x = append(m.Sequence.Next[:0], x...)
 				it.advance(objective)
-				m.Sequence.Next = it.x
+				m.Sequence.Next, m.Sequence.objective = it.x, objective
 			}
 			return nil
 		}
@@ -94,8 +99,17 @@ type iteration struct {
 	x, residual []float64
 	history     *history
 	damping     float64
+	plainSteps  int // still to be taken before any extrapolation
+
 	// Of the last point that was accepted:
 	objective, norm float64
+}
+
+// servesSequence reports whether the objective has settled beside its change since the last solve.
+func (it *iteration) servesSequence(size, objective float64) bool {
+	s := it.Sequence
+	return s != nil && s.Next != nil && it.history.x != nil && size < coarsest &&
+		math.Abs(objective-it.objective) < settledShare*math.Abs(objective-s.objective)
 }
 
 // overshot reports whether the step to x is to be taken back.
@@ -122,7 +136,8 @@ func (it *iteration) advance(objective float64) {
 	norm := math.Sqrt(vecmath.Dot(it.residual, it.residual))
 	diverging := !it.Ascent && it.history.x != nil && norm > 1.5*it.norm
 	// While plain steps do this well, the older points only mislead.
-	racing := norm < 0.1*it.norm && it.history.size() == 0
+	racing := (norm < 0.1*it.norm || it.plainSteps > 0) && it.history.size() == 0
+	it.plainSteps--
 	it.objective, it.norm = objective, norm
 	it.history.add(it.x, it.residual, !racing)
 	if diverging {
@@ -132,6 +147,9 @@ func (it *iteration) advance(objective float64) {
 		it.damping = min(it.damping*1.2, it.Damping)
 	}
 	vecmath.Axpy(it.x, it.residual, it.damping)
+	if it.history.size() == 0 {
+		return
+	}
 	plain := it.residual // the history has its own copy
 	copy(plain, it.x)
 	it.history.extrapolate(it.x, it.damping)

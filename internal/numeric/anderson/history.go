@@ -93,6 +93,7 @@ func dot[T float32 | float64](a []float32, b []T) (sum float64) {
 // them. The zero value starts one.
 type Sequence struct {
 	// Next is where the last solve would have gone next, or nil.
-	Next    []float64
-	history *history // how g responds is much the same as before
+	Next      []float64
+	objective float64  // where the last solve ended
+	history   *history // how g responds is much the same as before
 }

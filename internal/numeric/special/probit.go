@@ -41,9 +41,9 @@ func QuickLogNormalCDF(z float64) (logCDF, hazard float64) {
 	}
 	i := int((z+tableReach)*tableSteps + 0.5)
 	offset, series := z-(float64(i)/tableSteps-tableReach), &probitTable[i]
-	for n := tableDegree; n >= 0; n-- { // Horner's rule, for the value and the derivative
-		hazard = hazard*offset + logCDF
-		logCDF = logCDF*offset + series[n]
-	}
+	// Estrin's scheme, whose products do not wait for each other as those of Horner's rule do.
+	square := offset * offset
+	logCDF = series[0] + series[1]*offset + square*(series[2]+series[3]*offset) + square*square*(series[4]+series[5]*offset+square*(series[6]+series[7]*offset))
+	hazard = series[1] + 2*series[2]*offset + square*(3*series[3]+4*series[4]*offset) + square*square*(5*series[5]+6*series[6]*offset+square*7*series[7])
 	return logCDF, hazard
 }

@@ -66,6 +66,7 @@ func (c PerClass) CheckLevel(y []float64) error {
 func (PerClass) Match(o Outcome, r *Row) float64 {
 	cavities := r.Cavities
 	c := newContest(int(o.Y), cavities)
+	c.rough = r.Rough
 	slopes, bends := make([]float64, len(cavities)), make([]float64, len(cavities))
 	logMass := c.integrate(func(weight float64) {
 		for k := range cavities {

@@ -19,6 +19,7 @@ type contest struct {
 	// At the last u: the log integrand's slope, and its curvature negated, by each mean.
 	slopes, bends []float64
 	mass          float64 // the sum of the weights
+	rough         bool
 }
 
 func newContest(winner int, values []predictive.Gaussian) *contest {
@@ -61,14 +62,17 @@ func (c *contest) integrate(visit func(weight float64)) float64 {
 		}
 	}
 	peak := c.at(mode)
-	step := min(0.7/math.Sqrt(floats.Sum(c.bends)), 0.6/slices.Max(c.scales))
+	step, negligible := min(0.7/math.Sqrt(floats.Sum(c.bends)), 0.6/slices.Max(c.scales)), special.Negligible
+	if c.rough {
+		step, negligible = step*roughStride, roughNegligible
+	}
 	special.Outward(func(node int) bool {
 		weight := math.Exp(c.at(mode+float64(node)*step) - peak)
 		c.mass += weight
 		if visit != nil {
 			visit(weight)
 		}
-		return weight > special.Negligible
+		return weight > negligible
 	})
 	return peak + math.Log(c.mass*step*c.scales[c.winner]/math.Sqrt(2*math.Pi))
 }

@@ -20,7 +20,7 @@ func (c count) LogDensity(y float64) float64 {
 	if !predictive.IsCount(y) || math.IsInf(y, 1) {
 		return math.Inf(-1)
 	}
-	_, logMass := matchCount(c.counting, Outcome{y, 1}, c.logRate, &nodes{}, nil)
+	_, logMass := matchCount(c.counting, Outcome{y, 1}, c.logRate, &Row{}, nil)
 	return logMass
 }
 

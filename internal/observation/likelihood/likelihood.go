@@ -31,13 +31,37 @@ type Outcome struct{ Y, Exposure float64 }
 type Row struct {
 	Cavities []predictive.Gaussian
 	Sites    []Site
-	nodes    nodes
+	// Rough asks for seven digits, as a search needs, and not ten.
+	Rough bool
+	nodes nodes
 }
 
-// NewRow returns one for so many latent functions.
-func NewRow(functions int) *Row {
-	return &Row{Cavities: make([]predictive.Gaussian, functions), Sites: make([]Site, functions)}
+// Block is some rows. It has the cavities and sites of one row after another.
+type Block struct {
+	Outcomes []Outcome
+	Row
 }
+
+// Sum adds up term over the rows.
+func (b *Block) Sum(term func(Outcome, *Row) float64) (sum float64) {
+	r, functions := &Row{Rough: b.Rough}, len(b.Cavities)/len(b.Outcomes)
+	for i, o := range b.Outcomes {
+		r.Cavities, r.Sites = b.Cavities[i*functions:][:functions], b.Sites[i*functions:][:functions]
+		sum += term(o, r)
+	}
+	return sum
+}
+
+// Match is [Discrete.Match] for every row.
+func (b *Block) Match(l Discrete) float64 {
+	if batched, ok := l.(interface{ matchBlock(*Block) float64 }); ok {
+		return batched.matchBlock(b)
+	}
+	return b.Sum(l.Match)
+}
+
+// BlockRows is the most rows in a Block.
+const BlockRows = 256
 
 // Discrete is a log-concave likelihood of counts or labels, which expectation
 // propagation can take.

@@ -42,7 +42,7 @@ func TestSitesOfCountsMatchTheMomentsInEveryRegime(t *testing.T) {
 	for _, c := range []Counting{poisson{}, NegativeBinomial(0.3).(negbin), NegativeBinomial(40).(negbin)} {
 		for _, y := range []float64{0, 3, 2e6} {
 			for _, cavity := range []predictive.Gaussian{{Mean: 0, Variance: 1e-6}, {Mean: 1, Variance: 0.5}, {Mean: 0.5, Variance: 0.035}, {Mean: 2, Variance: 0.02}, {Mean: -8, Variance: 300}, {Mean: 14, Variance: 0.01}, {Mean: 25, Variance: 4}} {
-				matched, logMass := matchCount(c, Outcome{y, 2}, cavity, &nodes{}, nil)
+				matched, logMass := matchCount(c, Outcome{y, 2}, cavity, &Row{}, nil)
 				got := matched.times(cavity)
 				logLikelihood := func(f float64) float64 { return c.logMass(y, 2*math.Exp(f), f+math.Ln2) }
 				wantLog, want := bruteMoments(logLikelihood, cavity, got.Mean, 40*math.Sqrt(got.Variance))
@@ -143,12 +143,12 @@ func TestTheSeriesForNarrowCountsAgreesWithQuadrature(t *testing.T) {
 		for _, variance := range []float64{0, 1e-4, 0.01, 0.03, 0.06, 0.11, 2} {
 			for _, y := range []float64{0, math.Round(rate), math.Round(rate + 3*math.Sqrt(rate) + 1)} {
 				o, cavity := Outcome{y, 2}, predictive.Gaussian{Mean: math.Log(rate / 2), Variance: variance}
-				site, logMass, ok := matchNarrow(o, cavity)
-				if !ok {
-					continue
+				b := &Block{[]Outcome{o}, Row{Cavities: []predictive.Gaussian{cavity}, Sites: make([]Site, 1)}}
+				logMass, site := b.Match(poisson{}), b.Sites[0]
+				want, wantLog := matchCount(poisson{}, o, cavity, &Row{}, nil)
+				if site != want {
+					taken++
 				}
-				taken++
-				want, wantLog := matchCount(poisson{}, o, cavity, &nodes{}, nil)
 				assert.InDelta(t, wantLog, logMass, 5e-8*max(1, -wantLog), "%v %v", o, cavity)
 				assert.InDelta(t, want.Slope+want.Precision*(want.Center-site.Center), site.Slope, 2e-7*max(1, math.Sqrt(rate), math.Abs(site.Slope)), "%v %v", o, cavity)
 				assert.InEpsilon(t, want.Precision, site.Precision, 1e-6, "%v %v", o, cavity)
@@ -156,4 +156,15 @@ func TestTheSeriesForNarrowCountsAgreesWithQuadrature(t *testing.T) {
 		}
 	}
 	assert.Greater(t, taken, 60)
+}
+
+func TestRoughSitesHaveSixDigits(t *testing.T) {
+	for _, l := range []Discrete{poisson{}, NegativeBinomial(0.5).(negbin), PerClass{count: 4}} {
+		for _, variance := range []float64{0.2, 3, 50} {
+			cavities := []predictive.Gaussian{{Mean: 1, Variance: variance}, {Mean: -2, Variance: 1}, {Mean: 0.5, Variance: variance}, {Variance: 4}}[:l.Functions()]
+			fine, rough := &Row{Cavities: cavities, Sites: make([]Site, 4)}, &Row{Cavities: cavities, Sites: make([]Site, 4), Rough: true}
+			assert.InDelta(t, l.Match(Outcome{2, 1}, fine), l.Match(Outcome{2, 1}, rough), 1e-6, "%v %v", l, variance)
+			assert.InDelta(t, fine.Sites[0].Slope, rough.Sites[0].Slope, 1e-5, "%v %v", l, variance)
+		}
+	}
 }

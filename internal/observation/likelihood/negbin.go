@@ -41,7 +41,7 @@ func (n negbin) Guess(o Outcome) predictive.Gaussian {
 }
 
 func (n negbin) Match(o Outcome, r *Row) (logMass float64) {
-	r.Sites[0], logMass = matchCount(n, o, r.Cavities[0], &r.nodes, nil)
+	r.Sites[0], logMass = matchCount(n, o, r.Cavities[0], r, nil)
 	return logMass
 }
 
@@ -51,7 +51,7 @@ func (n negbin) ByShape(o Outcome, at *Row) float64 {
 	}
 	r := n.shape.Value
 	var sum, mass float64
-	matchCount(n, o, at.Cavities[0], &at.nodes, func(rate, weight float64) {
+	matchCount(n, o, at.Cavities[0], at, func(rate, weight float64) {
 		sum += weight * ((rate-o.Y)/(rate+r) - math.Log1p(rate/r))
 		mass += weight
 	})

@@ -26,11 +26,7 @@ func (p poisson) Predictions(b predictive.Beliefs) predictive.Predictions {
 }
 
 func (p poisson) Match(o Outcome, r *Row) (logMass float64) {
-	var narrow bool
-	if r.Sites[0], logMass, narrow = matchNarrow(o, r.Cavities[0]); narrow {
-		return logMass
-	}
-	r.Sites[0], logMass = matchCount(p, o, r.Cavities[0], &r.nodes, nil)
+	r.Sites[0], logMass = matchCount(p, o, r.Cavities[0], r, nil)
 	return logMass
 }
 

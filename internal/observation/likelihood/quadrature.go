@@ -80,3 +80,7 @@ func sinhCosh(x float64) (odd, even float64) {
 	even = s * (1.0/2 + s*(1.0/24+s*(1.0/720+s*(1.0/40320+s*(1.0/3628800+s*(1.0/479001600))))))
 	return odd, even
 }
+
+// A rough trapezoid rule takes steps this much longer, and stops at this share of the peak.
+// It has two thirds of the nodes, and an error of about 10⁻⁷.
+const roughStride, roughNegligible = 1.25, 1e-6

@@ -73,10 +73,11 @@ func (s *tiltedSums) add(at *nodes, rate float64, visit func(rate, weight float6
 //
 // By Stein's lemma, the matching site is the regression line of the likelihood's
 // slope on f. That needs no difference of two precisions, which would cancel.
-func matchCount(c Counting, o Outcome, cavity predictive.Gaussian, at *nodes, visit func(rate, weight float64)) (matched Site, logMass float64) {
+func matchCount(c Counting, o Outcome, cavity predictive.Gaussian, r *Row, visit func(rate, weight float64)) (matched Site, logMass float64) {
 	if o.Exposure == 0 {
 		return Site{Center: cavity.Mean}, 0
 	}
+	at := &r.nodes
 	precision := 1 / max(cavity.Variance, 1e-14)
 	t := findCentre(c, o, cavity.Mean, precision)
 	fromCavity, sd := t.centre-cavity.Mean, 1/math.Sqrt(t.bend+precision)
@@ -99,7 +100,11 @@ func matchCount(c Counting, o Outcome, cavity predictive.Gaussian, at *nodes, vi
 		// The trapezoid rule's step resolves both the bump and the turn that the likelihood takes within a unit of f.
 		const perSD, perUnit, mostNodes = 0.85, 0.4, 40_000
 		unit = 1 / math.Hypot(1/(perSD*sd), 1/perUnit)
-		for g, edge := newGrid(unit), 1.0; edge > special.Negligible && g.used < mostNodes; {
+		negligible := special.Negligible
+		if r.Rough {
+			unit, negligible = unit*roughStride, roughNegligible/100
+		}
+		for g, edge := newGrid(unit), 1.0; edge > negligible && g.used < mostNodes; {
 			g.next(at)
 			weigh()
 			sums.add(at, t.rate, visit)
