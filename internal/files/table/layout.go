@@ -100,6 +100,7 @@ func skipThrough(line int) fault.Remedy { return fault.Use("Skip", strconv.Itoa(
 // row that names most columns and is not a row of units. It returns -1 if all are titles.
 func (p *profile) headerAbove(dataAt int) int {
 	best, bestNames := -1, 0
+	severalValues := hasValue(p.kinds[slices.IndexFunc(p.kinds, Kind.isValue)+1:])
 	for i := dataAt - 1; i >= 0; i-- {
 		r := p.sample[i]
 		if r.filled() == 0 || isRule(r) {
@@ -116,21 +117,12 @@ func (p *profile) headerAbove(dataAt int) int {
 		}
 		switch {
 		case p.spaced() && len(r.fields) != len(p.kinds) && !p.lacksOneName(i, dataAt):
-		case names <= 1 && p.valueColumns() > 1 && r.filled() <= 1:
+		case names <= 1 && severalValues && r.filled() <= 1:
 		case names > bestNames, names == bestNames && looksLikeUnits(p.sample[best].fields):
 			best, bestNames = i, names
 		}
 	}
 	return best
-}
-
-func (p *profile) valueColumns() (n int) {
-	for _, kind := range p.kinds {
-		if kind.isValue() {
-			n++
-		}
-	}
-	return n
 }
 
 // withoutHeader takes names from a comment just above the data, as NumPy writes

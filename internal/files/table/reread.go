@@ -40,13 +40,10 @@ func (t *Table) parseColumn(name string, cell func(row int) string) *Column {
 
 // CutBound splits a cell such as <0.5 into its number and its side: −1 for less, +1 for more, or 0.
 func CutBound(cell string) (number string, side int) {
-	for _, sign := range []struct {
-		marks string
-		side  int
-	}{{"<≤", -1}, {">≥", 1}} {
-		rest := strings.TrimLeft(cell, sign.marks)
+	for i, marks := range [...]string{"<≤", ">≥"} {
+		rest := strings.TrimLeft(cell, marks)
 		if number = strings.TrimLeft(rest, "= "); rest != cell && LooksMangled(number) {
-			return number, sign.side
+			return number, 2*i - 1
 		}
 	}
 	return cell, 0

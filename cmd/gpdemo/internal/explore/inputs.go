@@ -34,6 +34,8 @@ type input struct {
 	Start float64 `json:"start"`
 	// Share is its part in the variance of the prediction, or 0 if that is not known.
 	Share float64 `json:"share"`
+	// Shared says that the other inputs mostly determine it, so that some of its Share may be their work.
+	Shared bool `json:"shared"`
 	// Seen has its value in each of the rows that are drawn.
 	Seen []float64 `json:"seen"`
 

@@ -114,7 +114,7 @@ func (w *whatIf) addShares(ctx context.Context) {
 	for _, effect := range explanation.Inputs {
 		for _, in := range w.Inputs {
 			if in.column == effect.Column {
-				in.Share = effect.Share
+				in.Share, in.Shared = effect.Share, effect.Dependence > 0.5
 			}
 		}
 	}

@@ -54,6 +54,7 @@ export interface Input {
   whole: boolean;
   start: number;
   share: number;
+  shared: boolean;
   seen: number[] | null;
 }
 

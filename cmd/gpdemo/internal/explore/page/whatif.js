@@ -142,7 +142,7 @@ function cardOf(j) {
   show();
 
   const share = input.share > 0 ? `${input.share < 0.005 ? "under 1" : Math.round(100 * input.share)}% of the variance` : "";
-  const title = element("div", {}, element("h3", {}, input.name), element("small", {}, share));
+  const title = element("div", {}, element("h3", {}, input.name), element("small", {}, share, input.shared ? ", with its correlates" : ""));
   const card = element("section", { className: "card input function" }, element("header", {}, title, field));
   if (question.slices.includes(j)) {
     const svg = card.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "svg"));
