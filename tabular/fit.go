@@ -116,8 +116,8 @@ func (e *encoded) fit(ctx context.Context, rows []int, policy *optimize.Spec) (*
 	if err != nil || noise == nil {
 		return d, choice, err
 	}
-	if residuals, err := choice.Predictor.LeaveOneOut(ctx); err == nil && floats.Sum(noise) < slightNoise*floats.Sum(residuals.ObservedVar) {
-		return d, choice, nil
+	if slight, err := d.isSlight(ctx, choice.Predictor, noise); slight || err != nil {
+		return d, choice, err
 	}
 	d.addNoise(noise)
 	choice, err = optimize.Auto(ctx, d.Data, policy)

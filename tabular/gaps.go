@@ -11,6 +11,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/columns"
+	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/gaps"
 )
 
@@ -118,6 +119,20 @@ func (d *dataset) gapNoise(ctx context.Context, p gp.Predictor, chosen func(gaps
 		noise[row.Index] = min(stat.Variance(means[i*gaps.Draws:][:gaps.Draws], nil), math.MaxFloat64)
 	}
 	return noise, nil
+}
+
+// isSlight reports whether some noise is small beside the variance that p predicts at a few of the rows.
+func (d *dataset) isSlight(ctx context.Context, p gp.Predictor, noise []float64) (bool, error) {
+	const enough = 100
+	some, err := d.Rows(datastats.Spread(len(noise), enough))
+	if err != nil {
+		return false, err
+	}
+	predicted, err := observe(ctx, p, some)
+	if err != nil {
+		return false, err
+	}
+	return stat.Mean(noise, nil) < slightNoise*stat.Mean(predicted.ObservedVar, nil), nil
 }
 
 func (d *dataset) rowsWith(chosen func(gaps.Gap) bool) []gaps.Row {

@@ -46,7 +46,7 @@ func runDemo(cmd *cobra.Command, plot, output string) error {
 	if err != nil {
 		return err
 	}
-	r := describeFit(f)
+	r := describeFit(f, true)
 	years := []float64{2003, 2005, 2010, 2015, 2020}
 	m, err := f.Predictor.Predict(ctx, gp.Points(years...))
 	if err != nil {

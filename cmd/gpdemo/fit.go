@@ -89,7 +89,7 @@ func (c *fitCommand) print(cmd *cobra.Command, m *tabular.Model) error {
 	if c.json {
 		return printJSON(cmd, m.Report)
 	}
-	r := describeFit(m)
+	r := describeFit(m, c.Kernel != "")
 	if c.output != "" {
 		r.gap()
 		r.unbroken("Saved", c.output)

@@ -13,22 +13,26 @@ import (
 	"example.com/covary/tabular"
 )
 
-// mostParameters is the length of a table that anyone reads. --json has them all.
-const mostParameters = 40
+// Nobody reads a longer table, or a longer kernel that was not their own. --json has them whole.
+const mostParameters, longestKernel = 40, 400
 
 // describeFit puts a model's report into words.
-func describeFit(m *tabular.Model) *report {
+func describeFit(m *tabular.Model, isWritten bool) *report {
 	r, f, best := &report{}, m.Report, m.Predictor.Members()[0].Posterior
 	r.describeData(f)
 	r.gap()
-	for i, choice := range f.Choices {
-		r.field(map[int]string{0: "Chosen"}[i], "%s", say(choice))
+	for _, choice := range f.Choices {
+		if choice.Kind == optimize.ChoseIntegration {
+			r.field("Chosen", "an average over the parameters, %s", say(choice))
+		} else {
+			r.field("Chosen", "%s", say(choice))
+		}
 	}
 	r.gap()
 	if f.Models != nil {
-		r.field("Model", "an average of %d Gaussian processes, which --json lists; the heaviest has the weight %.2f:", len(f.Models), f.Models[0].Weight)
+		r.field("Model", "an average of %d Gaussian processes, which --json lists; what follows is the heaviest, of weight %.2f", len(f.Models), f.Models[0].Weight)
 	}
-	if len(f.Parameters) <= mostParameters {
+	if len(f.ShortKernel) <= longestKernel || isWritten {
 		r.unbroken("Kernel", f.ShortKernel)
 	}
 	r.field("Trend", "%s", f.Trend)
