@@ -281,3 +281,14 @@ func TestLeaveOneOutDoesNotFlatterVaryingNoise(t *testing.T) {
 	}
 	assert.InDelta(t, refitted, quick, 4)
 }
+
+// From 300 rows on, the dense solver's rounds look ahead.
+func TestLargerLoopsAgreeBetweenSolvers(t *testing.T) {
+	for _, name := range []string{"bernoulli", "poisson"} {
+		o := observers(t)[name]
+		series := o.model
+		o.model.Solver, series.Solver = gp.Dense{}, gp.StateSpace{}
+		d := o.data(320, 1)
+		samePredictions(t, condition(t, series, d), condition(t, o.model, d), gp.Points(-1, 2.5), 1e-6)
+	}
+}

@@ -104,3 +104,20 @@ func (f Fit) Fitted(ctx context.Context) ([]float64, error) {
 	vecmath.Axpy(fitted, solved.Row(0), -f.Problem.Noise)
 	return fitted, nil
 }
+
+// MoveTargets corrects what LeaveOneOut stored in h for a change in the targets. The fit
+// is from a solver.Resumer, and stays as it is.
+func (f Fit) MoveTargets(ctx context.Context, h *HeldOut, change []float64) error {
+	solved, err := f.solved.Solved(ctx)
+	if err != nil {
+		return err
+	}
+	moved, mixed := f.solved.(solver.Resolver).SolveAnother(change), solver.Mixed(f.trend.mix(), solved)
+	for r := 1; r < mixed.Rows; r++ {
+		vecmath.Axpy(moved, mixed.Row(r), -vecmath.Dot(mixed.Row(r), change))
+	}
+	for i, precision := range h.Precision {
+		h.Residual[i] += moved[i] / precision
+	}
+	return nil
+}

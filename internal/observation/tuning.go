@@ -21,6 +21,10 @@ const (
 	// core-seconds a row in each, as timed inside fits of 300 to 2,000 rows.
 	warmRounds, secondsPerRow = 3, 3e-7
 
+	// From lookAheadRows on, a dense solve costs far more than matching the sites twice,
+	// which saves a fifth of the rounds.
+	lookAheadRows = 300
+
 	// noisePointsPerInput inducing points carry varying noise, for each of up to three inputs.
 	// The noise is smooth, and a round's time grows with their square.
 	noisePointsPerInput = 32

@@ -34,6 +34,12 @@ type Workspace interface {
 // whatever the Need was, and repeat none of the work. A loop then need not know which round is its last.
 type Resumer interface{ Resumes() }
 
+// Resolver is an Evaluation from a Resumer.
+type Resolver interface {
+	// SolveAnother returns A⁻¹y in O(N²) time, between InverseDiagonal and Gradient.
+	SolveAnother(y []float64) []float64
+}
+
 // Need says what an evaluation will be asked for besides its Summary.
 type Need struct {
 	Gradient  bool

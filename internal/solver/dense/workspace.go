@@ -102,3 +102,13 @@ func (e *evaluation) InverseDiagonal(ctx context.Context) (diagonal, missing []f
 	e.capPrecisions(diagonal)
 	return diagonal, nil, nil
 }
+
+// SolveAnother implements solver.Resolver.
+func (e *evaluation) SolveAnother(y []float64) []float64 {
+	solved := make([]float64, len(y))
+	for i := range y {
+		row := e.factor.Row(i)[:i+1]
+		vecmath.Axpy(solved[:i+1], row, vecmath.Dot(row, y[:i+1]))
+	}
+	return solved
+}
