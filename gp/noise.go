@@ -52,7 +52,7 @@ func NoiseFunc(variance func(x []float64) float64) Noise {
 // 2, … in one input column, such as that of the outputs. Any other code gets the
 // largest. The parameters are "noise[0]", "noise[1]" and so on.
 func NoiseByLevel(column int, variances ...float64) Noise {
-	return anyNoise{noise.NewByLevel(column, variances)}
+	return anyNoise{noise.ByLevel(column, variances)}
 }
 
 // VaryingNoise returns noise whose variance is learned as a smooth function of
@@ -61,7 +61,7 @@ func NoiseByLevel(column int, variances ...float64) Noise {
 // which is g's length in standard deviations of the inputs. On even noise, a fit
 // takes the spread toward zero. The evidence is an approximation.
 func VaryingNoise(typical float64) Noise {
-	return anyNoise{noise.NewVarying(noiseParam(typical, 0, 0))}
+	return anyNoise{noise.Varying(noiseParam(typical, 0, 0))}
 }
 
 // ParseNoise reads "varying", or a variance that is written as in a kernel: a number,
@@ -74,8 +74,9 @@ func ParseNoise(text string) (Noise, error) {
 	if math.IsInf(given.Max, 1) {
 		given.Max = 0
 	}
-	even := noise.Even(noiseParam(given.Value, given.Min, given.Max))
-	even.Fixed, even.Prior = given.Fixed || given.Value == 0, given.Prior
+	variance := noiseParam(given.Value, given.Min, given.Max)
+	variance.Fixed, variance.Prior = given.Fixed || given.Value == 0, given.Prior
+	even := noise.Even(variance)
 	if err != nil || even.Check(0) != nil {
 		return nil, fmt.Errorf("%w: the noise is %.40q; write a variance that is not negative, fixed(v), bounded(v, min, max), prior(low, high) or varying", ErrModel, text)
 	}

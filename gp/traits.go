@@ -36,7 +36,7 @@ func (m Model) Traits() ModelTraits {
 	observed := m.observation()
 	t := ModelTraits{
 		Likelihood: "gaussian", Discrete: observed.Discrete(), Counts: observed.Counts(),
-		VaryingNoise: noise.IsVarying(observed.Noise), NoiseColumn: -1,
+		VaryingNoise: noise.IsVarying(observed.Noise), NoiseColumn: noise.ColumnOf(observed.Noise),
 		Linear: observed.Linear(), Iterative: observed.Iterative(), LargestVariance: observed.LargestVariance(),
 	}
 	if observed.Likelihood != nil {
@@ -46,9 +46,6 @@ func (m Model) Traits() ModelTraits {
 	t.Classes, t.PerClass = likelihood.ClassCount(observed.Likelihood)
 	if t.Labels && !t.PerClass {
 		t.Classes = 2
-	}
-	if byLevel, ok := observed.Noise.(*noise.ByLevel); ok {
-		t.NoiseColumn = byLevel.Column
 	}
 	return t
 }

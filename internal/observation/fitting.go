@@ -22,11 +22,11 @@ func (m Model) Proxy(rows Rows) (latent.Targets, error) {
 		return t, err
 	}
 	t.Y = slices.Clone(t.Y)
-	switch m.Likelihood.(type) {
-	case likelihood.Student:
+	if _, heavy := m.Likelihood.(likelihood.Weighted); heavy {
 		low, high := likelihood.Fences(t.Y)
 		vecmath.Clamp(t.Y, t.Y, low, high)
-	case likelihood.PerClass: // the commonest class against the rest
+	}
+	if m.functions() > 1 { // the commonest class against the rest
 		sizes := make([]float64, m.functions())
 		for _, y := range rows.Y {
 			sizes[int(y)]++
@@ -60,8 +60,8 @@ func AtBound(p kernels.Param, low bool) (reading string, own bool) {
 	}{
 		{likelihood.NegativeBinomial(1).Params()[0], "a few counts dwarf all the others", "the counts vary no more than Poisson's do; use the poisson likelihood"},
 		{likelihood.StudentT(4).Params()[0], "", "there are no outliers, and Gaussian noise would do as well"},
-		{noise.NewVarying(kernels.Param{}).Params()[1], "", "the noise differs a millionfold between rows; some may be free of it"},
-		{noise.NewVarying(kernels.Param{}).Params()[2], "", ""},
+		{noise.Varying(kernels.Param{}).Params()[1], "", "the noise differs a millionfold between rows; some may be free of it"},
+		{noise.Varying(kernels.Param{}).Params()[2], "", ""},
 	} {
 		switch {
 		case p.Name != usual.Name:

@@ -72,8 +72,7 @@ func (m Model) Linear() bool { return scale.Linear(m.Scale) && !m.Discrete() && 
 // Iterative reports whether the posterior takes a loop over Gaussian problems, by
 // expectation propagation or by reweighting. If not, the evidence is exactly that of a Gaussian.
 func (m Model) Iterative() bool {
-	_, varies := m.Noise.(noise.Varying)
-	return varies || m.Likelihood != nil
+	return noise.IsVarying(m.Noise) || m.Likelihood != nil
 }
 
 // Check validates the parameters, and that the parts of m go together.
@@ -127,7 +126,7 @@ func (m Model) predictions(b predictive.Beliefs) predictive.Predictions {
 // noise returns m's noise, or one of variance 0 that has no parameters.
 func (m Model) noise() noise.Noise {
 	if m.Noise == nil {
-		return noise.None{}
+		return noise.None
 	}
 	return m.Noise
 }

@@ -71,8 +71,7 @@ func (d *noiseDesign) standardise(x points.Set) points.Set {
 
 // problem returns the regression of g on its pseudo-targets.
 func (d *noiseDesign) problem(n noise.Noise, targets []float64) solver.Problem {
-	varying := n.(noise.Varying)
-	problem, _ := d.system.Pseudo(kernels.Scale(varying.Spread.Value, kernels.Matern52(varying.Length.Value)))
+	problem, _ := d.system.Pseudo(noise.KernelOf(n))
 	copy(problem.Y.Column(0), targets)
 	problem.Noise, problem.NoiseVar = scoringNoise, nil
 	return problem

@@ -43,7 +43,7 @@ func NewProblem(ctx context.Context, k kernels.Kernel, m Model, prior latent.Pri
 		return p, err
 	}
 	p.guess = targets
-	if _, varies := m.Noise.(noise.Varying); varies {
+	if noise.IsVarying(m.Noise) {
 		p.noiseDesign, err = newNoiseDesign(ctx, rows.X, prior.Memory)
 	}
 	return p, err

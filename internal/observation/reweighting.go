@@ -29,7 +29,7 @@ type reweighting struct {
 	Problem
 	workspace, noiseWorkspace solver.Workspace
 	fitted                    []float64
-	heavy                     *likelihood.Student // nil without heavy tails
+	heavy                     likelihood.Weighted // nil without heavy tails
 
 	// Of the last state:
 	fit, logNoise    latent.Fit
@@ -48,9 +48,7 @@ func newReweighting(p Problem, w solver.Workspace) *reweighting {
 	if p.noiseDesign != nil {
 		r.noiseWorkspace = p.noiseDesign.algorithm.NewWorkspace()
 	}
-	if t, ok := p.Likelihood.(likelihood.Student); ok {
-		r.heavy = &t
-	}
+	r.heavy, _ = p.Likelihood.(likelihood.Weighted)
 	return r
 }
 

@@ -22,7 +22,7 @@ import (
 // GaussianTotal returns the distribution of the sum over the points, as that of one
 // point, if it is Gaussian. Otherwise it returns nil.
 func (p *Posterior) GaussianTotal(ctx context.Context, q Question) (predictive.Predictions, error) {
-	if _, heavy := p.Likelihood.(likelihood.Student); heavy || !p.Linear() || len(q.Exposure) > 0 {
+	if _, heavy := p.Likelihood.(likelihood.Weighted); heavy || !p.Linear() || len(q.Exposure) > 0 {
 		return nil, nil
 	}
 	mean, variance, err := p.Functions[0].Total(ctx, q.X, slices.Repeat([]float64{1}, q.X.Len))

@@ -30,7 +30,7 @@ var probitTable = func() (table [2*tableReach*tableSteps + 1][tableDegree + 1]fl
 	return table
 }()
 
-// QuickLogNormalCDF is logNormalCDF to within 1e-12, several times faster. Classes
+// QuickLogNormalCDF is LogNormalCDF to within 1e-12, several times faster. Classes
 // need it for every class at every node of every row's quadrature.
 func QuickLogNormalCDF(z float64) (logCDF, hazard float64) {
 	if z > tableReach {

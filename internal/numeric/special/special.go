@@ -34,12 +34,13 @@ func LogNormalCDF(z float64) (logCDF, hazard float64) {
 	return logDensity - math.Log(hazard), hazard
 }
 
+// LogGamma returns ln |Γ(x)|.
 func LogGamma(x float64) float64 {
 	value, _ := math.Lgamma(x)
 	return value
 }
 
-// Digamma is the derivative of logGamma. Moving the argument up first gives
+// Digamma is the derivative of LogGamma. Moving the argument up first gives
 // gonum's series, which stops early, all its digits.
 func Digamma(x float64) (value float64) {
 	for ; x < 40; x++ {

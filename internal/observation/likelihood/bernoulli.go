@@ -12,7 +12,7 @@ import (
 )
 
 // bernoulli is a label that is 1 with probability Φ(f), and otherwise 0.
-type bernoulli struct{ plain }
+type bernoulli struct{ parameterless }
 
 // Bernoulli returns the likelihood of yes-or-no outcomes.
 func Bernoulli() Likelihood { return bernoulli{} }

@@ -17,33 +17,33 @@ type classChance struct {
 	class int
 }
 
-// contest returns the class's contest at point i, and the derivatives of its chance
+// withDerivatives returns the class's probability at point i, and its derivatives
 // by each mean, first and second.
-func (c classChance) contest(i int) (chance float64, first, second []float64) {
+func (c classChance) withDerivatives(i int) (chance float64, first, second []float64) {
 	values := make([]predictive.Gaussian, len(c.Mean))
 	for k := range values {
 		values[k] = predictive.Gaussian{Mean: c.Mean[k][i], Variance: c.Variance[k][i]}
 	}
 	first, second = make([]float64, len(values)), make([]float64, len(values))
-	race := newContest(c.class, values)
-	chance = math.Exp(race.integrate(func(weight float64) {
-		for k, slope := range race.slopes {
+	integral := newClassIntegral(c.class, values)
+	chance = math.Exp(integral.integrate(func(weight float64) {
+		for k, slope := range integral.slopes {
 			first[k] += weight * slope
-			second[k] += weight * (slope*slope - race.bends[k])
+			second[k] += weight * (slope*slope - integral.bends[k])
 		}
 	}))
-	floats.Scale(chance/race.mass, first)
-	floats.Scale(chance/race.mass, second)
+	floats.Scale(chance/integral.mass, first)
+	floats.Scale(chance/integral.mass, second)
 	return chance, first, second
 }
 
 func (c classChance) Expected(i int) float64 {
-	chance, _, _ := c.contest(i)
+	chance, _, _ := c.withDerivatives(i)
 	return chance
 }
 
 func (c classChance) Sensitivities(dst []float64, i int) {
-	_, first, _ := c.contest(i)
+	_, first, _ := c.withDerivatives(i)
 	copy(dst, first)
 }
 
@@ -54,7 +54,7 @@ func (c classChance) SumOf(points []int, _ int) predictive.SumSampler { return s
 // Slope has an exact mean, by Stein's lemma. The variance comes from draws of the
 // latent values, given which the slope is Gaussian; the sd is good to about a tenth.
 func (c classChance) Slope(i int, f []predictive.LocalLine) (mean, variance float64) {
-	_, first, second := c.contest(i)
+	_, first, second := c.withDerivatives(i)
 	for k, line := range f {
 		mean += first[k]*line.Slope.Mean + second[k]*line.Covariance
 	}
@@ -76,7 +76,7 @@ func (c classChance) Slope(i int, f []predictive.LocalLine) (mean, variance floa
 }
 
 // ChanceOfClass returns the probability of a class given the latent values f, to
-// about 1e-3. It is far quicker than a contest, which draws need.
+// about 1e-3. A total's many draws could not afford the ten digits of a classIntegral.
 func ChanceOfClass(class int, f []float64) (chance float64) {
 	const hopeless = 9 // a lead that the noise overturns once in 10¹⁰
 	if floats.Max(f)-f[class] > hopeless {
@@ -99,7 +99,7 @@ func chanceToExceed(u float64, class int, f []float64) float64 {
 	return product
 }
 
-// gradientOfChance stores the derivative of chanceOfClass by each of f.
+// gradientOfChance stores the derivative of ChanceOfClass by each of f.
 func gradientOfChance(dst []float64, class int, f []float64) {
 	clear(dst)
 	for node, noise := range special.Hermite.Nodes {
@@ -114,9 +114,10 @@ func gradientOfChance(dst []float64, class int, f []float64) {
 	dst[class] = -floats.Sum(dst) // raising all the values alike changes nothing
 }
 
+// ResponseOf returns p as a response or, among classes, that of the given one.
 func ResponseOf(p predictive.Predictions, class int) predictive.Response {
-	if classes, ok := p.(classPredictions); ok {
-		return classChance{classes, class}
+	if all, ok := p.(classPredictions); ok {
+		return classChance{all, class}
 	}
 	return p.(predictive.Response)
 }

@@ -16,45 +16,45 @@ import (
 // whole Bernoulli model.
 const MaxClasses = 100
 
-// PerClass is the multinomial probit: each class has a latent function, and the
+// classes is the multinomial probit: each class has a latent function, and the
 // label is the class whose function is highest once standard normal noise is
 // added (Girolami and Rogers, 2006). The functions share one kernel, and each row
 // has a separate site for each.
-type PerClass struct {
-	plain
+type classes struct {
+	parameterless
 	count int
 }
 
 // Classes returns the likelihood of the labels 0 to count − 1.
-func Classes(count int) Likelihood { return PerClass{count: count} }
+func Classes(count int) Likelihood { return classes{count: count} }
 
 // ClassCount returns the count that l was made with, and whether it came from Classes.
 func ClassCount(l Likelihood) (int, bool) {
-	c, ok := l.(PerClass)
+	c, ok := l.(classes)
 	return c.count, ok
 }
 
-func (PerClass) Name() string                                            { return "classes" }
-func (c PerClass) With([]kernels.Param) Likelihood                       { return c }
-func (c PerClass) Functions() int                                        { return c.count }
-func (PerClass) Guess(Outcome) predictive.Gaussian                       { return predictive.Gaussian{Mean: 0, Variance: 4} }
-func (PerClass) Predictions(b predictive.Beliefs) predictive.Predictions { return classPredictions{b} }
+func (classes) Name() string                                            { return "classes" }
+func (c classes) With([]kernels.Param) Likelihood                       { return c }
+func (c classes) Functions() int                                        { return c.count }
+func (classes) Guess(Outcome) predictive.Gaussian                       { return predictive.Gaussian{Mean: 0, Variance: 4} }
+func (classes) Predictions(b predictive.Beliefs) predictive.Predictions { return classPredictions{b} }
 
-func (c PerClass) Check() error {
+func (c classes) Check() error {
 	if c.count < 2 || c.count > MaxClasses {
 		return fmt.Errorf("%w: there are %d classes, and there must be from 2 to %d", fault.ErrModel, c.count, MaxClasses)
 	}
 	return nil
 }
 
-func (c PerClass) CheckRow(o Outcome, row fault.Row) error {
+func (c classes) CheckRow(o Outcome, row fault.Row) error {
 	if !predictive.IsCount(o.Y) || o.Y >= float64(c.count) {
 		return fault.InRows(fault.ErrData, "the classes are numbered from 0 to %d, but y is %v in %v", c.count-1, o.Y, row)
 	}
 	return nil
 }
 
-func (c PerClass) CheckLevel(y []float64) error {
+func (c classes) CheckLevel(y []float64) error {
 	for class := range c.count {
 		if !slices.Contains(y, float64(class)) {
 			return fmt.Errorf("%w: no row has class %d (counted from 0), so nothing is known of it; give a row of every class", fault.ErrData, class)
@@ -63,9 +63,9 @@ func (c PerClass) CheckLevel(y []float64) error {
 	return nil
 }
 
-func (PerClass) Match(o Outcome, r *Row) float64 {
+func (classes) Match(o Outcome, r *Row) float64 {
 	cavities := r.Cavities
-	c := newContest(int(o.Y), cavities)
+	c := newClassIntegral(int(o.Y), cavities)
 	c.rough = r.Rough
 	slopes, bends := make([]float64, len(cavities)), make([]float64, len(cavities))
 	logMass := c.integrate(func(weight float64) {
@@ -89,12 +89,12 @@ func (p classPredictions) Observed(i int) predictive.Distribution {
 	for k := range values {
 		values[k] = predictive.Gaussian{Mean: p.Mean[k][i], Variance: p.Variance[k][i]}
 	}
-	logs := make(predictive.Categorical, len(values))
+	logs := make([]float64, len(values))
 	for k := range logs {
-		logs[k] = newContest(k, values).integrate(nil)
+		logs[k] = newClassIntegral(k, values).integrate(nil)
 	}
 	floats.AddConst(-floats.LogSumExp(logs), logs) // the error of the quadrature
-	return logs
+	return predictive.Categorical(logs...)
 }
 
 func (p classPredictions) Latent(i int) predictive.Distribution { return p.Observed(i) }

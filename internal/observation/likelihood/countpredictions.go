@@ -46,7 +46,7 @@ func (p countPredictions) Latent(i int) predictive.Distribution {
 
 func (p countPredictions) Observed(i int) predictive.Distribution {
 	if predictive.ExposureAt(p.Exposure, i) == 0 {
-		return predictive.Categorical{0}
+		return predictive.Categorical(0)
 	}
 	return count{p.counting, p.logRate(i)}
 }

@@ -25,7 +25,7 @@ func (l labels) Moments(i int) (mean, latentVar, observedVar float64) {
 func (l labels) Observed(i int) predictive.Distribution {
 	no, _ := special.LogNormalCDF(-l.z(i))
 	yes, _ := special.LogNormalCDF(l.z(i))
-	return predictive.Categorical{no, yes}
+	return predictive.Categorical(no, yes)
 }
 
 func (l labels) Latent(i int) predictive.Distribution {
@@ -71,7 +71,7 @@ func (labels) Slope(_ int, lines []predictive.LocalLine) (mean, variance float64
 
 func (l labels) SumOf(points []int, _ int) predictive.SumSampler { return successes(l, points) }
 
-// successes is sumOf for a response that is a probability.
+// successes is SumOf for a response that is a probability.
 func successes(r predictive.Response, points []int) predictive.SumSampler {
 	equivalent := math.Round(equivalentCount(r, points))
 	return func(expected float64, _ []float64, random *rand.Rand) float64 {

@@ -85,12 +85,22 @@ type Shaped interface {
 	ByShape(o Outcome, r *Row) float64
 }
 
-// plain supplies the methods of a likelihood that has one function and no parameters.
-type plain struct{}
+// Weighted is a likelihood that gives each row's noise a weight of its own, exp(−u).
+type Weighted interface {
+	Likelihood
+	// NextLogScale improves a row's u, given the derivative of the Gaussian evidence by its log variance.
+	NextLogScale(u, byLogVariance float64) float64
+	// BoundTerm is what the weights add to the Gaussian evidence, and ByFreedom its derivative by the parameter.
+	BoundTerm(u []float64) float64
+	ByFreedom(u []float64) float64
+}
 
-func (plain) Params() []kernels.Param { return nil }
-func (plain) Check() error            { return nil }
-func (plain) Functions() int          { return 1 }
+// parameterless supplies the methods of a likelihood that has one function and no parameters.
+type parameterless struct{}
+
+func (parameterless) Params() []kernels.Param { return nil }
+func (parameterless) Check() error            { return nil }
+func (parameterless) Functions() int          { return 1 }
 
 // bounded returns a parameter with the usual bounds, widened to hold its value.
 func bounded(name string, value, low, high float64) kernels.Param {

@@ -84,7 +84,7 @@ func TestTwoClassesAreAProbit(t *testing.T) {
 		want, hazard := special.LogNormalCDF(z)
 		r := &Row{Cavities: pair, Sites: make([]Site, 2)}
 		sites := r.Sites
-		assert.InDelta(t, want, PerClass{count: 2}.Match(Outcome{0, 1}, r), 1e-9*max(1, -want))
+		assert.InDelta(t, want, classes{count: 2}.Match(Outcome{0, 1}, r), 1e-9*max(1, -want))
 		wantSite := siteFromDerivatives(pair[0], hazard/math.Sqrt(spread), hazard*(z+hazard)/spread)
 		assert.InEpsilon(t, wantSite.Slope, sites[0].Slope, 1e-8)
 		assert.InEpsilon(t, -wantSite.Slope, sites[1].Slope, 1e-8)
@@ -159,7 +159,7 @@ func TestTheSeriesForNarrowCountsAgreesWithQuadrature(t *testing.T) {
 }
 
 func TestRoughSitesHaveSixDigits(t *testing.T) {
-	for _, l := range []Discrete{poisson{}, NegativeBinomial(0.5).(negbin), PerClass{count: 4}} {
+	for _, l := range []Discrete{poisson{}, NegativeBinomial(0.5).(negbin), classes{count: 4}} {
 		for _, variance := range []float64{0.2, 3, 50} {
 			cavities := []predictive.Gaussian{{Mean: 1, Variance: variance}, {Mean: -2, Variance: 1}, {Mean: 0.5, Variance: variance}, {Variance: 4}}[:l.Functions()]
 			fine, rough := &Row{Cavities: cavities, Sites: make([]Site, 4)}, &Row{Cavities: cavities, Sites: make([]Site, 4), Rough: true}

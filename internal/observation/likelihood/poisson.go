@@ -12,7 +12,7 @@ import (
 
 // poisson is a count whose mean and variance are both the rate, exposure·exp(f).
 type poisson struct {
-	plain
+	parameterless
 	counts
 }
 

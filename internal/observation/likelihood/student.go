@@ -10,23 +10,23 @@ import (
 	"example.com/covary/kernels"
 )
 
-// Student is noise with Student's t distribution. It is a Gaussian whose variance
+// student is noise with Student's t distribution. It is a Gaussian whose variance
 // is divided by a weight τ ~ Gamma(ν/2, ν/2) in each row. Giving each τ a gamma
 // posterior of its own makes a lower bound on the evidence (Tipping and Lawrence, 2005).
-type Student struct{ freedom kernels.Param }
+type student struct{ freedom kernels.Param }
 
 // StudentT returns the likelihood of measurements with outliers. A fit keeps the
 // degrees of freedom above 2, so that the variance is finite.
 func StudentT(freedom float64) Likelihood {
-	return Student{bounded("student.freedom", freedom, 2.1, 100)}
+	return student{bounded("student.freedom", freedom, 2.1, 100)}
 }
 
-func (Student) Name() string                           { return "student" }
-func (t Student) Params() []kernels.Param              { return []kernels.Param{t.freedom} }
-func (Student) With(params []kernels.Param) Likelihood { return Student{params[0]} }
-func (t Student) Check() error                         { return noise.CheckPositive(t.freedom) }
+func (student) Name() string                           { return "student" }
+func (t student) Params() []kernels.Param              { return []kernels.Param{t.freedom} }
+func (student) With(params []kernels.Param) Likelihood { return student{params[0]} }
+func (t student) Check() error                         { return noise.CheckPositive(t.freedom) }
 
-func (t Student) Predictions(b predictive.Beliefs) predictive.Predictions {
+func (t student) Predictions(b predictive.Beliefs) predictive.Predictions {
 	return predictive.Measurements(b, t.freedom.Value)
 }
 
@@ -58,7 +58,7 @@ func Fences(y []float64) (low, high float64) {
 
 // NextLogScale updates u by E[τ] = (ν + 1)/(ν + E[(y − f)²]/σ²). The derivative of
 // the Gaussian evidence by the row's log variance gives E[(y − f)²]/variance − 1, halved.
-func (t Student) NextLogScale(u, byLogVariance float64) float64 {
+func (t student) NextLogScale(u, byLogVariance float64) float64 {
 	nu := t.freedom.Value
 	misfit := math.Exp(u) * max(0, 1+2*byLogVariance)
 	return math.Log((nu + misfit) / (nu + 1))
@@ -66,7 +66,7 @@ func (t Student) NextLogScale(u, byLogVariance float64) float64 {
 
 // BoundTerm is what the weights add to the Gaussian evidence: for each row,
 // ½(E[ln τ] − ln E[τ]) less the divergence of τ's posterior from its prior.
-func (t Student) BoundTerm(u []float64) (sum float64) {
+func (t student) BoundTerm(u []float64) (sum float64) {
 	prior := t.freedom.Value / 2
 	shape := prior + 0.5
 	for _, v := range u {
@@ -76,8 +76,8 @@ func (t Student) BoundTerm(u []float64) (sum float64) {
 	return sum + float64(len(u))*constant
 }
 
-// ByFreedom is the derivative of boundTerm.
-func (t Student) ByFreedom(u []float64) (sum float64) {
+// ByFreedom is the derivative of BoundTerm.
+func (t student) ByFreedom(u []float64) (sum float64) {
 	prior := t.freedom.Value / 2
 	shape := prior + 0.5
 	for _, v := range u {

@@ -39,7 +39,7 @@ func argumentName(p kernels.Param) string {
 }
 
 func readArguments(call expr.Node, l Likelihood) (Likelihood, error) {
-	if _, ok := l.(PerClass); ok {
+	if _, ok := l.(classes); ok {
 		return readClasses(call)
 	}
 	params := l.Params()
@@ -93,7 +93,7 @@ func Format(l Likelihood) string {
 		return gaussianName
 	}
 	call := expr.NewCall(l.Name())
-	if c, ok := l.(PerClass); ok && c.count != 0 {
+	if c, ok := l.(classes); ok && c.count != 0 {
 		call.Items = append(call.Items, expr.NewNumber(float64(c.count)).Named("count"))
 	}
 	usual := likelihoods[slices.IndexFunc(likelihoods, func(other Likelihood) bool { return other.Name() == l.Name() })]

@@ -68,7 +68,7 @@ func (s *tiltedSums) add(at *nodes, rate float64, visit func(rate, weight float6
 	}
 }
 
-// matchCount is discrete.match for counts. It integrates around the mode of
+// matchCount is Discrete.Match for counts. It integrates around the mode of
 // cavity × likelihood, since at large counts that is far narrower than the cavity.
 //
 // By Stein's lemma, the matching site is the regression line of the likelihood's

@@ -9,7 +9,7 @@ import (
 )
 
 // Tobit is Gaussian noise, where some rows are known only to lie beyond a limit.
-type Tobit struct{ plain }
+type Tobit struct{ parameterless }
 
 // Name implements Likelihood.
 func (Tobit) Name() string { return "tobit" }

@@ -35,39 +35,39 @@ func checkVariance(p kernels.Param) error {
 	return nil
 }
 
-// Even is noise with one variance for all rows.
-type Even kernels.Param
+// Even returns noise with one variance for all rows.
+func Even(variance kernels.Param) Noise { return even(variance) }
 
-// At implements Noise.
-func (n Even) At([]float64) float64 { return n.Value }
+type even kernels.Param
 
-// Params implements Noise.
-func (n Even) Params() []kernels.Param { return []kernels.Param{kernels.Param(n)} }
+func (n even) At([]float64) float64 { return n.Value }
 
-func (Even) With(params []kernels.Param) Noise        { return Even(params[0]) }
-func (n Even) Check(int) error                        { return checkVariance(kernels.Param(n)) }
-func (Even) Known(points.Set) ([]float64, error)      { return nil, nil }
-func (n Even) Fitted(points.Set) (float64, []float64) { return n.Value, nil }
+func (n even) Params() []kernels.Param { return []kernels.Param{kernels.Param(n)} }
 
-func (Even) Gradient(_ points.Set, byShared float64, _ []float64) []float64 {
+func (even) With(params []kernels.Param) Noise        { return even(params[0]) }
+func (n even) Check(int) error                        { return checkVariance(kernels.Param(n)) }
+func (even) Known(points.Set) ([]float64, error)      { return nil, nil }
+func (n even) Fitted(points.Set) (float64, []float64) { return n.Value, nil }
+
+func (even) Gradient(_ points.Set, byShared float64, _ []float64) []float64 {
 	return []float64{byShared}
 }
 
-// Func is noise whose variance is a given function of the inputs.
-type Func func(x []float64) float64
+// Func returns noise whose variance is a given function of the inputs.
+func Func(variance func(x []float64) float64) Noise { return known(variance) }
 
-// At implements Noise.
-func (f Func) At(x []float64) float64 { return f(x) }
+type known func(x []float64) float64
 
-// Params implements Noise.
-func (Func) Params() []kernels.Param { return nil }
+func (f known) At(x []float64) float64 { return f(x) }
 
-func (f Func) With([]kernels.Param) Noise                      { return f }
-func (Func) Check(int) error                                   { return nil }
-func (Func) Fitted(points.Set) (float64, []float64)            { return 0, nil }
-func (Func) Gradient(points.Set, float64, []float64) []float64 { return nil }
+func (known) Params() []kernels.Param { return nil }
 
-func (f Func) Known(x points.Set) ([]float64, error) {
+func (f known) With([]kernels.Param) Noise                      { return f }
+func (known) Check(int) error                                   { return nil }
+func (known) Fitted(points.Set) (float64, []float64)            { return 0, nil }
+func (known) Gradient(points.Set, float64, []float64) []float64 { return nil }
+
+func (f known) Known(x points.Set) ([]float64, error) {
 	variances := x.Apply(f)
 	for i, v := range variances {
 		if !IsVariance(v) {
@@ -78,6 +78,8 @@ func (f Func) Known(x points.Set) ([]float64, error) {
 }
 
 // None is noise of variance 0, with no parameters.
-type None struct{ Func }
+var None Noise = none{}
 
-func (None) Known(points.Set) ([]float64, error) { return nil, nil }
+type none struct{ known }
+
+func (none) Known(points.Set) ([]float64, error) { return nil, nil }

@@ -7,7 +7,7 @@ import (
 	"example.com/covary/kernels"
 )
 
-// Record is a noise in a model file. Even noise has only its variance.
+// Record is a noise in a model file. even noise has only its variance.
 type Record struct {
 	paramRecord
 	Varying *varyingRecord `json:"varying,omitempty"`
@@ -37,15 +37,15 @@ func RecordOf(n Noise) (*Record, error) {
 	switch n := n.(type) {
 	case nil:
 		return nil, nil
-	case Even:
+	case even:
 		return &Record{paramRecord: paramRecord{n.Value, n.Min, n.Max, n.Fixed, [2]float64{n.Prior.Low, n.Prior.High}}}, nil
-	case Varying:
-		r, err := RecordOf(Even(n.typical))
-		r.Varying = &varyingRecord{n.Spread.Value, n.Length.Value}
+	case varying:
+		r, err := RecordOf(even(n.typical))
+		r.Varying = &varyingRecord{n.spread.Value, n.length.Value}
 		return r, err
-	case *ByLevel:
-		r := &byLevelRecord{Column: n.Column}
-		for _, p := range n.Variances {
+	case *byLevel:
+		r := &byLevelRecord{Column: n.column}
+		for _, p := range n.variances {
 			r.Variances = append(r.Variances, p.Value)
 		}
 		return &Record{ByLevel: r}, nil
@@ -63,12 +63,12 @@ func (r *Record) Restore() Noise {
 	variance.Prior = kernels.Interval{Low: r.Prior[0], High: r.Prior[1]}
 	switch {
 	case r.ByLevel != nil:
-		return NewByLevel(r.ByLevel.Column, r.ByLevel.Variances)
+		return ByLevel(r.ByLevel.Column, r.ByLevel.Variances)
 	case r.Varying != nil:
-		n := NewVarying(variance).(Varying)
-		n.Spread.Value, n.Length.Value = r.Varying.Spread, r.Varying.Length
+		n := Varying(variance).(varying)
+		n.spread.Value, n.length.Value = r.Varying.Spread, r.Varying.Length
 		return n
 	default:
-		return Even(variance)
+		return even(variance)
 	}
 }

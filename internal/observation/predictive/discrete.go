@@ -6,25 +6,27 @@ import (
 	"example.com/covary/internal/numeric/special"
 )
 
-// Categorical is the log probability of each of the values 0, 1, 2, ….
-type Categorical []float64
+// Categorical returns the distribution with these log probabilities of the values 0, 1, 2, ….
+func Categorical(logs ...float64) Distribution { return categorical(logs) }
 
-func (Categorical) Discrete() bool { return true }
+type categorical []float64
 
-func (c Categorical) Z(y float64) float64 { return ZFromTails(c, y) }
+func (categorical) Discrete() bool { return true }
 
-func (c Categorical) Value(z float64) float64 {
+func (c categorical) Z(y float64) float64 { return ZFromTails(c, y) }
+
+func (c categorical) Value(z float64) float64 {
 	return min(LeastCount(c, z, 0), float64(len(c)-1))
 }
 
-func (c Categorical) LogDensity(y float64) float64 {
+func (c categorical) LogDensity(y float64) float64 {
 	if !IsCount(y) || y >= float64(len(c)) {
 		return math.Inf(-1)
 	}
 	return c[int(y)]
 }
 
-func (c Categorical) Tails(y float64) (atMost, above float64) {
+func (c categorical) Tails(y float64) (atMost, above float64) {
 	for value, logChance := range c {
 		if float64(value) <= y {
 			atMost += math.Exp(logChance)
@@ -35,6 +37,7 @@ func (c Categorical) Tails(y float64) (atMost, above float64) {
 	return atMost, above
 }
 
+// IsCount reports whether y is a whole number that is not negative.
 func IsCount(y float64) bool { return y >= 0 && y == math.Trunc(y) }
 
 // LeastCount is Value for whole numbers. It strides away from a guess, and then bisects.

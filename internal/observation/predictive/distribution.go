@@ -21,6 +21,7 @@ type Distribution interface {
 	// Value returns the least y with P(Y ≤ y) ≥ Φ(z).
 	Value(z float64) float64
 
+	// Discrete reports whether y is a count or a label.
 	Discrete() bool
 }
 
@@ -30,6 +31,7 @@ type Normal struct {
 	Scale    scale.Map
 }
 
+// Discrete implements Distribution.
 func (Normal) Discrete() bool { return false }
 
 // Z implements Distribution.

@@ -16,6 +16,7 @@ type Mixture struct {
 	Weights []float64
 }
 
+// Discrete implements Distribution.
 func (m Mixture) Discrete() bool { return m.Parts[0].Discrete() }
 
 // LogDensity implements Distribution.

@@ -10,10 +10,11 @@ import (
 	"example.com/covary/internal/observation/predictive"
 )
 
-// contest is the chance that one class wins. Given its noisy value u, that is the
-// product over the others of Φ((u − meanₖ)/√(1 + varianceₖ)), so one integral over u remains.
-type contest struct {
-	winner int
+// classIntegral is the probability of one class, which is that its noisy value is the highest.
+// Given that value u, it is the product over the others of
+// Φ((u − meanₖ)/√(1 + varianceₖ)), so one integral over u remains.
+type classIntegral struct {
+	class  int
 	values []predictive.Gaussian
 	scales []float64 // the reciprocal of each noisy value's standard deviation
 	// At the last u: the log integrand's slope, and its curvature negated, by each mean.
@@ -22,10 +23,10 @@ type contest struct {
 	rough         bool
 }
 
-func newContest(winner int, values []predictive.Gaussian) *contest {
+func newClassIntegral(class int, values []predictive.Gaussian) *classIntegral {
 	n := len(values)
 	room := make([]float64, 3*n)
-	c := &contest{winner: winner, values: values, scales: room[:n], slopes: room[n : 2*n], bends: room[2*n:]}
+	c := &classIntegral{class: class, values: values, scales: room[:n], slopes: room[n : 2*n], bends: room[2*n:]}
 	for k, v := range values {
 		c.scales[k] = 1 / math.Sqrt(1+v.Variance)
 	}
@@ -33,11 +34,11 @@ func newContest(winner int, values []predictive.Gaussian) *contest {
 }
 
 // at returns the log integrand at u, less a constant.
-func (c *contest) at(u float64) (logValue float64) {
+func (c *classIntegral) at(u float64) (logValue float64) {
 	for k, v := range c.values {
 		scale := c.scales[k]
 		z := (u - v.Mean) * scale
-		if k == c.winner {
+		if k == c.class {
 			logValue -= z * z / 2
 			c.slopes[k], c.bends[k] = z*scale, scale*scale
 			continue
@@ -51,8 +52,8 @@ func (c *contest) at(u float64) (logValue float64) {
 
 // integrate returns the logarithm of the chance, by the trapezoid rule outward
 // from the mode. It calls visit, unless that is nil, at each node.
-func (c *contest) integrate(visit func(weight float64)) float64 {
-	mode := c.values[c.winner].Mean
+func (c *classIntegral) integrate(visit func(weight float64)) float64 {
+	mode := c.values[c.class].Mean
 	for range 50 { // Newton's method: raising u is lowering all the means
 		c.at(mode)
 		move := -floats.Sum(c.slopes) / floats.Sum(c.bends)
@@ -74,5 +75,5 @@ func (c *contest) integrate(visit func(weight float64)) float64 {
 		}
 		return weight > negligible
 	})
-	return peak + math.Log(c.mass*step*c.scales[c.winner]/math.Sqrt(2*math.Pi))
+	return peak + math.Log(c.mass*step*c.scales[c.class]/math.Sqrt(2*math.Pi))
 }
