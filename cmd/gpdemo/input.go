@@ -20,6 +20,7 @@ type fileFlags struct {
 	missing                                                []string
 	weeks                                                  bool
 	timeZone                                               zoneFlag
+	names                                                  []string // of columns that the file should have
 }
 
 func (f *fileFlags) register(cmd *cobra.Command) {
@@ -42,6 +43,7 @@ func (f *fileFlags) options(cmd *cobra.Command) (*frame.Options, error) {
 		Encoding:  f.encoding,
 		Sheet:     f.sheet,
 		Missing:   f.missing,
+		Names:     f.names,
 		Weeks:     f.weeks,
 		TimeZone:  f.timeZone.zone,
 		Decimal:   map[string]rune{"point": '.', "comma": ','}[f.decimal],

@@ -53,7 +53,7 @@ is standard input. The exit code is 0, or 1 for a failure, or 2 for wrong usage.
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newDemoCommand(), newForecastCommand(), newFitCommand(), newPredictCommand(), newUpdateCommand(), newCompareCommand(),
+	root.AddCommand(newDemoCommand(), newForecastCommand(), newSuggestCommand(), newFitCommand(), newPredictCommand(), newUpdateCommand(), newCompareCommand(),
 		newEffectsCommand(), newKernelsCommand(), newEquivalenceCommand(), newExploreCommand(), newFiguresCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().VisitAll(readInDecimal)

@@ -87,7 +87,7 @@ func respell(v reflect.Value) {
 		w.Message = say(*w)
 	case kind == reflect.Struct:
 		for i := range v.NumField() {
-			if v.Type().Field(i).Tag.Get("json") != "-" {
+			if field := v.Type().Field(i); field.Tag.Get("json") != "-" && (field.IsExported() || field.Anonymous) {
 				respell(v.Field(i))
 			}
 		}

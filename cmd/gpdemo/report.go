@@ -97,6 +97,11 @@ func (r *report) describe(s frame.Summary) {
 		r.field("Category", "%s has %s: %s", c.Name, count(len(c.Levels), "level"), safetext.Some(c.Levels))
 	}
 	r.field("Target", "%s", s.Target)
+	r.leftOut(s)
+}
+
+// leftOut adds the columns that were not used, and how the file was read.
+func (r *report) leftOut(s frame.Summary) {
 	var leftOut []string
 	for i, c := range s.LeftOut {
 		text := safetext.Shorten(c.Name, 40)

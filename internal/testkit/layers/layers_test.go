@@ -42,6 +42,7 @@ var layers = [][]string{
 	{"internal/panel", "internal/columns", "internal/gaps"},
 	{"forecast"},
 	{"tabular"},
+	{"internal/bayesopt/"},
 	{"experiment"},
 	{"internal/pictures/"},
 	{"gp/gpplot", "forecast/forecastplot", "experiment/experimentplot"},
@@ -89,7 +90,7 @@ func TestTheCorePullsInOnlyGonum(t *testing.T) {
 }
 
 func TestNoJobPullsInGraphics(t *testing.T) {
-	for _, name := range []string{"forecast", "tabular"} {
+	for _, name := range []string{"forecast", "tabular", "experiment"} {
 		assert.NotContains(t, dependencies(t, name), "gonum.org/v1/plot", name)
 	}
 }
