@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/interp"
 
-	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/seasons"
 )
 
@@ -98,15 +97,18 @@ func (p *pilot) departures(ctx context.Context, all Series) (departures []float6
 	}
 	rows := all.rows(left)
 	for k, y := range rows.Values {
-		if best.model.Transform == gp.LogTransform && y <= 0 { // beyond that scale
-			rows.Values[k] = floats.Min(p.rows.Values) / 100
+		switch low, high := best.model.Transform.Range(); { // it may be beyond that scale
+		case y <= low:
+			rows.Values[k] = low + (floats.Min(p.rows.Values)-low)/100
+		case y >= high:
+			rows.Values[k] = high - (high-floats.Max(p.rows.Values))/100
 		}
 	}
-	parts, err = decompose(ctx, best, rows, p.inputs)
+	expected, err := best.posterior.Predict(ctx, design(rows, p.inputs))
 	if err != nil {
 		return nil, nil, err
 	}
-	remainder = parts.remainder(rows.Values, best.model.Transform)
+	remainder = floats.SubTo(make([]float64, len(left)), onScale(rows.Values, best.model.Transform), expected.LinkMean)
 	for k, i := range left {
 		departures[i], outliers = remainder[k]/spread, append(outliers, span{from: i, to: i + 1})
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -30,6 +31,16 @@ func TestAForecastStartsFromTheNewLevel(t *testing.T) {
 		assert.InDelta(t, -15, m.Shifts[0].Size, 2)
 		assert.Less(t, miss(must(m.Ahead(t.Context(), 12)), shifted, 96), 1.5)
 	}
+}
+
+func TestADropOfTwoDeviationsIsAShift(t *testing.T) {
+	found := 0
+	for seed := range uint64(40) {
+		drop := between(28+int(seed), math.MaxInt, -2, func(int) float64 { return 10 })
+		s := simulate(100, func(i int) time.Time { return month(12 * i) }, drop, 1, seed)
+		found += min(1, len(must(forecast.Fit(t.Context(), s, &forecast.Settings{Effort: forecast.Quick})).Shifts))
+	}
+	assert.GreaterOrEqual(t, found, 36)
 }
 
 func TestShiftsAreSeldomInvented(t *testing.T) {

@@ -15,91 +15,102 @@ import (
 // member is a model in the average.
 type member struct {
 	*candidate
-	weight float64
+	weight float64 // they add up to 1
 }
 
-// members fits as many variants of s as the budget allows, and weights them.
+// members fits as many variants as the budget allows, and weights them, the heaviest first.
 //
 // The evidence would be the Bayesian weight, but it scores forecasts of one step,
 // and puts nearly all on one model. Mild weights by the errors of longer
 // forecasts do much better.
-func (p *pilot) members(ctx context.Context, s structure) ([]member, error) {
+func (v *survey) members(ctx context.Context) ([]member, error) {
 	const fewest, lightest, errorPower = 2, 0.05, 3
-	model, all := p.best().model, dataOf(s.rows, s.inputs)
-	cost, err := model.Cost(all)
+	const yearsAhead = 30 // in the calendar's unit
+	s, all := v.final, v.final.data()
+	cost, err := v.best().model.Cost(v.data())
 	if err != nil {
 		return nil, err
 	}
+	chosen := variants[:int(min(float64(len(variants)), max(fewest, s.average/cost)))]
+	if float64(s.horizon)*s.step > yearsAhead*s.unit() {
+		chosen = append(slices.Clip(chosen), variant{accelerating, false, 1})
+	}
+	if p, isOnly := s.ownPriors(); isOnly {
+		chosen = []variant{{priors: p, weight: 1}}
+	} else if s.likelihood != nil {
+		chosen = chosen[:fewest]
+	}
 	var members []member
-	for _, v := range variants[:int(min(float64(len(variants)), max(fewest, s.average/cost)))] {
-		start := p.fitOn(v.transform)
-		c, err := s.fit(ctx, v.priors, start.model.Transform, start)
+	for _, variant := range chosen {
+		start := v.fitOn(variant.isRelative)
+		c, err := s.estimate(ctx, variant.priors, start.model.Transform, start)
 		if err != nil {
 			return nil, err
 		}
-		miss, err := s.pastError(ctx, c.model, all)
+		miss, err := s.pastError(ctx, c, all)
 		if err != nil {
 			return nil, err
 		}
-		members = append(members, member{c, math.Log(v.weight) - errorPower*math.Log(miss)})
+		members = append(members, member{c, math.Log(variant.weight) - errorPower*math.Log(miss)})
 	}
 	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(b.weight, a.weight) })
-	heaviest := members[0].weight
+	heaviest, total := members[0].weight, 0.0
+	members = slices.DeleteFunc(members, func(m member) bool { return m.weight < heaviest+math.Log(lightest) })
 	for i := range members {
 		members[i].weight = math.Exp(members[i].weight - heaviest)
+		total += members[i].weight
 	}
-	return slices.DeleteFunc(members, func(m member) bool { return m.weight < lightest }), nil
+	for i := range members {
+		members[i].weight /= total
+	}
+	return members, nil
 }
 
-// fitOn returns the pilot's fit on that scale, or its best if the other is clearly better.
-func (p *pilot) fitOn(scale gp.Transform) *candidate {
-	const clearly = 8 // in the log evidence
-	for _, c := range p.fits {
-		if c.model.Transform == scale && p.best().score()-c.score() < clearly {
-			return c
-		}
-	}
-	return p.best()
-}
-
-// pastError returns the sum of the absolute errors of m's forecasts from some
-// origins within its own rows, with its parameters as they are. It is positive and finite.
-func (s structure) pastError(ctx context.Context, m gp.Model, all gp.Data) (float64, error) {
-	const origins, reach, points = 6, 18, 18 // the reach is in the calendar's unit
+// pastError conditions c on all rows. On the way it forecasts from some origins among them, with its
+// parameters as they are, and it returns the sum of the absolute errors. That is positive and finite.
+func (s structure) pastError(ctx context.Context, c *candidate, all gp.Data) (float64, error) {
+	const origins, points = 6, 18
 	n := len(all.Y)
-	horizon, first := min(n/4, max(4, int(reach*s.unit()/s.step))), 2*n/5
-	if first < 2*fewestRows {
-		return 1, nil
+	horizon := min(n/4, max(4, s.horizon))
+	first := 2 * n / 5
+	if first < 2*fewestRows || c.model.Traits().Iterative { // each origin would take a loop of its own
+		return 1, c.condition(ctx, all)
 	}
-	var posterior *gp.Posterior
 	total, known := math.SmallestNonzeroFloat64, 0
 	for k := range origins {
 		origin := first + k*(n-horizon-first)/(origins-1)
-		added, err := all.Rows(indices(known, origin))
-		if err != nil {
+		if err := c.addRows(ctx, all, known, origin); err != nil {
 			return 0, err
 		}
 		known = origin
-		if posterior == nil {
-			posterior, err = m.Condition(ctx, added)
-		} else {
-			posterior, err = posterior.Update(ctx, added)
-		}
-		if err != nil {
-			return 0, err
-		}
 		next, err := all.Rows(spreadOver(origin, origin+horizon, points))
 		if err != nil {
 			return 0, err
 		}
-		forecast, err := posterior.Predict(ctx, next.X)
+		forecast, err := c.posterior.Predict(ctx, next.X)
 		if err != nil {
 			return 0, err
+		}
+		for i, y := range next.Y {
+			c.surprises = append(c.surprises, math.Abs(forecast.Z(i, y)))
 		}
 		centers, _ := score.Center(forecast)
 		total += floats.Distance(centers, next.Y, 1)
 	}
-	return min(total, math.MaxFloat64), nil
+	return min(total, math.MaxFloat64), c.addRows(ctx, all, known, n)
+}
+
+// addRows conditions c on the rows from one up to another, after those that it has.
+func (c *candidate) addRows(ctx context.Context, all gp.Data, from, to int) error {
+	added, err := all.Rows(indices(from, to))
+	switch {
+	case err != nil:
+	case from == 0:
+		err = c.condition(ctx, added)
+	default:
+		c.posterior, err = c.posterior.Update(ctx, added)
+	}
+	return err
 }
 
 // spreadOver returns up to count indices, evenly spread from one up to another.
@@ -111,13 +122,16 @@ func spreadOver(from, to, count int) []int {
 	return list
 }
 
-func mixtureOf(members []member) (gp.Predictor, error) {
-	if len(members) == 1 {
-		return members[0].posterior, nil
-	}
+func averageOf(members []member, bounds gp.Bounds) (average gp.Predictor, err error) {
 	weighted := make([]gp.Member, len(members))
 	for i, m := range members {
 		weighted[i] = gp.Member{Posterior: m.posterior, Weight: m.weight}
 	}
-	return gp.NewMixture(weighted...)
+	if average = members[0].posterior; len(members) > 1 {
+		average, err = gp.NewStack(weighted...)
+	}
+	if err != nil || members[0].hasRate || bounds == (gp.Bounds{}) {
+		return average, err
+	}
+	return gp.Within(average, bounds)
 }

@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -23,9 +24,9 @@ type Score struct {
 	// change in the past across the calendar's shortest season, or else one step.
 	// It is not finite if there was no change.
 	MASE float64
-	// NaiveRMSE is that of repeating the last NaivePeriod: whichever season of
-	// the calendar does best or, if there is none and that is 0, the last value.
-	NaiveRMSE, NaivePeriod float64
+	// NaivePeriod is what the naive forecast repeats: whichever season of the
+	// calendar does best or, if there is none and it is 0, the last value.
+	NaivePeriod float64
 
 	// Model and Forecast are those of the latest origin, and Actual is what followed it.
 	Model    *Model
@@ -72,7 +73,9 @@ func Backtest(ctx context.Context, series Series, horizon, origins int, settings
 	err = parallel.For(ctx, origins, func(ctx context.Context, k int) error {
 		origin := n - horizon - k*spacing
 		past, next := all.rows(indices(0, origin)), all.rows(indices(origin, origin+horizon))
-		m, err := Fit(ctx, past, &own)
+		atOrigin := own
+		atOrigin.cut, atOrigin.Horizon = own.cut+(k+1)*horizon, cmp.Or(own.Horizon, horizon)
+		m, err := Fit(ctx, past, &atOrigin)
 		if err != nil {
 			return err
 		}
@@ -143,7 +146,9 @@ func (s *Score) total(trials []errorSums, periods []float64) {
 func naivePeriods(past Series, given []float64) (periods []float64, err error) {
 	found, err := newCalendar(past).seasons(past, given)
 	for _, s := range found {
-		periods = append(periods, s.Period)
+		if s.Period != monthLength { // months differ too much in length to repeat one
+			periods = append(periods, s.Period)
+		}
 	}
 	if len(periods) == 0 {
 		periods = []float64{0}

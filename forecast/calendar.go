@@ -25,15 +25,32 @@ type season struct {
 	given     bool // by the caller, so it needs no evidence
 }
 
+const monthLength = seasons.DaysInYear / 12
+
 // calendar is what the times alone say of a series.
 type calendar struct {
 	step, start, end float64
 	// year is its length in the units of the times, or 0 if they do not tell.
 	year float64
+	// months is how many of the calendar's months a row covers, or 0 if it does not keep to them.
+	months int
+	// datedByLastDay says that a row of several days covers those up to its date.
+	datedByLastDay bool
 }
 
 func newCalendar(s Series) calendar {
-	return calendar{step: seasons.Step(s.Times), start: s.Times[0], end: s.Times[len(s.Times)-1], year: seasons.Year(s.Times, s.Dates)}
+	c := calendar{step: seasons.Step(s.Times), start: s.Times[0], end: s.Times[len(s.Times)-1], year: seasons.Year(s.Times, s.Dates)}
+	// Four weeks are no month.
+	if months := int(math.Round(c.step / monthLength)); s.Dates && c.step > 28 && 12%months == 0 && sameStep(c.step, float64(months)*monthLength) {
+		c.months = months
+	}
+	return c
+}
+
+// usualHorizon is that of a model whose caller has not said how far it will forecast.
+func (c calendar) usualHorizon() int {
+	const units = 12
+	return int(math.Round(units * c.unit() / c.step))
 }
 
 func (c calendar) span() float64 { return c.end - c.start + c.step }
@@ -60,6 +77,10 @@ func (c calendar) seasons(s Series, given []float64) ([]season, error) {
 	for _, f := range found {
 		all = append(all, season{Season: Season(f)})
 	}
+	const fewestMonths = 8 // the shape of a month is faint beside that of a week
+	if s.Dates && c.step >= 1 && c.step <= longestDailyStep && c.span() > fewestMonths*monthLength {
+		all = append(all, season{Season: Season{"monthly", monthLength}})
+	}
 	for _, period := range given {
 		if !(period >= seasons.ShortestCycle*c.step && period <= c.span()) {
 			return nil, fmt.Errorf("%w: a season of %v does not fit the series: it must last from two steps, of %.6g each, to all its %.6g%s",
@@ -81,6 +102,10 @@ func (c calendar) seasons(s Series, given []float64) ([]season, error) {
 // harmonics returns how many a season gets. Each costs two states, so they stop
 // short of all that the step resolves.
 func (c calendar) harmonics(period float64, shorter []season) int {
+	if period == monthLength {
+		return 4 // weeks resolve that many too, as they fall on ever other days of the month
+	}
+	shorter = slices.DeleteFunc(slices.Clone(shorter), func(s season) bool { return s.Period == monthLength })
 	most := 26
 	if len(shorter) > 0 {
 		const perShorterCycle, fewCycles = 6, 8

@@ -2,6 +2,7 @@ package forecast
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -14,14 +15,21 @@ import (
 type candidate struct {
 	model gp.Model
 	terms []term
-	// variance is that of the values on the model's scale.
-	variance float64
+	// hasRate says that the model's scale is the logarithm of a count's rate.
+	hasRate        bool
+	likelihoodName string
+	// variance is that of the values on that scale, and relative their [relativeSlope].
+	variance, relative float64
+	// growth is a first guess at the slope of a rate. From its prior, the ascent would miss a steep one.
+	growth float64
+	// surprises are the sizes of the errors of its past forecasts, in standard deviations.
+	surprises []float64
 	// names and beliefs have an entry for each of the model's parameters.
 	names   []parameterID
 	beliefs []optimize.Belief
-	// logPrior is that of the estimate, less its value at the medians.
-	logPrior  float64
-	posterior *gp.Posterior
+	// logEvidence is that of the rows of the estimate, and logPrior is less its value at the medians.
+	logEvidence, logPrior float64
+	posterior             *gp.Posterior // nil until it is conditioned
 }
 
 // parameterID tells a parameter from the others, in every model of a series.
@@ -30,8 +38,18 @@ type parameterID struct {
 	position int // among the term's parameters
 }
 
-// score is the log evidence of all rows plus the log prior.
-func (c *candidate) score() float64 { return c.posterior.Evidence().Log + c.logPrior }
+func (c *candidate) score() float64 { return c.logEvidence + c.logPrior }
+
+func (c *candidate) condition(ctx context.Context, d gp.Data) (err error) {
+	c.posterior, err = c.model.Condition(ctx, d)
+	return err
+}
+
+// priorName is that under which a collection keeps the prior of parameter i.
+func (c *candidate) priorName(i int) string {
+	id := c.names[i]
+	return fmt.Sprint(c.likelihoodName, " ", id.role, id.key, id.position)
+}
 
 // index returns the place of a term among the kernel's summands.
 func (c *candidate) index(id termID) int {
@@ -41,18 +59,23 @@ func (c *candidate) index(id termID) int {
 // leastNoise, as a share of the variance, keeps exact data within reach of every solver.
 const leastNoise = 1e-8
 
-// newCandidate gives base the sum of the terms as its kernel.
-func newCandidate(base gp.Model, terms []term, noise logNormal, variance float64) *candidate {
-	c := &candidate{model: base, terms: terms, variance: variance}
+// assemble gives the model the sum of the terms as its kernel, its noise, and a prior for each parameter.
+// The collection has studied one kind of model. What it learned of the trend does not carry over to the others.
+func (c *candidate) assemble(noise logNormal, l *lessons, isStudied bool) {
+	terms, variance := c.terms, c.variance
 	add := func(id termID, position int, b optimize.Belief) {
-		c.names, c.beliefs = append(c.names, parameterID{id, position}), append(c.beliefs, b)
+		c.names = append(c.names, parameterID{id, position})
+		if l != nil && b.Spread > 0 && (isStudied || id.role == seasonRole) {
+			b.Median *= math.Exp(l.Offsets[c.priorName(len(c.beliefs))])
+		}
+		c.beliefs = append(c.beliefs, b)
 	}
 	summands := make([]kernels.Kernel, len(terms))
 	for i, t := range terms {
 		summands[i] = kernels.Scale(t.size.median, t.kernel)
 		size := optimize.Belief{Median: t.size.median}
 		if t.size.spread > 0 {
-			size = optimize.Belief{Median: t.size.median * variance, Spread: t.size.spread, Scaled: true, Power: t.power}
+			size = optimize.Belief{Median: t.size.median * variance, Spread: t.size.spread, Scaled: !c.hasRate, Power: t.power}
 		}
 		add(t.termID, 0, size)
 		for j, p := range kernels.Params(t.kernel) {
@@ -64,7 +87,7 @@ func newCandidate(base gp.Model, terms []term, noise logNormal, variance float64
 		}
 	}
 	c.model.Kernel = kernels.Sum(summands...)
-	if base.Noise != nil {
+	if !c.hasRate {
 		c.model.Noise = gp.BoundedNoise(variance, leastNoise*variance, 0)
 	}
 	for j, p := range c.model.Params()[len(c.names):] {
@@ -74,7 +97,6 @@ func newCandidate(base gp.Model, terms []term, noise logNormal, variance float64
 		}
 		add(termID{role: noiseRole}, j, belief)
 	}
-	return c
 }
 
 // start returns the values from which the estimate starts. Unless other is nil, they are what it
@@ -91,6 +113,9 @@ func (c *candidate) start(other *candidate) []float64 {
 		values[i] = b.Median
 		if b.Power != 0 {
 			values[i] *= math.Pow(values[i+1], b.Power)
+		}
+		if c.names[i] == (parameterID{termID{role: slopeRole}, 0}) {
+			values[i] = max(values[i], c.growth*c.growth/4)
 		}
 		if b.Scaled {
 			values[i] *= scale
@@ -116,7 +141,7 @@ func (c *candidate) scale(params []kernels.Param) float64 {
 			sum, weights = sum+weight*c.distance(params, i), weights+weight
 		}
 	}
-	return math.Exp(sum / weights)
+	return math.Exp(sum / max(weights, math.SmallestNonzeroFloat64))
 }
 
 // distance is the logarithm of parameter i over its median.
@@ -130,20 +155,18 @@ func (c *candidate) distance(params []kernels.Param, i int) float64 {
 
 // estimate moves the parameters to their most probable values given d, starting from those of other.
 func (c *candidate) estimate(ctx context.Context, d gp.Data, other *candidate, tolerance float64) error {
-	const fewRows = 130 // up to here a dense gradient is the quicker
+	if other != nil && other.hasRate != c.hasRate {
+		other = nil
+	}
 	model, err := c.model.WithParams(c.start(other))
 	if err != nil {
 		return err
 	}
-	if len(d.Y) <= fewRows {
-		model.Solver = gp.Dense{}
-	}
-	peak, err := optimize.Mode(ctx, model, d, c.beliefs, &optimize.ModeSettings{Tolerance: tolerance, Rescale: other == nil})
+	peak, err := optimize.Mode(ctx, model, d, c.beliefs, &optimize.ModeSettings{Tolerance: tolerance, Rescale: other == nil && !c.hasRate})
 	if err != nil {
 		return err
 	}
-	peak.Model.Solver = c.model.Solver
-	c.model, c.logPrior = peak.Model, peak.LogPrior
+	c.model, c.logEvidence, c.logPrior = peak.Model, peak.LogEvidence, peak.LogPrior
 	return nil
 }
 
@@ -160,5 +183,13 @@ func (c *candidate) widen(factor float64) (err error) {
 	return err
 }
 
-// isLinear reports whether the model's scale is that of the values. Otherwise it is their logarithm.
-func (c *candidate) isLinear() bool { return c.model.Traits().Linear }
+// isLinear reports whether the model's scale is that of the values.
+func (c *candidate) isLinear() bool { return !c.hasRate && c.model.Transform == gp.NoTransform }
+
+// valueScale is that of the model's function.
+func (c *candidate) valueScale() gp.Transform {
+	if c.hasRate {
+		return gp.LogTransform
+	}
+	return c.model.Transform
+}

@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/covary/gp"
 )
 
 // Effect is what an event, or one more unit of a regressor, adds to the values,
@@ -20,7 +22,8 @@ type Effect struct {
 	Upper float64 `json:"upper"`
 }
 
-type normal struct{ mean, variance float64 }
+// normal is a distribution.
+type normal struct{ Mean, Variance float64 }
 
 // coefficients returns the size of each shift and effect in c, on its scale.
 func (s structure) coefficients(ctx context.Context, c *candidate) (map[termID]normal, error) {
@@ -41,14 +44,14 @@ func (s structure) coefficients(ctx context.Context, c *candidate) (map[termID]n
 		if t.role == effectRole {
 			unit = units[int(t.key)]
 		}
-		sizes[t.termID] = normal{components[i].Mean[0] / unit, components[i].LatentVar[0] / unit / unit}
+		sizes[t.termID] = normal{t.slope + components[i].Mean[0]/unit, components[i].LatentVar[0] / unit / unit}
 	}
 	return sizes, nil
 }
 
 // sizes returns the shifts and the effects in the units of the values, averaged over the members.
 func (s structure) sizes(ctx context.Context, members []member, level float64) (shifts []Shift, effects []Effect, err error) {
-	if len(s.shifts)+len(s.inputs) == 0 {
+	if len(s.shifts) == 0 && !slices.ContainsFunc(s.inputs, input.isReported) {
 		return nil, nil, nil
 	}
 	coefficients, weights := make([]map[termID]normal, len(members)), make([]float64, len(members))
@@ -63,40 +66,50 @@ func (s structure) sizes(ctx context.Context, members []member, level float64) (
 	average := func(id termID, typical float64, isSwitch bool) normal {
 		means, variances := make([]float64, len(members)), make([]float64, len(members))
 		for k, m := range members {
-			size := coefficients[k][id]
-			if !m.isLinear() {
-				size = size.fromLog(typical, isSwitch)
-			}
-			means[k], variances[k] = size.mean, size.variance
+			size := coefficients[k][id].inUnits(m.valueScale(), typical, isSwitch)
+			means[k], variances[k] = size.Mean, size.Variance
 		}
 		mean, between := stat.PopMeanVariance(means, weights)
 		return normal{mean, between + stat.Mean(variances, weights)}
 	}
 	for _, t := range s.shifts {
-		shifts = append(shifts, Shift{t, average(termID{shiftRole, t}, s.levelFrom(t), true).mean})
+		shifts = append(shifts, Shift{t, average(termID{shiftRole, t}, s.levelFrom(t), true).Mean})
 	}
 	z := distuv.UnitNormal.Quantile((1 + level) / 2)
 	for j, in := range s.inputs {
+		if !in.isReported() {
+			continue
+		}
 		var rows []float64 // all count alike, unless it is an event
-		isSwitch := in.isEvent || isIndicator(in.values(s.rows))
-		if isSwitch {
+		isSwitch := in.kind == eventInput || isIndicator(in.values(s.rows))
+		if isSwitch && floats.Max(in.values(s.rows)) > 0 {
 			rows = in.values(s.rows)
 		}
 		size := average(termID{effectRole, float64(1 + j)}, stat.Mean(s.rows.Values, rows), isSwitch)
-		reach := z * math.Sqrt(size.variance)
-		effects = append(effects, Effect{in.name, size.mean, size.mean - reach, size.mean + reach})
+		reach := z * math.Sqrt(size.Variance)
+		effects = append(effects, Effect{in.name, size.Mean, size.Mean - reach, size.Mean + reach})
 	}
 	return shifts, effects, nil
 }
 
-// fromLog takes a coefficient of the log scale to the units of values around
-// typical: as a slope, or as the part of typical that is due to a switch being on.
-func (n normal) fromLog(typical float64, isSwitch bool) normal {
-	if !isSwitch {
-		return normal{typical * n.mean, typical * typical * n.variance}
+// inUnits takes a coefficient on a scale to the units of values around typical: as
+// a slope, or as the part of typical that is due to a switch being on.
+func (n normal) inUnits(scale gp.Transform, typical float64, isSwitch bool) normal {
+	const nudge = 1e-3 // of a standard error
+	low, high := scale.Range()
+	if scale == gp.NoTransform || typical <= low || typical >= high {
+		return n
 	}
-	off := typical * math.Exp(-n.mean)
-	return normal{typical - off, off * off * n.variance}
+	at := scale.Apply(typical)
+	if isSwitch {
+		at -= n.Mean
+	}
+	step := nudge * max(math.Sqrt(n.Variance), 1e-6*math.Abs(at), 1e-300)
+	slope := (scale.Invert(at+step) - scale.Invert(at)) / step
+	if isSwitch {
+		return normal{scale.Invert(at+n.Mean) - scale.Invert(at), slope * slope * n.Variance}
+	}
+	return normal{slope * n.Mean, slope * slope * n.Variance}
 }
 
 func isIndicator(values []float64) bool {

@@ -7,9 +7,9 @@ import (
 
 	"example.com/covary/frame"
 	"example.com/covary/gp"
-	"example.com/covary/internal/calendar/dates"
-	"example.com/covary/internal/calendar/holidays"
+	"example.com/covary/internal/calendar/axis"
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/panel"
 )
 
 // Event is a day that differs from others, such as a holiday.
@@ -46,18 +46,60 @@ func ReadEvents(data *frame.Frame, dates bool) (events []Event, err error) {
 	return events, nil
 }
 
-// allEvents returns those of the settings, with the holidays up to some years after the series.
-func (s *Settings) allEvents(past Series) ([]Event, error) {
-	if s.Holidays == "" {
-		return s.Events, nil
+// event is all the days of one name.
+type event struct {
+	name      string
+	times     []float64 // in order
+	isHoliday bool
+}
+
+// longestDailyStep is that of the coarsest rows in which a single day shows.
+const longestDailyStep = 7
+
+// groupEvents returns the events by name, whatever its case, in their first order.
+func groupEvents(list []Event, areHolidays bool) (events []event) {
+	places := map[string]int{}
+	for _, e := range list {
+		place, seen := places[panel.Fold(e.Name)]
+		if !seen {
+			place, events = len(events), append(events, event{name: e.Name, isHoliday: areHolidays})
+			places[panel.Fold(e.Name)] = place
+		}
+		events[place].times = append(events[place].times, e.Time)
 	}
-	if !past.Dates {
-		return nil, fault.Errorf(gp.ErrData, "%v needs dates, and the times are numbers: name a column of dates with %v", fault.Use("Holidays", ""), fault.Use("X", ""))
+	for i := range events {
+		events[i].times = slices.Compact(slices.Sorted(slices.Values(events[i].times)))
 	}
-	country, err := holidays.Parse(s.Holidays)
-	events := slices.Clone(s.Events)
-	for _, h := range country.Between(dates.Time(past.Times[0]).Year()-1, dates.Time(past.Times[len(past.Times)-1]).Year()+50) {
-		events = append(events, Event{Name: h.Name, Time: h.Day})
+	return events
+}
+
+func (c calendar) eventInput(e event) input {
+	return input{name: e.name, kind: eventInput, values: func(s Series) []float64 { return c.occurrences(e.times, s) }}
+}
+
+// occurrences counts the sorted times that fall in each row of s.
+func (c calendar) occurrences(times []float64, s Series) []float64 {
+	counts := make([]float64, len(s.Times))
+	for i, t := range s.Times {
+		from, to := c.covers(t, s.Dates)
+		first, _ := slices.BinarySearch(times, from)
+		last, _ := slices.BinarySearch(times, to)
+		counts[i] = float64(last - first)
 	}
-	return events, err
+	return counts
+}
+
+// covers returns the stretch of time that a row stands for: its day, the calendar's month,
+// quarter or year that it lies in, or else the days from it or up to it.
+func (c calendar) covers(t float64, isDate bool) (from, to float64) {
+	day, days := math.Floor(t), max(1, math.Round(c.step))
+	switch {
+	case !isDate:
+		return t - c.step/2, t + c.step/2
+	case c.months > 0:
+		return axis.Months(day, c.months)
+	case c.datedByLastDay:
+		return day + 1 - days, day + 1
+	}
+	return day, day + days
 }

@@ -3,6 +3,7 @@ package forecast
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/covary/frame"
@@ -22,7 +23,11 @@ type Findings struct {
 	Holdout   *Score         `json:"holdout,omitempty"`
 	Backtest  *Score         `json:"backtest,omitempty"`
 	Models    []Member       `json:"models"`
+	Choices   []gp.Warning   `json:"choices"`
 	Warnings  []gp.Warning   `json:"warnings"`
+
+	// NeedsALook, unless it is "", says why a person should look at the series.
+	NeedsALook string `json:"needs_a_look,omitempty"`
 
 	// Past, Step and Outliers are the [Model]'s Series, Step and Outliers.
 	Past     Series    `json:"-"`
@@ -32,6 +37,10 @@ type Findings struct {
 	Actual []float64 `json:"-"`
 	// Model has all the rows, even those that were held out. Only a single series keeps it.
 	Model *Model `json:"-"`
+
+	urgency   int // of the look
+	level     float64
+	areCounts bool
 }
 
 // Row is the forecast at one time.
@@ -105,13 +114,17 @@ type Member struct {
 func newFindings(m *Model, next *Forecast, spec *Spec) *Findings {
 	f := &Findings{
 		Seasons: append([]Season{}, m.Seasons...), Effects: append([]Effect{}, m.Effects...), Shifts: []DatedShift{}, Anomalies: []DatedAnomaly{},
-		Warnings: append([]gp.Warning{}, m.Warnings...), Past: m.Series, Step: m.Step, Outliers: m.Outliers,
+		Choices: append([]gp.Warning{}, m.Choices...), Warnings: append([]gp.Warning{}, m.Warnings...), Past: m.Series, Step: m.Step, Outliers: m.Outliers,
+		level: spec.level(), areCounts: m.structure.hasRate(),
 	}
 	times := slices.Concat(m.Series.Times, next.Times)
 	moment := m.Series.moments(times)
 	past := func(t float64) Moment { return moment(slices.Index(times, t)) }
 	for i := range next.Times {
 		f.Forecast = append(f.Forecast, next.row(i, moment(len(m.Series.Times)+i), spec))
+		if m.structure.isAngle {
+			f.Forecast[i].wrap(slices.Min(m.Series.Values) < 0)
+		}
 	}
 	for _, shift := range m.Shifts {
 		f.Shifts = append(f.Shifts, DatedShift{past(shift.Time), frame.Float(shift.Size)})
@@ -131,15 +144,34 @@ func newFindings(m *Model, next *Forecast, spec *Spec) *Findings {
 }
 
 func (f *Forecast) row(i int, time Moment, spec *Spec) Row {
-	lower, upper := f.Interval(i, spec.level())
-	row := Row{Time: time, Mean: frame.Float(f.Mean[i]), Median: frame.Float(f.Quantile(i, 0.5)), Lower: frame.Float(lower), Upper: frame.Float(upper)}
+	tail := (1 - spec.level()) / 2
+	q := f.Quantiles(i, append([]float64{0.5, tail, 1 - tail}, spec.Quantiles...))
+	row := Row{Time: time, Mean: frame.Float(f.Mean[i]), Median: frame.Float(q[0]), Lower: frame.Float(q[1]), Upper: frame.Float(q[2])}
 	if len(spec.Quantiles) > 0 {
 		row.Quantiles = map[string]frame.Float{}
 	}
-	for _, p := range spec.Quantiles {
-		row.Quantiles[quantileName(p)] = frame.Float(f.Quantile(i, p))
+	for k, p := range spec.Quantiles {
+		row.Quantiles[quantileName(p)] = frame.Float(q[3+k])
 	}
 	return row
+}
+
+// wrap takes degrees to the range from 0 to 360 or, if signed, from −180 to 180. An interval runs clockwise from Lower to Upper.
+func (row *Row) wrap(signed bool) {
+	row.change(func(degrees frame.Float) frame.Float {
+		if degrees = frame.Float(math.Remainder(float64(degrees), 360)); degrees < 0 && !signed {
+			return degrees + 360
+		}
+		return degrees
+	})
+}
+
+// change replaces the mean and each quantile by a function of it.
+func (row *Row) change(f func(frame.Float) frame.Float) {
+	row.Mean, row.Median, row.Lower, row.Upper = f(row.Mean), f(row.Median), f(row.Lower), f(row.Upper)
+	for name, v := range row.Quantiles {
+		row.Quantiles[name] = f(v)
+	}
 }
 
 // moments returns a function that writes each of the times as the series' file would.

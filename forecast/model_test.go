@@ -150,9 +150,7 @@ func TestCountsAreForecastAsWholeNumbers(t *testing.T) {
 	assert.Zero(t, lower)
 	assert.Equal(t, math.Round(upper), upper)
 
-	warnings := must(forecast.Fit(t.Context(), s, nil)).Warnings
-	require.Len(t, warnings, 1)
-	assert.Contains(t, warnings[0].Message, "small counts")
+	assert.True(t, must(must(forecast.Fit(t.Context(), s, nil)).Ahead(t.Context(), 1)).Discrete, "unasked too")
 }
 
 func TestAConstantSeriesStaysAndSaysSo(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
 )
@@ -35,7 +34,8 @@ type decomposition struct {
 }
 
 func decompose(ctx context.Context, c *candidate, rows Series, inputs []input) (*decomposition, error) {
-	means, err := c.posterior.ComponentMeans(ctx, design(rows, inputs))
+	x := design(rows, inputs)
+	means, err := c.posterior.ComponentMeans(ctx, x)
 	if err != nil {
 		return nil, err
 	}
@@ -51,10 +51,18 @@ func decompose(ctx context.Context, c *candidate, rows Series, inputs []input) (
 		case walkRole:
 			d.walk = means[i]
 			floats.Add(d.trend, means[i])
-		case slopeRole, bendRole:
+		case levelRole, slopeRole, bendRole:
 			floats.Add(d.trend, means[i])
 		case seasonRole:
-			d.seasons[t.key] = means[i]
+			if period := math.Abs(t.key); d.seasons[period] == nil {
+				d.seasons[period] = means[i]
+			} else {
+				floats.Add(d.seasons[period], means[i])
+			}
+		case effectRole: // the model's mean holds what was expected of it
+			for row := range d.trend {
+				d.trend[row] -= t.slope * (x.At(row, int(t.key)) - t.center)
+			}
 		case shiftRole:
 			floats.Add(d.shifts, means[i])
 		}
@@ -85,45 +93,44 @@ func (m *Model) Parts(ctx context.Context) (*Parts, error) {
 	trend := floats.AddTo(d.trend, d.trend, d.shifts)
 	parts := &Parts{Trend: Curve{times, make([]float64, len(times))}, Remainder: Curve{times, make([]float64, len(times))}}
 	for i, y := range m.Series.Values {
-		parts.Trend.Values[i] = heaviest.inUnits(trend[i])
-		parts.Remainder.Values[i] = y - heaviest.inUnits(d.fit[i])
+		parts.Trend.Values[i] = m.inUnits(trend[i])
+		if times[i] >= m.structure.start { // before the launch, nothing is to be explained
+			parts.Remainder.Values[i] = y - m.inUnits(d.fit[i])
+		} else {
+			parts.Trend.Values[i] = y
+		}
 	}
+	closed := m.closures()
 	for _, s := range m.Seasons {
-		cycle, err := m.cycle(ctx, s.Period, trend[len(trend)-1])
-		if err != nil {
-			return nil, err
+		var cycle Curve
+		// Between the rows' own places in the cycle, such as on a weekend, its shape is not known.
+		for i, t := range times {
+			if level := trend[len(trend)-1]; t > m.structure.end-s.Period+m.Step/2 && t <= m.structure.end {
+				cycle.Times = append(cycle.Times, t)
+				cycle.Values = append(cycle.Values, m.inUnits(level+d.seasons[s.Period][i]+closed[i])-m.inUnits(level))
+			}
 		}
 		parts.Seasons = append(parts.Seasons, cycle)
 	}
 	return parts, nil
 }
 
-// cycle returns what a season adds to a level, over its latest period.
-func (m *Model) cycle(ctx context.Context, period, level float64) (Curve, error) {
-	heaviest, s := m.members[0], m.structure
-	// Between the rows' own places in the cycle, such as on a weekend, its shape is not known.
-	var cycle Curve
-	for _, t := range m.Series.Times {
-		if t > s.end-period+s.step/2 {
-			cycle.Times = append(cycle.Times, t)
+// closures returns what closed times add to each observed row, on the heaviest model's scale.
+func (m *Model) closures() []float64 {
+	sum := make([]float64, len(m.Series.Times))
+	for j, in := range m.structure.inputs {
+		if heaviest := m.members[0]; in.kind == closedInput {
+			floats.AddScaled(sum, heaviest.terms[heaviest.index(termID{effectRole, float64(1 + j)})].slope, in.values(m.Series))
 		}
 	}
-	x := mat.NewDense(len(cycle.Times), 1+len(s.inputs), nil)
-	x.SetCol(0, cycle.Times)
-	means, err := heaviest.posterior.ComponentMeans(ctx, x)
-	if err != nil {
-		return cycle, err
-	}
-	for _, v := range means[heaviest.index(termID{seasonRole, period})] {
-		cycle.Values = append(cycle.Values, heaviest.inUnits(level+v)-heaviest.inUnits(level))
-	}
-	return cycle, nil
+	return sum
 }
 
-// inUnits takes a value from the model's scale to that of the series.
-func (c *candidate) inUnits(v float64) float64 {
-	if c.isLinear() {
-		return v
+// inUnits takes a value from the heaviest model's scale to that of the series.
+func (m *Model) inUnits(v float64) float64 {
+	v = m.members[0].valueScale().Invert(v)
+	if b := m.structure.bounds; b != (gp.Bounds{}) {
+		return min(max(v, b.Low), b.High)
 	}
-	return math.Exp(v)
+	return v
 }

@@ -22,12 +22,33 @@ type pilot struct {
 
 func (p *pilot) best() *candidate { return p.fits[0] }
 
+// clearGain in the log evidence settles a choice of scale. Short of it, both are averaged over.
+const clearGain = 8
+
+// lead is the gain of the best scale over the next.
+func (p *pilot) lead() float64 {
+	if len(p.fits) == 1 {
+		return math.Inf(len(p.scales(p.rows.Values)) - 2) // there was no other, or it was hopeless
+	}
+	return p.best().score() - p.fits[1].score()
+}
+
+// fitOn returns the best fit on the plain scale or on another, or else the best of all if that is clearly better.
+func (p *pilot) fitOn(isRelative bool) *candidate {
+	for _, c := range p.fits {
+		if c.isLinear() != isRelative && p.best().score()-c.score() < clearGain {
+			return c
+		}
+	}
+	return p.best()
+}
+
 // newPilot fits s on each scale that it allows.
 func newPilot(ctx context.Context, s structure) (*pilot, error) {
 	p := &pilot{structure: s}
 	var start *candidate
-	for _, scale := range s.scales() {
-		c, err := s.fit(ctx, typical, scale, start)
+	for _, scale := range s.scales(s.rows.Values) {
+		c, err := s.estimate(ctx, typical, scale, start)
 		if err != nil {
 			return nil, err
 		}
@@ -45,7 +66,7 @@ func (p *pilot) changed(ctx context.Context, s structure) (*pilot, error) {
 		if p.best().score()-old.score() > hopeless {
 			break
 		}
-		c, err := s.fit(ctx, typical, old.model.Transform, old)
+		c, err := s.estimate(ctx, typical, old.model.Transform, old)
 		if err != nil {
 			return nil, err
 		}
@@ -56,6 +77,9 @@ func (p *pilot) changed(ctx context.Context, s structure) (*pilot, error) {
 
 func (p *pilot) finish(ctx context.Context) (err error) {
 	slices.SortStableFunc(p.fits, func(a, b *candidate) int { return cmp.Compare(b.score(), a.score()) })
+	if err := p.best().condition(ctx, p.data()); err != nil {
+		return err
+	}
 	p.residuals, err = residualsOf(ctx, p.best(), p.rows.Values)
 	return err
 }
@@ -102,7 +126,7 @@ func (p *pilot) settle(ctx context.Context) (*pilot, error) {
 // without returns the pilot of the other rows.
 func (p *pilot) without(ctx context.Context, outliers []int) (*pilot, error) {
 	s := p.structure.without(outliers)
-	if p.residuals.areGross(outliers) || len(s.scales()) != len(p.scales()) {
+	if p.residuals.areGross(outliers) || !slices.Equal(s.scales(s.rows.Values), p.scales(p.rows.Values)) && len(p.fits) < len(s.scales(s.rows.Values)) {
 		return newPilot(ctx, s)
 	}
 	return p.changed(ctx, s)
@@ -110,44 +134,70 @@ func (p *pilot) without(ctx context.Context, outliers []int) (*pilot, error) {
 
 // supportedSeasons returns those that were given, or without which the evidence falls.
 func (p *pilot) supportedSeasons(ctx context.Context) (supported []season, err error) {
-	best, all := p.best(), dataOf(p.rows, p.inputs)
+	const leastGain = 1 // in the log evidence
+	best, all := p.best(), p.data()
 	sample, err := p.sample(best.model, all)
 	if err != nil {
 		return nil, err
 	}
-	onSample := best.posterior
-	if len(sample.Y) < len(all.Y) {
-		onSample, err = best.model.Condition(ctx, sample)
-		if err != nil {
-			return nil, err
-		}
-	}
 	for _, s := range p.seasons {
-		summand := best.index(termID{seasonRole, s.Period})
-		needed, err := needsSummand(ctx, onSample, sample, summand)
-		if err == nil && !needed && onSample != best.posterior { // a faint season takes all rows to show
-			needed, err = needsSummand(ctx, best.posterior, all, summand)
+		lacking := best.without(s.Period)
+		evidence, err := evidenceOf(ctx, lacking, sample)
+		gain := best.logEvidence - evidence
+		if err == nil && gain <= leastGain && len(sample.Y) < len(all.Y) { // a faint season takes all rows to show
+			evidence, err = evidenceOf(ctx, lacking, all)
+			gain = best.posterior.Evidence().Log - evidence
 		}
 		if err != nil {
 			return nil, err
 		}
-		if s.given || needed {
+		if s.Period == monthLength { // few series have one
+			gain -= 2
+		}
+		if s.given || gain > leastGain {
 			supported = append(supported, s)
 		}
 	}
 	return supported, nil
 }
 
-// needsSummand reports whether the evidence of a posterior on d falls without one of its kernel's summands.
-func needsSummand(ctx context.Context, whole *gp.Posterior, d gp.Data, i int) (bool, error) {
-	const leastGain = 1 // in the log evidence
-	m := whole.Model()
-	m.Kernel = kernels.Sum(slices.Delete(slices.Clone(kernels.Summands(m.Kernel)), i, i+1)...)
-	lacking, err := m.Condition(ctx, d)
-	if err != nil {
-		return false, err
+// without returns the model of c, less the season of that period.
+func (c *candidate) without(period float64) gp.Model {
+	m := c.model
+	var others []kernels.Kernel
+	for i, summand := range kernels.Summands(m.Kernel) {
+		if t := c.terms[i]; t.role != seasonRole || math.Abs(t.key) != period {
+			others = append(others, summand)
+		}
 	}
-	return whole.Evidence().Log-lacking.Evidence().Log > leastGain, nil
+	m.Kernel = kernels.Sum(others...)
+	return m
+}
+
+func evidenceOf(ctx context.Context, m gp.Model, d gp.Data) (float64, error) {
+	evaluator, err := m.Evaluator(ctx, d)
+	if err != nil {
+		return 0, err
+	}
+	var values []float64
+	for _, p := range m.Params() {
+		values = append(values, p.Value)
+	}
+	evidence, err := evaluator.Evidence(ctx, values)
+	return evidence.Log, err
+}
+
+// lightened drops the unsupported seasons of a long series at once, since their states would slow
+// every later fit. Not so if gross outliers may be hiding one.
+func (p *pilot) lightened(ctx context.Context) (_ *pilot, err error) {
+	if n := len(p.rows.Times); n <= p.latest || p.residuals.areGross(p.residuals.outliers(n)) {
+		return p, nil
+	}
+	s := p.structure
+	if s.seasons, err = p.supportedSeasons(ctx); err != nil || len(s.seasons) == len(p.seasons) {
+		return p, err
+	}
+	return p.changed(ctx, s)
 }
 
 // withoutEpisodes leaves out the runs of rows that were far out and have ended, such

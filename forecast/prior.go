@@ -2,6 +2,7 @@ package forecast
 
 import (
 	"cmp"
+	"math"
 
 	"example.com/covary/kernels"
 )
@@ -18,6 +19,8 @@ type priors struct {
 	noise logNormal
 	// slope is the variance of a slope that lasts for ever.
 	slope logNormal
+	// curve is the variance of a change in the slope that lasts for ever.
+	curve logNormal
 	// bend is the variance of a slope that fades over bendLength.
 	bend, bendLength logNormal
 	// walk is the variance that the level gains in a unit of time. It returns to the trend over walkLength.
@@ -34,7 +37,8 @@ type priors struct {
 type role int
 
 const (
-	slopeRole role = iota
+	levelRole role = iota
+	slopeRole
 	bendRole
 	walkRole
 	memoryRole
@@ -47,7 +51,7 @@ const (
 // termID tells a term from the others, in every model of a series.
 type termID struct {
 	role role
-	key  float64 // a season's period, a shift's time or an effect's column
+	key  float64 // a season's period (negated for its steady change), a shift's time or an effect's column
 }
 
 // term is a summand of the kernel, with the priors of its parameters.
@@ -60,6 +64,8 @@ type term struct {
 	power float64
 	// shape has the priors of the kernel's free parameters, a length first.
 	shape []logNormal
+	// slope is the prior mean of the level or of an effect, which is 0 where its input is at the center.
+	slope, center float64
 }
 
 // terms returns the parts of a series that depend on time alone.
@@ -67,22 +73,37 @@ func (p priors) terms(c calendar, seasons []season) (terms []term) {
 	const finelySampled = 4
 	unit := c.unit()
 	perRow := unit / c.step // a row that covers more time averages more of the noise away
+	line := kernels.Linear((c.start + c.end) / 2)
 	all := []term{
-		{termID: termID{role: slopeRole}, kernel: kernels.Linear((c.start + c.end) / 2), size: p.slope.times(1 / unit / unit)},
+		{termID: termID{role: slopeRole}, kernel: line, size: p.slope.times(1 / unit / unit)},
+		{termID: termID{slopeRole, 2}, kernel: kernels.Product(line, line), size: p.curve.times(math.Pow(unit, -4))},
 		{termID: termID{role: bendRole}, kernel: kernels.Matern32(), size: p.bend.times(1 / unit / unit / 3), power: 2, shape: []logNormal{p.bendLength.times(unit)}},
 		{termID: termID{role: walkRole}, kernel: kernels.Matern12(), size: p.walk.times(1 / unit / 2), power: 1, shape: []logNormal{p.walkLength.times(unit)}},
 		{termID: termID{role: memoryRole}, kernel: kernels.Matern12(), size: p.memory.times(perRow), shape: []logNormal{p.memoryLength.times(c.step)}},
 	}
-	if perRow > finelySampled { // they show short memory too well to leave it out
+	if perRow > finelySampled && p.noise.median > 0 { // they show short memory too well to leave it out
 		all[len(all)-1].size = cmp.Or(p.memory, typical.memory).times(perRow)
 		all = append(all, term{termID: termID{memoryRole, 1}, kernel: kernels.Matern32(), size: p.swing.times(perRow), shape: []logNormal{p.swingLength.times(c.step)}})
 	}
-	for _, s := range seasons {
+	seasonFactor := 1.0
+	if p.noise.median > 0 {
+		seasonFactor = max(1, perRow)
+	}
+	for i, s := range seasons {
 		cycle, _ := kernels.Fix(kernels.Seasonal(s.harmonics, 1, s.Period), "period") // it has one
 		all = append(all, term{
 			termID: termID{seasonRole, s.Period}, kernel: kernels.Product(kernels.Matern12(), cycle),
-			size: p.season.times(max(1, perRow)), shape: []logNormal{p.driftLength.times(s.Period), p.decay},
+			size: p.season.times(seasonFactor), shape: []logNormal{p.driftLength.times(s.Period), p.decay},
 		})
+		// Many finely sampled cycles can show that their shape changes steadily, as that of a day does through the year.
+		const many, broadHarmonics = 20, 4
+		if i == 0 && s.Period > many*c.step && c.span() > many*s.Period && s.Period != monthLength && s.Name != "yearly" {
+			broad, _ := kernels.Fix(kernels.Seasonal(broadHarmonics, 1, s.Period), "period")
+			all = append(all, term{
+				termID: termID{seasonRole, -s.Period}, kernel: kernels.Product(kernels.Matern32(), broad),
+				size: p.season.times(seasonFactor), shape: []logNormal{{many * s.Period, 1.5}, p.decay},
+			})
+		}
 	}
 	for _, t := range all {
 		if t.size.median > 0 {

@@ -40,7 +40,7 @@ const (
 
 func newReport(c *Collection, spec *Spec) *Report {
 	return &Report{
-		Summary: c.Summary, Series: make([]*Result, len(c.Series)), Warnings: append([]gp.Warning{}, c.Warnings...),
+		Summary: c.Summary, Warnings: append([]gp.Warning{}, c.Warnings...),
 		Level: spec.level(), header: Header(c.Series[0], spec),
 	}
 }
@@ -78,12 +78,25 @@ func (r *Report) WriteCSV(out io.Writer) error {
 	w.Text(r.header...)
 	err := w.EndRow()
 	for _, result := range r.Forecasted() {
-		for i := 0; err == nil && i < len(result.Forecast); i++ {
-			result.Forecast[i].write(w, result.Key, r.header)
-			err = w.EndRow()
+		if err == nil {
+			err = result.write(w, r.header)
 		}
 	}
 	return cmp.Or(err, w.Flush())
+}
+
+// WriteCSV writes the lines that [Report.WriteCSV] has for one series, given its [Header].
+func (r *Result) WriteCSV(out io.Writer, header []string) error {
+	w := table.NewWriter(out)
+	return cmp.Or(r.write(w, header), w.Flush())
+}
+
+func (r *Result) write(w *table.Writer, header []string) (err error) {
+	for i := 0; err == nil && r.Err == nil && i < len(r.Forecast); i++ {
+		r.Forecast[i].write(w, r.Key, header)
+		err = w.EndRow()
+	}
+	return err
 }
 
 func (row *Row) write(w *table.Writer, key Key, header []string) {

@@ -14,6 +14,7 @@ import (
 // for a shift and a box for an odd span, and all are sums of the entries of Py.
 type residuals struct {
 	z         []float64 // the test of each row's pulse
+	spread    float64   // of z, but for outliers
 	precision []float64 // the diagonal of P
 	sums      []float64 // sums[i] is that of Py over the rows before i
 }
@@ -24,17 +25,27 @@ func residualsOf(ctx context.Context, c *candidate, values []float64) (residuals
 		return residuals{}, err
 	}
 	r := residuals{z: make([]float64, len(values)), precision: make([]float64, len(values)), sums: make([]float64, len(values)+1)}
+	noise := c.model.Noise.At(nil)
 	for i, y := range values {
-		ends := onScale([]float64{others.Quantile(i, 0.5), others.Quantile(i, oneSigma), y}, c.model.Transform)
-		sd := max(ends[1]-ends[0], math.Sqrt(leastNoise*c.variance))
-		r.z[i], r.precision[i] = (ends[2]-ends[0])/sd, 1/sd/sd
+		sd := max(math.Sqrt(others.LinkVar[i]+noise), math.Sqrt(leastNoise*c.variance))
+		r.z[i], r.precision[i] = (c.model.Transform.Apply(y)-others.LinkMean[i])/sd, 1/sd/sd
 		r.sums[i+1] = r.sums[i] + r.z[i]/sd
 	}
+	r.spread = max(robustSpread(r.z), 1e-9)
 	return r, nil
 }
 
-// oneSigma is the probability that a normal value is below its mean plus one standard deviation.
-const oneSigma = 0.8413447460685429
+// test returns the size of the score of a regressor that has little in common with the model's other
+// parts. Each row counts for at most three standard deviations, so that an outlier proves nothing.
+func (r residuals) test(u []float64) float64 {
+	const farthest = 3
+	var score, information float64
+	for i, z := range r.z {
+		score += u[i] * math.Sqrt(r.precision[i]) * min(max(z/r.spread, -farthest), farthest)
+		information += u[i] * u[i] * r.precision[i]
+	}
+	return math.Abs(score) / math.Sqrt(max(information, math.SmallestNonzeroFloat64))
+}
 
 func mostOutliers(rows int) int { return 2 + rows/50 }
 
@@ -47,7 +58,7 @@ func (r residuals) outliers(limit int) []int {
 	if len(r.z) < fewestRows || len(extremes) < 2 {
 		return nil
 	}
-	threshold := max(farOut*robustSpread(r.z), beyondOthers*math.Abs(r.z[extremes[min(most, len(extremes)-1)]]), 2)
+	threshold := max(farOut*r.spread, beyondOthers*math.Abs(r.z[extremes[min(most, len(extremes)-1)]]), 2)
 	count := 0
 	for count < min(limit, len(extremes)) && math.Abs(r.z[extremes[count]]) > threshold {
 		count++

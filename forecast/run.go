@@ -31,49 +31,100 @@ func (c *Collection) Forecast(ctx context.Context, spec *Spec) (*Report, error) 
 	if float64(len(c.Series))*float64(spec.Ahead) > axis.MaxPoints {
 		return nil, fault.Errorf(gp.ErrTooLarge, "%d series of %d steps pass the limit of %d rows: forecast fewer", len(c.Series), spec.Ahead, axis.MaxPoints)
 	}
+	if spec.Totals && len(c.Series[0].Key) == 0 {
+		return nil, fault.Errorf(gp.ErrSetting, "%v needs several series: name their columns with %v", fault.Use("Totals", ""), fault.Use("By", ""))
+	}
+	shared, err := Learn(ctx, c.Series, spec)
+	if err != nil {
+		return nil, err
+	}
 	r := newReport(c, spec)
-	var finished int
-	var mutex sync.Mutex
-	err := parallel.For(ctx, len(c.Series), func(ctx context.Context, i int) error {
-		result := forecastSeries(ctx, c.Series[i], spec, len(c.Series) == 1)
-		if ctx.Err() != nil {
-			return ctx.Err()
+	r.Notes, r.Warnings = slices.Concat(r.Notes, shared.Notes), append(r.Warnings, shared.Warnings...)
+	nodes := make([]*node, len(c.Series))
+	for i, s := range c.Series {
+		nodes[i] = new(node)
+		if nodes[i].series, err = shared.record.Layout.apply(s, spec); err != nil {
+			nodes[i].result = &Result{Key: s.Key}
+			nodes[i].result.fail(err)
 		}
-		mutex.Lock()
-		defer mutex.Unlock()
-		r.Series[i] = result
-		if finished++; spec.Progress != nil && len(c.Series) > 1 {
-			spec.Progress(optimize.Progress{Stage: "forecasting", Done: finished, Total: len(c.Series)})
+	}
+	if spec.Totals {
+		nodes = append(nodes, sumsOf(nodes)...)
+	}
+	err = forecastAll(ctx, nodes, shared, spec)
+	if top := nodes[len(nodes)-1]; err == nil && spec.Totals {
+		top.combine()
+		top.distribute()
+	}
+	for _, n := range nodes {
+		if n.result != nil {
+			r.Series = append(r.Series, n.result)
 		}
-		return nil
-	})
-	r.Series = slices.DeleteFunc(r.Series, func(result *Result) bool { return result == nil })
+	}
 	if err == nil && len(r.Series[0].Key) == 0 && r.Series[0].Err != nil {
 		return nil, fault.Errorf(gp.ErrData, "%s: %w", c.Summary.Source, r.Series[0].Err)
 	}
 	return r, err
 }
 
+// forecastAll gives a result to each node that has none, until ctx ends.
+func forecastAll(ctx context.Context, nodes []*node, shared *Shared, spec *Spec) error {
+	var finished int
+	var mutex sync.Mutex
+	return parallel.For(ctx, len(nodes), func(ctx context.Context, i int) error {
+		n, own := nodes[i], spec.settings(shared)
+		if n.parts != nil { // what is true of the series need not be of their sum
+			own.shared, own.Bounds, own.Likelihood = nil, nil, nil
+		}
+		if n.result == nil {
+			if result := forecastSeries(ctx, n.series, spec, own, len(nodes) == 1); ctx.Err() == nil {
+				n.result = result
+			}
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		if finished++; spec.Progress != nil && len(nodes) > 1 {
+			spec.Progress(optimize.Progress{Stage: "forecasting", Done: finished, Total: len(nodes)})
+		}
+		return ctx.Err()
+	})
+}
+
+// Forecast does for one series of the collection all that the spec asks. The result is the one that
+// [Collection.Forecast] has for it, given the same spec as [Learn] had, without Totals. If ctx ends, so does the result, with its error.
+func (shared *Shared) Forecast(ctx context.Context, s Series, spec *Spec) *Result {
+	s, err := shared.record.Layout.apply(s, spec)
+	if err != nil {
+		r := &Result{Key: s.Key}
+		r.fail(err)
+		return r
+	}
+	return forecastSeries(ctx, s, spec, spec.settings(shared), false)
+}
+
 // forecastSeries does all that the spec asks for one series. If it is the only one, it keeps its model.
-func forecastSeries(ctx context.Context, s Series, spec *Spec, isOnly bool) *Result {
-	r := &Result{Key: s.Key}
-	if r.Findings, r.Err = findings(ctx, s, spec, isOnly); r.Err != nil {
-		r.Error = r.Err.Error()
+func forecastSeries(ctx context.Context, s Series, spec *Spec, own Settings, isOnly bool) *Result {
+	f, err := findings(ctx, s, spec, own, isOnly)
+	r := &Result{Key: s.Key, Findings: f}
+	if err != nil {
+		r.fail(err)
 	}
 	return r
 }
 
-func findings(ctx context.Context, s Series, spec *Spec, isOnly bool) (f *Findings, err error) {
+func (r *Result) fail(err error) { r.Err, r.Error, r.Findings = err, err.Error(), nil }
+
+func findings(ctx context.Context, s Series, spec *Spec, own Settings, isOnly bool) (f *Findings, err error) {
 	var holdout *Score
 	var model *Model
 	var next *Forecast
 	if spec.Holdout > 0 {
-		if holdout, err = Backtest(ctx, s, spec.Holdout, 1, &spec.Settings); err != nil {
+		if holdout, err = Backtest(ctx, s, spec.Holdout, 1, &own); err != nil {
 			return nil, err
 		}
 	}
 	if spec.Ahead > 0 || isOnly {
-		if model, err = Fit(ctx, s, &spec.Settings); err != nil {
+		if model, err = Fit(ctx, s, &own); err != nil {
 			return nil, err
 		}
 	}
@@ -92,7 +143,9 @@ func findings(ctx context.Context, s Series, spec *Spec, isOnly bool) (f *Findin
 		past = holdout.Model.Series
 	}
 	f.Holdout = holdout
-	f.backtest(ctx, past, spec, isOnly)
+	own.cut = spec.Holdout
+	f.backtest(ctx, past, spec, own, isOnly)
+	f.attend()
 	if isOnly {
 		f.Model = model
 		return f, nil
@@ -106,19 +159,19 @@ func findings(ctx context.Context, s Series, spec *Spec, isOnly bool) (f *Findin
 }
 
 // backtest scores earlier origins. If that fails, the forecast still stands.
-func (f *Findings) backtest(ctx context.Context, past Series, spec *Spec, isOnly bool) {
+func (f *Findings) backtest(ctx context.Context, past Series, spec *Spec, own Settings, isOnly bool) {
 	const fewSteps, fewRows = 12, 600 // one origin would score too few, and three cost little
 	rows, horizon := len(past.Times), len(f.Forecast)
 	var err error
 	switch {
 	case spec.Backtest != nil && *spec.Backtest > 0:
-		if f.Backtest, err = Backtest(ctx, past, horizon, *spec.Backtest, &spec.Settings); err != nil {
+		if f.Backtest, err = Backtest(ctx, past, horizon, *spec.Backtest, &own); err != nil {
 			f.Warnings = append(f.Warnings, fault.Warn(NoBacktest, "there is no backtest: %v", err))
 		}
 	case spec.Backtest != nil || spec.Holdout > 0 || !isOnly:
 	case horizon < fewSteps && rows >= fewSteps*horizon && rows <= fewRows:
-		f.Backtest, _ = Backtest(ctx, past, horizon, 3, &spec.Settings) // nobody asked for it
+		f.Backtest, _ = Backtest(ctx, past, horizon, 3, &own) // nobody asked for it
 	default:
-		f.Backtest, _ = Backtest(ctx, past, min(horizon, rows/4), 1, &spec.Settings)
+		f.Backtest, _ = Backtest(ctx, past, min(horizon, rows/4), 1, &own)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/calendar/dates"
+	"example.com/covary/internal/fault"
 )
 
 // Series is one quantity over time. Its rows may be in any order and unevenly
@@ -26,6 +27,8 @@ type Series struct {
 	// Labels are optional, and are saved with the model. Of their inputs only the
 	// first counts, which names the time.
 	Labels gp.Labels
+	// Percent says that the values were written with a percent sign.
+	Percent bool
 	// Key is optional too.
 	Key Key
 }
@@ -65,10 +68,9 @@ func (s Series) split() (past, future Series, err error) {
 	if err := s.check(); err != nil {
 		return past, future, err
 	}
-	order := indices(0, len(s.Times))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.Times[a], s.Times[b]) })
+	s = s.sorted()
 	var observed, later []int
-	for _, i := range order {
+	for i := range s.Times {
 		if math.IsNaN(s.Values[i]) {
 			later = append(later, i)
 		} else {
@@ -83,6 +85,13 @@ func (s Series) split() (past, future Series, err error) {
 	}
 	past = s.rows(observed)
 	return past, s.rows(later), past.checkRegressors()
+}
+
+// sorted returns a copy of s in order of time.
+func (s Series) sorted() Series {
+	order := indices(0, len(s.Times))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.Times[a], s.Times[b]) })
+	return s.rows(order)
 }
 
 func (s Series) check() error {
@@ -132,8 +141,8 @@ func (s Series) checkRepeats() error {
 		}
 		amongHours := i > 1 && t-s.Times[i-2] < 1.5*hour && t != s.Times[i-2]
 		if !s.Dates || !amongHours || t-start > hour {
-			return fmt.Errorf("%w: the time %s occurs more than once; forecast each series on its own, or add up the rows that share a time",
-				gp.ErrData, s.format(t))
+			return fault.Errorf(gp.ErrData, "the time %s occurs more than once; tell the series apart with %v, or add up the rows of each period with %v",
+				s.format(t), fault.Use("By", ""), fault.Use("Every", ""))
 		}
 	}
 	return nil
@@ -150,7 +159,7 @@ func (s Series) checkRegressors() error {
 
 // rows returns a copy of the rows with those indices.
 func (s Series) rows(indices []int) Series {
-	part := Series{Times: pick(s.Times, indices), Dates: s.Dates, Values: pick(s.Values, indices), Labels: s.Labels, Key: s.Key}
+	part := Series{Times: pick(s.Times, indices), Dates: s.Dates, Values: pick(s.Values, indices), Labels: s.Labels, Percent: s.Percent, Key: s.Key}
 	for _, r := range s.Regressors {
 		part.Regressors = append(part.Regressors, Regressor{r.Name, pick(r.Values, indices)})
 	}

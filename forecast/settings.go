@@ -17,13 +17,26 @@ type Settings struct {
 	Events []Event
 	// Holidays is the code of a country, such as "US", whose holidays are events too.
 	Holidays string
-	// Likelihood is nil for Gaussian noise, or else one of counts or Student's t.
-	// Shifts and anomalies are found under Gaussian noise in any case.
-	Likelihood gp.Likelihood
-	Effort     Effort
+	// Likelihood is one of counts, or Student's t. If it is nil, the values decide,
+	// unless KeepLikelihood says that Gaussian noise is meant.
+	Likelihood     gp.Likelihood
+	KeepLikelihood bool
+	// Bounds are limits to the values. nil: those that they show. The zero value lifts all.
+	Bounds *gp.Bounds
+	// Angle says that the values are degrees on a circle, even if they seldom pass 360.
+	Angle bool
+	// Horizon is the number of steps ahead that matters most, by which the models are weighted.
+	// 0: [Spec.Ahead], the horizon of a backtest, or else a year or an eighth of the series.
+	Horizon int
+	Effort  Effort
 	// Level is the probability of the intervals of effects, and of those whose
 	// coverage is scored. 0: 0.95.
 	Level float64
+
+	// shared has the lessons of the series' collection. Those without each series' last cut rows apply.
+	shared      *Shared
+	cut         int
+	isLogarithm bool // of the values already, so that they stay on their scale
 }
 
 // Effort is a budget of work. It counts operations and not seconds, so results
@@ -43,12 +56,13 @@ type budget struct {
 	// may have, and one on all rows for each model in the average.
 	gradient, average float64
 	tolerance         float64 // in the log posterior
+	latest            int     // rows at even steps from which parameters are estimated
 }
 
 var budgets = map[Effort]budget{
-	Quick:    {gradient: 0.01, tolerance: 0.2},
-	Normal:   {gradient: 0.025, average: 0.05, tolerance: 0.05},
-	Thorough: {gradient: 0.4, average: 10, tolerance: 0.01},
+	Quick:    {gradient: 0.01, tolerance: 0.2, latest: 300},
+	Normal:   {gradient: 0.025, average: 0.05, tolerance: 0.05, latest: 500},
+	Thorough: {gradient: 0.4, average: 10, tolerance: 0.01, latest: 4000},
 }
 
 func (s *Settings) level() float64 { return cmp.Or(s.Level, 0.95) }
@@ -73,6 +87,9 @@ func (s *Settings) completed() (Settings, error) {
 	}
 	if (gp.Model{Likelihood: own.Likelihood}).Traits().Labels {
 		return own, fmt.Errorf("%w: a forecast is of numbers or counts, and %s is for labels; fit those with package optimize, or gpdemo fit", gp.ErrUnsupported, own.Likelihood)
+	}
+	if own.Horizon < 0 {
+		return own, fault.Errorf(gp.ErrModel, "the horizon is %d; give a number of steps, or 0", own.Horizon)
 	}
 	for _, e := range own.Events {
 		if !isFinite(e.Time) {

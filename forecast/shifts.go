@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 // Shift is a lasting jump in the level.
@@ -48,12 +49,10 @@ func (p *pilot) likeliestShift(ctx context.Context, refused []float64) (row int,
 	if n < fewestRows || math.Abs(scores[tried[0]]) < promisingZ {
 		return 0, 0, nil
 	}
-	parts, err := p.decomposed(ctx)
+	level, err := p.level(ctx)
 	if err != nil {
 		return 0, 0, err
 	}
-	level := parts.remainder(p.rows.Values, p.best().model.Transform)
-	floats.Add(level, parts.trend)
 	window, othersPassed := max(12, n/6), false
 	for _, row := range tried[:min(mostTried, len(tried))] {
 		z := math.Abs(scores[row])
@@ -105,7 +104,10 @@ func (p *pilot) withShift(ctx context.Context, t float64) (*pilot, error) {
 	s, plain := p.structure, p.best()
 	s.shifts = append(slices.Clone(s.shifts), t)
 	slices.Sort(s.shifts)
-	shifted, err := s.fit(ctx, typical, plain.model.Transform, plain)
+	shifted, err := s.estimate(ctx, typical, plain.model.Transform, plain)
+	if err == nil {
+		err = shifted.condition(ctx, s.data())
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -114,10 +116,55 @@ func (p *pilot) withShift(ctx context.Context, t float64) (*pilot, error) {
 		return nil, err
 	}
 	// Giving back the Occam factor of the vague prior leaves the likelihood ratio.
-	occam := math.Log(vague * shifted.variance / sizes[termID{shiftRole, t}].variance)
-	ratio := 2*(shifted.score()-plain.score()) + occam
+	occam := math.Log(vague * shifted.variance / sizes[termID{shiftRole, t}].Variance)
+	ratio := 2*(shifted.posterior.Evidence().Log+shifted.logPrior-plain.posterior.Evidence().Log-plain.logPrior) + occam
 	if !(ratio > leastRatio+2*math.Log(float64(len(s.rows.Times))/100)) {
 		return p, nil
 	}
+	return p.changed(ctx, s)
+}
+
+// level returns the values on the best scale, less the seasons, the effects, and the shifts so far.
+func (p *pilot) level(ctx context.Context) ([]float64, error) {
+	parts, err := p.decomposed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	level := parts.remainder(p.rows.Values, p.best().model.Transform)
+	return floats.AddTo(level, level, parts.trend), nil
+}
+
+// withLoneShift returns the pilot with a shift where one step between two steady levels tells the whole
+// story, or else p. A small one hides from the score test, as the level that may wander follows it.
+func (p *pilot) withLoneShift(ctx context.Context) (*pilot, error) {
+	// The gains are in the sum of squares, in units of the noise's variance. Noise and random walks seldom pass all three.
+	const fewestEachSide, overConstant, overLine, mostCorrelation = 8, 36, 6, 0.2
+	n := len(p.rows.Times)
+	if len(p.shifts) > 0 || n < 3*fewestEachSide || len(p.rows.Times) > p.latest {
+		return p, nil
+	}
+	level, err := p.level(ctx)
+	if err != nil {
+		return nil, err
+	}
+	floats.AddConst(-stat.Mean(level, nil), level)
+	sums, row, gain := floats.CumSum(make([]float64, n), level), 0, 0.0
+	for i := fewestEachSide; i <= n-fewestEachSide; i++ {
+		if own := sums[i-1] * sums[i-1] * float64(n) / float64(i*(n-i)); own > gain {
+			row, gain = i, own
+		}
+	}
+	if row == 0 {
+		return p, nil
+	}
+	byLine := math.Pow(stat.Correlation(p.rows.Times, level, nil), 2) * floats.Dot(level, level)
+	floats.AddConst(-stat.Mean(level[:row], nil), level[:row])
+	floats.AddConst(-stat.Mean(level[row:], nil), level[row:])
+	noise := floats.Dot(level, level) / float64(n)
+	if !(gain > overConstant*noise && gain-byLine > overLine*noise && floats.Dot(level[1:], level[:n-1]) < mostCorrelation*noise*float64(n)) {
+		return p, nil
+	}
+	s := p.structure
+	s.shifts = []float64{p.rows.Times[row]}
 	return p.changed(ctx, s)
 }

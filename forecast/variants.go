@@ -1,23 +1,21 @@
 package forecast
 
-import "example.com/covary/gp"
-
 // variant is a kind of model to average over. They differ in what they make of
 // a trend, which is what the past says least about.
 type variant struct {
 	priors
-	transform gp.Transform // unless the evidence is clearly for the other
-	weight    float64      // before any data
+	isRelative bool    // on a scale such as the logarithm, unless the evidence is clearly against it
+	weight     float64 // before any data
 }
 
 // variants are in the order in which a budget takes them. docs/forecasting.md
 // says where their numbers came from.
 var variants = []variant{
-	{steady, gp.NoTransform, 1.5},
-	{wandering, gp.LogTransform, 1},
-	{bending, gp.NoTransform, 0.5},
-	{typical, gp.LogTransform, 1},
-	{straight, gp.LogTransform, 0.5},
+	{steady, false, 1.5},
+	{wandering, true, 1},
+	{bending, false, 0.5},
+	{typical, true, 1},
+	{straight, true, 0.5},
 }
 
 // typical has every term, and wide priors.
@@ -56,6 +54,40 @@ var straight = typical.with(func(p *priors) {
 	p.slope, p.bend, p.walk = logNormal{0.003, 2}, logNormal{}, logNormal{}
 	p.memory, p.memoryLength = logNormal{1, 2}, logNormal{8, 1}
 })
+
+// accelerating keeps up the change in its slope. It only differs from the others years ahead.
+var accelerating = steady.with(func(p *priors) {
+	p.curve, p.bend = logNormal{1e-7, 2}, logNormal{}
+})
+
+// counted is for the logarithm of a count's rate. Its variances are absolute, as no noise sets their scale.
+var counted = priors{
+	slope: logNormal{1e-5, 3},
+	bend:  logNormal{3e-5, 1.5}, bendLength: logNormal{30, 0.7},
+	walk: logNormal{0.05, 1.5}, walkLength: logNormal{15, 1},
+	season: logNormal{0.03, 2}, driftLength: logNormal{50, 1}, decay: logNormal{1, 0.7},
+}
+
+// lumpy is for amounts that are often 0. Their few other values could not hold a freer trend in check.
+var lumpy = priors{
+	noise: logNormal{1, 0.3},
+	walk:  logNormal{0.01, 0.5}, walkLength: logNormal{20, 0.7},
+	season: logNormal{0.1, 2}, driftLength: logNormal{50, 1}, decay: logNormal{1, 0.7},
+}
+
+// ownPriors returns those of the one model that stands for s, and whether it is the only one that suits.
+func (s structure) ownPriors() (p priors, isOnly bool) {
+	switch {
+	case s.hasRate():
+		return counted, true
+	case s.isCensored() || s.isSparse:
+		return lumpy, true
+	}
+	return typical, false
+}
+
+// countShape is the median of the prior of the negative binomial's shape.
+const countShape = 3
 
 func (p priors) with(change func(*priors)) priors {
 	change(&p)

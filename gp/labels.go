@@ -46,6 +46,8 @@ type Column struct {
 	// GapsOf, unless it is "", says that this input is 1 where the input of that name
 	// was missing and has been filled in, and otherwise 0.
 	GapsOf string `json:"gaps_of,omitempty"`
+	// Calendar, unless "", is the rule by which an input follows from the time, which is the first input.
+	Calendar string `json:"calendar,omitempty"`
 }
 
 // ColumnKind says how to read the values of a column.

@@ -11,6 +11,7 @@ import (
 
 	"example.com/covary/frame"
 	"example.com/covary/gp"
+	"example.com/covary/internal/calendar/axis"
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/gaps"
 )
@@ -59,7 +60,13 @@ func (e *encoded) gather(rows, outputs []int, all bool, filler *gaps.Filler) *da
 			d.addObservation(row, k)
 		}
 	}
-	d.Data.X, d.Data.Labels = mat.NewDense(len(d.origin), width, x), e.schema.Labels
+	inputs := mat.NewDense(len(d.origin), width, x)
+	for j, c := range e.Inputs {
+		if feature, err := axis.ParseFeature(c.Calendar); err == nil { // it follows from the time
+			inputs.SetCol(j, feature.At(mat.Col(nil, 0, inputs)))
+		}
+	}
+	d.Data.X, d.Data.Labels = inputs, e.schema.Labels
 	if !slices.ContainsFunc(e.Inputs, isCategory) {
 		d.Data.Labels.Levels = nil
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // schema is a model's labels, with what this package asks of them. The inputs come in
-// this order: those of the frame, the marks of their gaps, and which output a row holds.
+// this order: those of the frame, the marks of their gaps or those that follow from the date, and which output a row holds.
 type schema struct{ gp.Labels }
 
 // missingLevel is the level of a row whose word is missing.
@@ -53,7 +53,7 @@ func unlabelled(d gp.Data) []gp.Column {
 
 // given returns the inputs that a frame supplies.
 func (s schema) given() []gp.Column {
-	end := slices.IndexFunc(s.Inputs, func(c gp.Column) bool { return c.GapsOf != "" })
+	end := slices.IndexFunc(s.Inputs, func(c gp.Column) bool { return c.GapsOf != "" || c.Calendar != "" })
 	if end < 0 {
 		end = len(s.Inputs) - min(1, len(s.outputs()))
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +19,7 @@ type forecastCommand struct {
 	file                       fileFlags
 	seasons                    []string
 	events, effort, likelihood string
+	bounds                     string
 	backtest                   int
 	output, plot               string
 	json                       bool
@@ -50,6 +50,13 @@ An account of the model, and of how it would have done, goes to standard error.`
 	flags.StringVar(&c.events, "events", "", "a `FILE` of days that differ, each row with a date and a name")
 	flags.StringVar(&s.Holidays, "holidays", "", "take the national holidays of a `COUNTRY`, such as US or DE, as events")
 	completeWith(cmd, "holidays", holidays.Countries()...)
+	flags.StringVar(&s.Every, "every", "", "gather the rows into periods of one `STEP`, such as 1d, 1w or 1mo")
+	choiceFlag(cmd, &s.Aggregate, "aggregate", "what a period holds of its rows (default: sum)", "sum", "mean", "count")
+	choiceFlag(cmd, &s.Absent, "absent", "what a step with no row means (default: as the values show)", "zero", "unknown")
+	flags.BoolVar(&s.Totals, "totals", false, "with --by A,B: also the sums over B, and over all")
+	flags.BoolVar(&s.Alone, "alone", false, "forecast each series by itself, with nothing learned from the others")
+	flags.StringVar(&c.bounds, "bounds", "", "the values lie within `LO:HI`; either may be left out, and none infers none")
+	flags.StringVar(&s.Angles, "angles", "", "the target's `COLUMN`, if it holds degrees on a circle")
 	flags.IntVar(&s.Holdout, "holdout", 0, "forecast the last `N` rows from the others, and score that")
 	flags.IntVar(&c.backtest, "backtest", 0, "score `K` earlier origins (default: 1 to 3 for a single series without --holdout)")
 	choiceFlag(cmd, &c.effort, "effort", "how much work to spend", "quick", "normal", "thorough")
@@ -61,7 +68,7 @@ An account of the model, and of how it would have done, goes to standard error.`
 	flags.StringVarP(&c.output, "output", "o", "", "save the `MODEL`, for predict and update")
 	flags.BoolVar(&c.json, "json", false, "print everything as JSON")
 	flags.StringVar(&s.X, "x", "", "the `COLUMN` of times (default: the dates, or the numbers that are in order)")
-	flags.StringVar(&s.Y, "y", "", "the `COLUMN` to forecast (default: the last one of numbers)")
+	flags.StringVar(&s.Y, "y", "", "the `COLUMNS` to forecast (default: the last one of numbers)")
 	c.file.register(cmd)
 	return cmd
 }
@@ -73,10 +80,12 @@ func (c *forecastCommand) check(cmd *cobra.Command, path string) (err error) {
 	if cmd.Flags().Changed("backtest") {
 		s.Backtest = &c.backtest
 	}
-	if c.likelihood != "" {
+	if s.KeepLikelihood = c.likelihood != ""; s.KeepLikelihood {
 		s.Likelihood, err = gp.ParseLikelihood(c.likelihood)
 	}
-	switch err = cmp.Or(err, s.Check()); {
+	var wrongBounds error
+	s.Bounds, wrongBounds = forecast.ParseBounds(c.bounds)
+	switch err = cmp.Or(err, wrongBounds, s.Check()); {
 	case err != nil:
 		return usagef("%s", explain(err))
 	case s.Level == 0:
@@ -124,7 +133,7 @@ func (c *forecastCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	warn(cmd, all.Warnings...)
 	ctx, release := cmd.Context(), func() {}
-	if len(all.Series) > 1 {
+	if len(all.Series) > 1 || c.spec.Totals {
 		if c.output != "" {
 			return usagef("-o saves one model, and the file has %d series: forecast the one to save on its own", len(all.Series))
 		}
@@ -157,7 +166,11 @@ func (c *forecastCommand) deliver(cmd *cobra.Command, r *forecast.Report) (err e
 	if c.plot != "" {
 		drawn = forecastplot.Save(cmd.Context(), c.plot, r)
 	}
-	respellForecast(r)
+	for _, s := range r.Series {
+		if s.Err != nil {
+			s.Error = explain(s.Err)
+		}
+	}
 	if c.json {
 		err = printJSON(cmd, r)
 	} else if err = r.WriteCSV(cmd.OutOrStdout()); err == nil {
@@ -168,15 +181,6 @@ func (c *forecastCommand) deliver(cmd *cobra.Command, r *forecast.Report) (err e
 		return errors.New("no series could be forecast")
 	}
 	return cmp.Or(err, drawn)
-}
-
-func respellForecast(r *forecast.Report) {
-	respell(reflect.ValueOf(r))
-	for _, s := range r.Series {
-		if s.Err != nil {
-			s.Error = explain(s.Err)
-		}
-	}
 }
 
 // warnOfSeries names a handful of the series that failed, and of those in doubt, and counts the rest.

@@ -29,6 +29,7 @@ func (c *forecastCommand) account(all *forecast.Report) string {
 	if len(all.Series) > 1 {
 		r.gap()
 		r.field("Forecast", "%d of %d series; --json describes each", len(good), len(all.Series))
+		describeUrgent(r, all.ByUrgency())
 		describeScores(r, "Held out", all, func(s *forecast.Result) *forecast.Score { return s.Holdout })
 		describeScores(r, "Backtest", all, func(s *forecast.Result) *forecast.Score { return s.Backtest })
 	}
@@ -37,6 +38,15 @@ func (c *forecastCommand) account(all *forecast.Report) string {
 		r.unbroken("Saved", c.output)
 	}
 	return strings.TrimRight(r.text.String(), "\n") + "\n"
+}
+
+// describeUrgent names the first few series that need a look, and counts the rest.
+func describeUrgent(r *report, series []*forecast.Result) {
+	series = slices.DeleteFunc(series, func(s *forecast.Result) bool { return s.NeedsALook == "" })
+	r.field("Need a look", "%d series", len(series))
+	for _, s := range series[:min(mostDescribed, len(series))] {
+		r.field("", "%s: %s", s.Key, s.NeedsALook)
+	}
 }
 
 func describeSeries(r *report, all *forecast.Report, f *forecast.Findings) {
@@ -53,6 +63,9 @@ func describeSeries(r *report, all *forecast.Report, f *forecast.Findings) {
 	}
 	if more := len(f.Anomalies) - mostAnomalies; more > 0 {
 		anomalies = append(anomalies, fmt.Sprintf("and %d more, which --json lists", more))
+	}
+	for _, choice := range f.Choices {
+		r.field("Values", "%s", say(choice))
 	}
 	r.field("Step", "%s", axis.Duration(f.Step, f.Past.Dates))
 	r.field("Seasons", "%s", cmp.Or(strings.Join(seasons, ", "), "none"))
@@ -76,7 +89,8 @@ func describeSeries(r *report, all *forecast.Report, f *forecast.Findings) {
 func describeAverage(r *report, members []forecast.Member) {
 	var scales []string
 	for _, m := range members {
-		scales = append(scales, strings.Replace(m.Transform, "none", "plain", 1))
+		name, _, _ := strings.Cut(m.Transform, "(")
+		scales = append(scales, strings.Replace(name, "none", "plain", 1))
 	}
 	slices.Sort(scales)
 	how := "on the " + strings.Join(slices.Compact(scales), " and the ") + " scale"

@@ -101,3 +101,18 @@ func TestFitPointsToForecast(t *testing.T) {
 	assert.Contains(t, succeed(t, monthly(0, 72), "fit", "-", "--kernel", "linear").stderr, "the residuals hold a yearly season")
 	assert.NotContains(t, succeed(t, monthly(0, 72), "fit", "-", "--kernel", "periodic(period=fixed(365.25))").stderr, "forecast")
 }
+
+func TestASavedModelHasAllRowsAndKnowsItsCalendar(t *testing.T) {
+	text, model := "day,sold\n", tempPath(t, "model.json")
+	for i := range 200 { // from a Monday to a Thursday; Sundays are closed, and the first of a month is busy
+		day, sold := time.Date(2024, time.January, 8+i, 0, 0, 0, 0, time.UTC), 100+math.Sin(float64(i*i))
+		if day.Day() == 1 {
+			sold += 50
+		}
+		text += fmt.Sprintf("%s,%.2f\n", day.Format(time.DateOnly), sold*float64(min(1, day.Weekday())))
+	}
+	succeed(t, text, "forecast", "-", "--holdout", "10", "-o", model)
+	assert.Equal(t, []string{"2024-07-26"}, parseCSV(t, succeed(t, "", "predict", model, "--ahead", "1").stdout).column(t, "day"))
+	predicted := parseCSV(t, succeed(t, "day\n2024-07-28\n2024-07-31\n2024-08-01\n", "predict", model, "-").stdout)
+	assert.InDeltaSlice(t, []float64{0, 100, 150}, predicted.numbers(t, "mean"), 2)
+}

@@ -32,10 +32,10 @@ func Save(ctx context.Context, path string, r *forecast.Report) error {
 }
 
 // Write draws a report as "png", "svg" or "pdf". A single series gets its forecast, and below it the
-// trend, a cycle of each season and the remainder. Of many, it shows the forecasts of the first 12.
+// trend, a cycle of each season and the remainder. Of many, it shows 12 forecasts, those that need a look first.
 func Write(ctx context.Context, w io.Writer, format string, r *forecast.Report) (err error) {
 	var sheet chart.Sheet
-	switch good := r.Forecasted(); {
+	switch good := r.ByUrgency(); {
 	case !slices.Contains(chart.Formats(), format):
 		return fmt.Errorf("%w: pictures are png, svg or pdf, not %q", gp.ErrUnsupported, format)
 	case len(good) == 0:
@@ -85,7 +85,7 @@ func many(r *forecast.Report, series []*forecast.Result) chart.Sheet {
 	for some := range slices.Chunk(series[:min(mostShown, len(series))], columns) {
 		row := make([]*chart.Panel, columns)
 		for j, s := range some {
-			row[j] = view{s, r.Level}.forecastPanel(s.Key.String())
+			row[j] = view{s, r.Level}.forecastPanel(strings.TrimSuffix(s.Key.String()+": "+s.NeedsALook, ": "))
 		}
 		sheet.Rows = append(sheet.Rows, row)
 	}

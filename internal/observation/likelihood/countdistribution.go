@@ -47,7 +47,8 @@ func (c count) Tails(y float64) (atMost, above float64) {
 	sd := math.Sqrt(c.logRate.Variance)
 	_, bend := c.counting.derivatives(y+1, y+1)
 	thresholdSD := min(1/math.Sqrt(bend), 1)
-	if sd < thresholdSD {
+	const lumpy = 2 // in the excess; the threshold's tail is then too long to follow to its end
+	if sd < thresholdSD || c.counting.excess() > lumpy {
 		return c.tailsOverRate(y, sd, thresholdSD)
 	}
 	g, at, centre := newGrid(0.45*min(thresholdSD, 0.8)), &nodes{}, math.Log(y+1)-c.logRate.Mean
@@ -66,7 +67,7 @@ func (c count) Tails(y float64) (atMost, above float64) {
 }
 
 func (c count) tailsOverRate(y, sd, thresholdSD float64) (atMost, above float64) {
-	step := 0.45
+	step := 0.45 * max(min(1, thresholdSD/sd), 0.01)
 	if sd < 0.1*thresholdSD {
 		step = 1
 	}

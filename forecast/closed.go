@@ -1,0 +1,96 @@
+package forecast
+
+import (
+	"math"
+	"slices"
+
+	"example.com/covary/internal/calendar/axis"
+	"example.com/covary/internal/fitting/seasons"
+)
+
+// unlikelyZeros is the chance below which a run of zeros is not put down to luck. A false closure
+// gives a confident 0, and a missed one only a wider band, so it is small.
+const unlikelyZeros = 1e-4
+
+// zeroShare is that of the values, by Laplace's rule with half a zero added.
+func zeroShare(zeros, values int) float64 { return (float64(zeros) + 0.5) / float64(values+1) }
+
+func countZeros(values []float64) (zeros int) {
+	for _, v := range values {
+		if v == 0 {
+			zeros++
+		}
+	}
+	return zeros
+}
+
+// sinceLaunch returns s from its first value that is not 0, if the zeros before are too many for the later rows.
+func sinceLaunch(s Series) Series {
+	first := slices.IndexFunc(s.Values, func(v float64) bool { return v != 0 })
+	if first < 1 || len(s.Values)-first < fewestRows {
+		return s
+	}
+	later := s.Values[first:]
+	if math.Pow(zeroShare(countZeros(later), len(later)), float64(first)) > unlikelyZeros {
+		return s
+	}
+	return s.rows(indices(first, len(s.Values)))
+}
+
+// withoutClosures leaves out the hours, weekdays and dates that are always closed, or have been
+// lately. It returns the other rows, and an input for each cycle that has such slots.
+func withoutClosures(s Series, c calendar, given []float64) (open Series, closed []input) {
+	if countZeros(s.Values) == 0 || slices.Min(s.Values) < 0 {
+		return s, nil
+	}
+	periods, _ := naivePeriods(s, given) // a wrong one is reported later
+	for _, period := range periods {
+		cycle := axis.Cycle{Period: period, Step: c.step}
+		if s.Dates && period == seasons.DaysInYear {
+			cycle.Period = 0
+		} else if steps := period / c.step; period == 0 || math.Abs(steps-math.Round(steps)) > 0.01 {
+			continue
+		}
+		feature, kept := closedSlots(s, cycle)
+		if len(feature.Slots) > 0 && len(kept) >= fewestRows {
+			s, closed = s.rows(kept), append(closed, featureInput("closed in a cycle of "+axis.Duration(period, s.Dates), closedInput, feature))
+		}
+	}
+	return s, closed
+}
+
+// closedSlots finds the slots whose latest values are more zeros than the rest of the series makes
+// likely. It returns them, and the rows outside those runs.
+func closedSlots(s Series, cycle axis.Cycle) (f axis.Feature, kept []int) {
+	const fewestCycles = 3
+	rowsOf, zerosBefore := map[int][]int{}, make([]int, len(s.Times)+1)
+	for i, t := range s.Times {
+		slot := cycle.Slot(t)
+		rowsOf[slot] = append(rowsOf[slot], i)
+		zerosBefore[i+1] = zerosBefore[i] + countZeros(s.Values[i:i+1])
+	}
+	n, isClosed := len(s.Times), make([]bool, len(s.Times))
+	f = axis.Feature{Cycle: cycle, Since: s.Times[0]}
+	for slot, rows := range rowsOf {
+		from := len(rows)
+		for from > 0 && s.Values[rows[from-1]] == 0 {
+			from--
+		}
+		run := rows[from:]
+		if len(run) < fewestCycles {
+			continue
+		}
+		chance := zeroShare(zerosBefore[n]-zerosBefore[run[0]]-len(run), n-run[0]-len(run)) // in the other slots meanwhile
+		if from > 0 {
+			chance = max(chance, zeroShare(countZeros(pick(s.Values, rows[:from])), from))
+		}
+		if math.Pow(chance, float64(len(run)))*float64(len(rowsOf)) < unlikelyZeros {
+			f.Slots, f.Since = append(f.Slots, slot), max(f.Since, s.Times[run[0]])
+			for _, i := range run {
+				isClosed[i] = true
+			}
+		}
+	}
+	slices.Sort(f.Slots)
+	return f, slices.DeleteFunc(indices(0, n), func(i int) bool { return isClosed[i] })
+}

@@ -1,0 +1,79 @@
+package forecast
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/covary/gp"
+)
+
+// sample returns the rows from which the parameters of m are estimated. At even steps those are
+// the latest, up to the budget but with a few cycles of every season: the solver is then far quicker.
+func (s structure) sample(m gp.Model, all gp.Data) (gp.Data, error) {
+	const fewestCycles, mostEvenRows = 3, 4000
+	n, count := len(all.Y), s.latest
+	if len(s.seasons) > 0 {
+		count = max(count, int(fewestCycles*s.seasons[len(s.seasons)-1].Period/s.step))
+	}
+	from := max(0, n-count)
+	times := s.evened(s.rows.Times[from:])
+	if times == nil || len(times) > mostEvenRows {
+		return s.scattered(m, all)
+	}
+	latest, err := all.Rows(indices(from, n))
+	if err != nil {
+		return latest, err
+	}
+	x := mat.DenseCopyOf(latest.X)
+	x.SetCol(0, times)
+	latest.X = x
+	return latest, nil
+}
+
+// evened returns the times moved to even steps, as months need, or nil if that would move them far.
+func (c calendar) evened(times []float64) []float64 {
+	const farthest, leastFilled = 0.12, 0.5 // of a step, and of the steps
+	places := make([]float64, len(times))
+	for i := 1; i < len(times); i++ {
+		places[i] = places[i-1] + max(1, math.Round((times[i]-times[i-1])/c.step))
+	}
+	last := len(times) - 1
+	step := (times[last] - times[0]) / places[last]
+	if perYear := math.Round(c.year / step); perYear > 0 && math.Abs(c.year/perYear-step)*places[last] < farthest*step {
+		step = c.year / perYear
+	}
+	if float64(last) < leastFilled*places[last] {
+		return nil
+	}
+	for i, t := range times {
+		if places[i] = times[0] + places[i]*step; math.Abs(places[i]-t) > 2*farthest*step {
+			return nil
+		}
+	}
+	return places
+}
+
+// scattered returns all rows, if the budget allows. Otherwise half are the latest, and
+// half are short runs from the whole history, which tell of the trend and the long seasons.
+func (s structure) scattered(m gp.Model, all gp.Data) (gp.Data, error) {
+	const fewest, run, goldenRatio = 600, 12, 0.6180339887498949
+	n := len(all.Y)
+	if n <= fewest {
+		return all, nil
+	}
+	cost, err := m.Cost(all)
+	if err != nil || cost <= s.gradient {
+		return all, err
+	}
+	half := max(fewest, n/100, int(float64(n)*s.gradient/cost)) / 2
+	chosen := indices(n-half, n)
+	for k := range half / run {
+		_, place := math.Modf(float64(k) * goldenRatio) // evenly spread, and in step with no season
+		from := int(place * float64(n-half))
+		chosen = append(chosen, indices(from, from+run)...)
+	}
+	slices.Sort(chosen)
+	return all.Rows(slices.Compact(chosen))
+}
