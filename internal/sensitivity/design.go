@@ -79,11 +79,18 @@ func NewDesign(ctx context.Context, x points.Set, inputs []Input) (d *Design, er
 	return d, ctx.Err()
 }
 
-// linked is Pillai's test of independence between two inputs' features.
+// linked is Pillai's test of independence between two inputs' features. It also tries the first
+// of each alone, which shows a plain correlation in fewer rows.
 func (d *Design) linked(a, b int, chance float64) bool {
-	freedom, rows := float64(len(d.basis.of[a])*len(d.basis.of[b])), float64(d.Rows.Len)
-	trace := d.basis.association(a, b)
-	return trace-freedom/rows > weakestLink && distuv.ChiSquared{K: freedom}.Survival(trace*rows) < chance
+	rows, first, second := float64(d.Rows.Len), d.basis.of[a], d.basis.of[b]
+	shows := func(trace, freedom float64) bool {
+		return trace-freedom/rows > weakestLink && distuv.ChiSquared{K: freedom}.Survival(trace*rows) < chance
+	}
+	if len(first) == 0 || len(second) == 0 {
+		return false
+	}
+	correlation := d.basis.gram.At(first[0], second[0])
+	return shows(correlation*correlation, 1) || shows(d.basis.association(a, b), float64(len(first)*len(second)))
 }
 
 // othersFirst orders a group so that input j comes last, after those most like it.

@@ -77,10 +77,18 @@ func (d *Design) shapley(group []int, targets []target, average target) Shares {
 			s.Total[i] = max(0, left[len(group)-1]-left[len(group)])
 		}
 	}
-	size := float64(min(features, d.Rows.Len/2))
-	rounds := max(1, int(min(mostOrders, orderFlops/(size*size*size)))/len(group))
+	// The first few inputs take most of the credit and little of the time, so most orders stop after them.
+	affordable := func(features int) int {
+		size := float64(min(features, d.Rows.Len/2))
+		return max(1, int(min(mostOrders, orderFlops/(size*size*size)))/len(group))
+	}
+	few, whole := (len(group)+3)/4, affordable(features)
+	rounds := max(whole, affordable(features/4+1))
 	random, order := rand.New(rand.NewPCG(1, 0)), make([]int, len(group))
-	for range rounds {
+	for round := range rounds {
+		if round == whole {
+			order = order[:few]
+		}
 		places := random.Perm(len(group))
 		for turn := range places { // each input takes each place once
 			for i := range order {
@@ -88,7 +96,11 @@ func (d *Design) shapley(group []int, targets []target, average target) Shares {
 			}
 			left := d.basis.regress(order, targets)
 			for i := range len(left) - 1 {
-				s.Fair[places[(turn+i)%len(places)]] += (left[i] - left[i+1]) / float64(rounds*len(group))
+				tries := whole
+				if i < few {
+					tries = rounds
+				}
+				s.Fair[places[(turn+i)%len(places)]] += (left[i] - left[i+1]) / float64(tries*len(group))
 			}
 		}
 	}
