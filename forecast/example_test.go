@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"strings"
 	"time"
 
 	"example.com/covary/forecast"
+	"example.com/covary/frame"
 )
 
 func Example() {
@@ -34,4 +36,37 @@ func Example() {
 	// Jan 2026: 67 (63 to 72)
 	// Apr 2026: 79 (73 to 85)
 	// Jul 2026: 99 (92 to 107)
+}
+
+func ExampleRun() {
+	const file = `shop,month,sales
+north,2024-01,3
+north,2024-02,0
+north,2024-03,1
+north,2024-04,0
+north,2024-05,0
+north,2024-06,2
+south,2024-01,120
+south,2024-02,131
+south,2024-03,138
+south,2024-04,151
+south,2024-05,160
+south,2024-06,169
+`
+	ctx := context.Background()
+	data, err := frame.Read(ctx, strings.NewReader(file), nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	report, err := forecast.Run(ctx, data, &forecast.Spec{By: []string{"shop"}, Ahead: 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, s := range report.Forecasted() {
+		next := s.Forecast[0]
+		fmt.Printf("%s, %s: %.0f (%.0f to %.0f)\n", s.Key, next.Time, next.Mean, next.Lower, next.Upper)
+	}
+	// Output:
+	// shop north, 2024-07-01: 1 (0 to 5)
+	// shop south, 2024-07-01: 166 (133 to 199)
 }

@@ -134,7 +134,7 @@ func (p *pilot) without(ctx context.Context, outliers []int) (*pilot, error) {
 
 // supportedSeasons returns those that were given, or without which the evidence falls.
 func (p *pilot) supportedSeasons(ctx context.Context) (supported []season, err error) {
-	const leastGain = 1 // in the log evidence
+	const leastGain, leastMonthlyGain = 1, 5 // in the log evidence; few series have a monthly season
 	best, all := p.best(), p.data()
 	sample, err := p.sample(best.model, all)
 	if err != nil {
@@ -151,10 +151,7 @@ func (p *pilot) supportedSeasons(ctx context.Context) (supported []season, err e
 		if err != nil {
 			return nil, err
 		}
-		if s.Period == monthLength { // few series have one
-			gain -= 2
-		}
-		if s.given || gain > leastGain {
+		if s.given || gain > leastGain && (s.Period != monthLength || gain > leastMonthlyGain) {
 			supported = append(supported, s)
 		}
 	}

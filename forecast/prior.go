@@ -90,10 +90,14 @@ func (p priors) terms(c calendar, seasons []season) (terms []term) {
 		seasonFactor = max(1, perRow)
 	}
 	for i, s := range seasons {
+		size := p.season.times(seasonFactor)
+		if s.Period == monthLength { // few series have one
+			size = p.season.times(0.01)
+		}
 		cycle, _ := kernels.Fix(kernels.Seasonal(s.harmonics, 1, s.Period), "period") // it has one
 		all = append(all, term{
 			termID: termID{seasonRole, s.Period}, kernel: kernels.Product(kernels.Matern12(), cycle),
-			size: p.season.times(seasonFactor), shape: []logNormal{p.driftLength.times(s.Period), p.decay},
+			size: size, shape: []logNormal{p.driftLength.times(s.Period), p.decay},
 		})
 		// Many finely sampled cycles can show that their shape changes steadily, as that of a day does through the year.
 		const many, broadHarmonics = 20, 4

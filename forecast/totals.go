@@ -92,7 +92,7 @@ func (n *node) add() {
 }
 
 // ownWeight is that of a sum's own forecast against the sum of its parts' forecasts.
-const ownWeight = 0.75
+const ownWeight = 0.3
 
 // combine works out the means of n from its parts upward. A sum fails if its parts cannot be added.
 func (n *node) combine() {
