@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/observation"
 )
 
@@ -36,16 +37,9 @@ func (s dataset) pick(indices []int) dataset {
 	if len(indices) == 0 {
 		return picked
 	}
-	picked.x.Set, picked.y.Set = s.x.Pick(indices), s.y.Pick(indices)
-	if s.noiseVar.Len > 0 {
-		picked.noiseVar.Set = s.noiseVar.Pick(indices)
-	}
-	if s.exposure.Len > 0 {
-		picked.exposure.Set = s.exposure.Pick(indices)
-	}
-	if s.censored.Len > 0 {
-		picked.censored.Set = s.censored.Pick(indices)
-	}
+	column := func(g points.Growing) points.Set { return points.Values(points.Pick(g.Values(), indices)) }
+	picked.x.Set, picked.y.Set = s.x.Pick(indices), column(s.y)
+	picked.noiseVar.Set, picked.exposure.Set, picked.censored.Set = column(s.noiseVar), column(s.exposure), column(s.censored)
 	if s.noiseCov.Rows > 0 {
 		picked.noiseCov = linalg.New(len(indices), len(indices))
 		for i, from := range indices {

@@ -21,8 +21,9 @@
 // # Labels, counts and outliers
 //
 // With a [Likelihood], y is a label ([Bernoulli], [Classes]), a count ([Poisson],
-// [NegativeBinomial]) or a measurement with outliers ([StudentT]). [VaryingNoise]
-// learns a noise that depends on x. All work with every solver.
+// [NegativeBinomial]) or a measurement with outliers ([StudentT]) or limits ([Tobit]).
+// [VaryingNoise] learns a noise that depends on x. A [Transform] sets the scale, and
+// [Bounds] what predictions cannot pass. All work with every solver.
 //
 // # Questions
 //

@@ -150,7 +150,7 @@ func (e *explainer) pool(parts []*Explanation, variances []float64) *Explanation
 func (e *explainer) checkSignal(ctx context.Context, inputs []sensitivity.Input, explained string, variance float64) error {
 	const mostRows = 200
 	first := e.members[0].Posterior
-	rows := indicesUpTo(min(first.Len(), mostRows))
+	rows := points.UpTo(min(first.Len(), mostRows))
 	for i := range rows {
 		rows[i] = i * first.Len() / len(rows)
 	}

@@ -172,7 +172,7 @@ func leadVariance(averages []runningMoments, k, i int) float64 {
 
 // withColumn returns a copy of x in which column d is value.
 func withColumn(x points.Set, d int, value float64) points.Set {
-	x = x.Pick(indicesUpTo(x.Len))
+	x = x.Pick(points.UpTo(x.Len))
 	vecmath.Fill(x.Column(d), value)
 	return x
 }

@@ -50,12 +50,12 @@ func newLocalEffects(rows points.Set, d int, at []float64, category bool, fit []
 		share[k]++
 		meanFit[k] += (fit[i] - meanFit[k]) / share[k]
 	}
-	path := indicesUpTo(len(at))
+	path := points.UpTo(len(at))
 	if category {
 		floats.ArgsortStable(meanFit, path)
 	}
 	base, each := min(levelRows, rows.Len), min(max(1, movedRows/len(at)), rows.Len)
-	picked, values := indicesUpTo(base), slices.Clone(rows.Column(d)[:base])
+	picked, values := points.UpTo(base), slices.Clone(rows.Column(d)[:base])
 	weights := mat.NewDense(len(at), base+2*each*(len(at)-1), nil)
 	for step := 1; step < len(path); step++ {
 		from, to := at[path[step-1]], at[path[step]]
@@ -66,7 +66,7 @@ func newLocalEffects(rows points.Set, d int, at []float64, category bool, fit []
 			}
 			return max(min(from, to)-v, v-max(from, to), 0)
 		}
-		near := slices.SortedStableFunc(slices.Values(indicesUpTo(rows.Len)), func(i, j int) int { return cmp.Compare(distance(i), distance(j)) })
+		near := slices.SortedStableFunc(slices.Values(points.UpTo(rows.Len)), func(i, j int) int { return cmp.Compare(distance(i), distance(j)) })
 		count := max(1, slices.IndexFunc(near[:each], func(i int) bool { return distance(i) > 0 }))
 		if distance(near[each-1]) == 0 {
 			count = each

@@ -94,7 +94,7 @@ func (p *Posterior) differentiate(f func(points.Set) ([]float64, error), x point
 	if step == 0 {
 		step = 1e-6 * max(1, math.Abs(seen[0]))
 	}
-	low, high := x.Pick(indicesUpTo(x.Len)), x.Pick(indicesUpTo(x.Len))
+	low, high := x.Pick(points.UpTo(x.Len)), x.Pick(points.UpTo(x.Len))
 	for i, v := range x.Column(input) {
 		own := max(step, 1e-14*math.Abs(v))
 		low.Column(input)[i], high.Column(input)[i] = v-own, v+own
@@ -108,14 +108,6 @@ func (p *Posterior) differentiate(f func(points.Set) ([]float64, error), x point
 		slopes[i] = (slopes[i] - below[i]) / (high.At(i, input) - low.At(i, input))
 	}
 	return slopes, err
-}
-
-func indicesUpTo(n int) []int {
-	indices := make([]int, n)
-	for i := range indices {
-		indices[i] = i
-	}
-	return indices
 }
 
 // runningMoments are the mean and variance of a mixture at some points, as its members are added.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/covary/internal/latent"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Update returns the posterior given d as well. To rounding, it is the one that
@@ -135,11 +136,7 @@ func (p *Posterior) KeepLast(ctx context.Context, n int) (*Posterior, error) {
 	if n >= p.Len() {
 		return p, nil
 	}
-	last := make([]int, n)
-	for i := range last {
-		last[i] = p.Len() - n + i
-	}
-	return p.recondition(ctx, p.data.pick(last))
+	return p.recondition(ctx, p.data.pick(points.UpTo(p.Len())[p.Len()-n:]))
 }
 
 // Update is [Posterior.Update] for any predictor. In a mixture, each weight is

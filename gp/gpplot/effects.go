@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/pictures/chart"
 )
 
@@ -104,10 +105,7 @@ func effectPanel(e *gp.Explanation, effect gp.Effect, low, high float64) *chart.
 // levelsPanel lists the levels from the highest response down. Of too many it
 // keeps the highest and the lowest.
 func levelsPanel(effect gp.Effect, response, band string) *chart.Panel {
-	order := make([]int, len(effect.Levels))
-	for i := range order {
-		order[i] = i
-	}
+	order := points.UpTo(len(effect.Levels))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(effect.Middle[b], effect.Middle[a]) })
 	title := effect.Input.Name
 	if len(order) > mostLevelRows {

@@ -51,7 +51,7 @@ func (s *scene) only(category int, level float64) *scene {
 	part := *s
 	part.keep(rowsOf(s.x))
 	unseen := rowsOf(s.unseenX)
-	part.unseenX, part.unseenY = s.unseenX.Pick(unseen), pick(s.unseenY, unseen)
+	part.unseenX, part.unseenY = s.unseenX.Pick(unseen), points.Pick(s.unseenY, unseen)
 	part.reach = points.New(len(s.shown(0)), len(s.inputs))
 	for j := range s.inputs {
 		copy(part.reach.Column(j), s.shown(j))
@@ -67,15 +67,7 @@ func (s *scene) only(category int, level float64) *scene {
 
 // keep drops all the data but the given rows.
 func (s *scene) keep(rows []int) {
-	s.x, s.y, s.noiseVar = s.x.Pick(rows), pick(s.y, rows), pick(s.noiseVar, rows)
-}
-
-// pick returns the given entries of values, or nil if that is empty.
-func pick(values []float64, rows []int) []float64 {
-	if len(values) == 0 {
-		return nil
-	}
-	return points.Values(values).Pick(rows).Data
+	s.x, s.y, s.noiseVar = s.x.Pick(rows), points.Pick(s.y, rows), points.Pick(s.noiseVar, rows)
 }
 
 // typicalPoint returns the median of each input.
