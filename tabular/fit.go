@@ -112,12 +112,12 @@ func (e *encoded) fit(ctx context.Context, rows []int, policy *optimize.Spec) (*
 	if err != nil {
 		return nil, nil, d.locate(err, 0)
 	}
-	noise, err := d.gapNoise(ctx, choice.Predictor, anyGap)
-	if err != nil || noise == nil {
+	if matter, err := d.gapsMatter(ctx, choice.Predictor); !matter || err != nil {
 		return d, choice, err
 	}
-	if slight, err := d.isSlight(ctx, choice.Predictor, noise); slight || err != nil {
-		return d, choice, err
+	noise, err := d.gapNoise(ctx, choice.Predictor, anyGap)
+	if err != nil {
+		return nil, nil, err
 	}
 	d.addNoise(noise)
 	choice, err = optimize.Auto(ctx, d.Data, policy)

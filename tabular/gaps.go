@@ -103,14 +103,14 @@ func (d *dataset) completions(rows []gaps.Row, chosen func(gaps.Gap) bool) *mat.
 	return x
 }
 
-// gapNoise returns the variance that the chosen gaps add to each row under p. It is nil if there
+// gapNoise returns the variance that the chosen gaps add to each row, by p's heaviest member. It is nil if there
 // are none, and for counts and labels, whose own scatter stands for it.
 func (d *dataset) gapNoise(ctx context.Context, p gp.Predictor, chosen func(gaps.Gap) bool) ([]float64, error) {
 	rows := d.rowsWith(chosen)
 	if len(rows) == 0 || traitsOf(p).Discrete {
 		return nil, nil
 	}
-	means, err := p.Mean(ctx, d.completions(rows, chosen))
+	means, err := p.Members()[0].Posterior.Mean(ctx, d.completions(rows, chosen))
 	if err != nil {
 		return nil, err
 	}
@@ -121,9 +121,15 @@ func (d *dataset) gapNoise(ctx context.Context, p gp.Predictor, chosen func(gaps
 	return noise, nil
 }
 
-// isSlight reports whether some noise is small beside the variance that p predicts at a few of the rows.
-func (d *dataset) isSlight(ctx context.Context, p gp.Predictor, noise []float64) (bool, error) {
-	const enough = 100
+// gapsMatter reports whether the gaps add more than slight noise to what p predicts, going by a few rows.
+func (d *dataset) gapsMatter(ctx context.Context, p gp.Predictor) (bool, error) {
+	const enough = 40
+	few := *d
+	few.gaps = columns.Pick(d.gaps, datastats.Spread(len(d.gaps), enough))
+	noise, err := few.gapNoise(ctx, p, anyGap)
+	if noise == nil {
+		return false, err
+	}
 	some, err := d.Rows(datastats.Spread(len(noise), enough))
 	if err != nil {
 		return false, err
@@ -132,7 +138,8 @@ func (d *dataset) isSlight(ctx context.Context, p gp.Predictor, noise []float64)
 	if err != nil {
 		return false, err
 	}
-	return stat.Mean(noise, nil) < slightNoise*stat.Mean(predicted.ObservedVar, nil), nil
+	added := stat.Mean(noise, nil) * float64(len(d.gaps)) / float64(len(few.gaps))
+	return added >= slightNoise*stat.Mean(predicted.ObservedVar, nil), nil
 }
 
 func (d *dataset) rowsWith(chosen func(gaps.Gap) bool) []gaps.Row {

@@ -53,13 +53,17 @@ func (f *savedFlags) register(cmd *cobra.Command) {
 	f.fileFlags.register(cmd)
 }
 
-// load reads the model, gives it the zone that the flags name, and gives the flags its markers of a missing value.
+// load reads the model, gives it the zone that the flags name, and gives the flags its names and markers of a missing value.
 func (f *savedFlags) load(cmd *cobra.Command, path string) (*tabular.Model, error) {
 	m, err := loadModel(cmd, path, f.maxMemory)
 	if err != nil {
 		return nil, err
 	}
-	f.missing = append(f.missing, m.Predictor.Data().Labels.Missing...)
+	labels := m.Predictor.Data().Labels
+	f.missing = append(f.missing, labels.Missing...)
+	if labels.Unnamed == 0 {
+		f.names = m.Report.Inputs
+	}
 	if f.timeZone.zone != nil {
 		return m.InZone(f.timeZone.zone)
 	}

@@ -124,3 +124,18 @@ func TestASavedModelPredictsTheSameBitsInANewProcess(t *testing.T) {
 	assert.Equal(t, want.Mean, out.numbers(t, "mean"))
 	assert.Equal(t, []float64{math.Sqrt(want.LatentVar[0]), math.Sqrt(want.LatentVar[1])}, out.numbers(t, "latent_sd"))
 }
+
+func TestPointsMayBeWordsAlone(t *testing.T) {
+	model := saved(t, "soil,yield\nclay,3\nsand,1\nclay,3.2\nsand,1.2\n", "same")
+	assert.Equal(t, []string{"sand"}, parseCSV(t, succeed(t, "soil\nsand\n", "predict", model, "-").stdout).column(t, "soil"))
+}
+
+func TestABadFirstPointIsABadCell(t *testing.T) {
+	assert.Contains(t, gpdemo(t, "east,north\nabout 1,2\n3,4\n", "predict", saved(t, plane, "rbf"), "-").stderr, `line 2, column "east": "about 1" is not a number`)
+}
+
+func TestLongWholeNumbersComeBackAsWritten(t *testing.T) {
+	const data = "ns,y\n1700000000000000001,1\n1700000001000000008,2\n1700000002000000003,4\n"
+	out := parseCSV(t, succeed(t, data, "predict", saved(t, data, "rbf(1e9)"), "-").stdout)
+	assert.Equal(t, parseCSV(t, data).column(t, "ns"), out.column(t, "ns"))
+}
