@@ -105,8 +105,13 @@ func (f Fit) Fitted(ctx context.Context) ([]float64, error) {
 	return fitted, nil
 }
 
-// MoveTargets corrects what LeaveOneOut stored in h for a change in the targets. The fit
-// is from a solver.Resumer, and stays as it is.
+// MovesTargets reports whether the solver can do what MoveTargets needs.
+func (f Fit) MovesTargets() bool {
+	_, ok := f.solved.(solver.Resolver)
+	return ok
+}
+
+// MoveTargets corrects what LeaveOneOut stored in h for a change in the targets. The fit stays as it is.
 func (f Fit) MoveTargets(ctx context.Context, h *HeldOut, change []float64) error {
 	solved, err := f.solved.Solved(ctx)
 	if err != nil {

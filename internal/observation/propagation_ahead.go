@@ -6,14 +6,11 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"example.com/covary/internal/solver"
 )
 
 // looksAhead reports whether lookAhead is possible, cheap beside a solve, and near enough to the fixed point to be safe.
 func (e *propagation) looksAhead(state, next []float64) bool {
-	_, resumes := e.workspace.(solver.Resumer)
-	return resumes && len(e.heldOut) == 1 && e.rows.X.Len >= lookAheadRows && floats.Distance(state, next, math.Inf(1)) < 2
+	return e.last.MovesTargets() && len(e.heldOut) == 1 && e.rows.X.Len >= lookAheadRows && floats.Distance(state, next, math.Inf(1)) < 2
 }
 
 // lookAhead matches the sites again, to the cavity means that the next sites will bring. It finds

@@ -34,7 +34,7 @@ type Workspace interface {
 // whatever the Need was, and repeat none of the work. A loop then need not know which round is its last.
 type Resumer interface{ Resumes() }
 
-// Resolver is an Evaluation from a Resumer.
+// Resolver is an Evaluation that keeps a factor.
 type Resolver interface {
 	// SolveAnother returns A⁻¹y in O(N²) time, between InverseDiagonal and Gradient.
 	SolveAnother(y []float64) []float64
