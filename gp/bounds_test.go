@@ -35,6 +35,7 @@ func TestMomentsOnEveryScaleMatchBruteForce(t *testing.T) {
 		bounds gp.Bounds
 	}{
 		{gp.NoTransform, gp.Bounds{Low: 0, High: math.Inf(1)}}, {gp.NoTransform, gp.Bounds{Low: -1, High: 1}}, {gp.BoxCox(0.5, 0), open},
+		{gp.LogTransform, gp.Bounds{Low: 0, High: 1e30}},
 		{gp.BoxCox(0, -1), gp.Bounds{Low: 0, High: math.Inf(1)}}, {gp.BoxCoxBelow(0, 5), open}, {gp.Logit(0, 100), open},
 	} {
 		for _, f := range [][3]float64{{0.3, 0.5, 0.3}, {-1, 4, 1}, {2, 0.01, 0.2}} {

@@ -117,7 +117,7 @@ func mixMoments(parts []moments) (whole moments) {
 		whole.observedVar += part.weight * (part.observedVar + spread)
 	}
 	// Whatever is not finite came from an exp that overflowed, or from heavy tails.
-	if math.IsNaN(whole.mean) || math.IsInf(whole.mean, 0) {
+	if math.IsNaN(whole.mean) {
 		whole.mean = math.Inf(1)
 	}
 	if !noise.IsVariance(whole.latentVar) {

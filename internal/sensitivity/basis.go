@@ -16,10 +16,12 @@ import (
 const (
 	// A number gets a broken line of this many pieces. A category, or a number with few
 	// values, gets indicators of its commonest levels.
-	mostPieces, mostLevels, fewValues = 5, 30, 13
+	mostPieces, mostLevels, fewValues = 10, 30, 13
 	// Fewer are taken if there are few rows for each, or so many inputs that
 	// their products would take over a second.
 	rowsPerFeature, mostFeatures = 15, 2000
+	// Beyond so many pieces in all, each number gets only half of the most, as the orders take the cube of their count.
+	piecesInAll = 120
 	// rounding is the share of a feature's variance below which others are taken to determine it.
 	rounding = 1e-9
 )
@@ -38,7 +40,7 @@ func newBasis(ctx context.Context, x points.Set, inputs []Input) (basis, error) 
 	var all []float64
 	for j, input := range inputs {
 		first := len(all)
-		for _, function := range input.functions(most, max(1, min(most, mostPieces, mostFeatures/len(inputs)))) {
+		for _, function := range input.functions(most, max(1, min(most, mostPieces, max(piecesInAll/len(inputs), mostPieces/2), mostFeatures/len(inputs)))) {
 			values := make([]float64, x.Len)
 			for i, v := range x.Column(j) {
 				values[i] = function(v)

@@ -12,7 +12,7 @@ import (
 
 const (
 	// backgrounds are the settings of the other groups under which a group's rows are tried.
-	backgrounds = 6
+	backgrounds = 12
 	// Orders of a group's inputs are tried until they have taken about a second, or are this many.
 	mostOrders, orderFlops = 4000, 2e9
 	// If additive terms leave more than this of the variance, the inputs' interactions are looked into.

@@ -14,19 +14,8 @@ const reach = 8.5
 
 // curve takes a value t on a scale back to the units of y, and holds it within bounds.
 type curve struct {
-	scale    scale.Scale
-	bounds   Bounds
-	from, to float64 // on the scale; the curve is flat beyond them
-}
-
-func newCurve(s scale.Scale, b Bounds) curve {
-	c := curve{scale: s, bounds: b.On(s)}
-	var rounding float64 // a share comes this near its ends at a finite t
-	if width := c.bounds.High - c.bounds.Low; !math.IsInf(width, 1) {
-		rounding = 1e-16 * width
-	}
-	c.from, c.to = s.Apply(c.bounds.Low+rounding), s.Apply(math.Nextafter(c.bounds.High-rounding, c.bounds.Low))
-	return c
+	scale  scale.Scale
+	bounds Bounds
 }
 
 func (c curve) at(t float64) float64 { return c.bounds.Clamp(c.scale.Invert(t)) }
@@ -34,9 +23,15 @@ func (c curve) at(t float64) float64 { return c.bounds.Clamp(c.scale.Invert(t)) 
 // span returns the z between which the curve at mean + sd·z is to be integrated.
 func (c curve) span(mean, sd float64) (low, high float64) {
 	const farthest, stride = 38, 4 // the normal density underflows beyond the farthest
-	within := Bounds{-farthest, farthest}
-	within = Bounds{within.Clamp((c.from - mean) / sd), within.Clamp((c.to - mean) / sd)}
 	center := c.at(mean)
+	// The curve is flat from where it is within rounding of a bound.
+	flat := func(bound float64) float64 {
+		if !math.IsInf(bound, 0) {
+			bound = math.Nextafter(bound+1e-16*(center-bound), c.bounds.Low+c.bounds.High-bound)
+		}
+		return Bounds{-farthest, farthest}.Clamp((c.scale.Apply(bound) - mean) / sd)
+	}
+	within := Bounds{flat(c.bounds.Low), flat(c.bounds.High)}
 	integrand := func(z float64) float64 {
 		change := c.at(mean+sd*z) - center
 		return change * change * math.Exp(-z*z/2)

@@ -19,7 +19,7 @@ type warped struct {
 }
 
 func newWarped(m measurements) warped {
-	w := warped{measurements: m, curve: newCurve(m.Scale, m.Bounds)}
+	w := warped{measurements: m, curve: curve{m.Scale, m.Bounds.On(m.Scale)}}
 	w.expansions = sync.OnceValue(func() []expansion {
 		all := make([]expansion, m.Len())
 		for i := range all {
