@@ -59,7 +59,7 @@ func TestParseErrorsHelp(t *testing.T) {
 	for text, want := range map[string]string{
 		"2*matren32":               "did you mean \"matern32\"? (at character 3)\n  2*matren32\n    ^",
 		"rbf(lnegth=2)":            `did you mean "length"?`,
-		"rbf + white(0.1)":         "--noise",
+		"rbf + white(0.1)":         "belongs to the model",
 		"rbf(1, 2)":                "like [1, 2]",
 		"periodic(period=[1, 2])":  "takes one period",
 		"matern(nu=fixed(2))":      "plain number",

@@ -77,7 +77,14 @@ func (c Knots) At(x float64) (value, slope float64) {
 	if len(c.From) == 0 {
 		return x, 1
 	}
-	i, _ := slices.BinarySearch(c.From[1:len(c.From)-1], x)
+	i := 0
+	for left := len(c.From) - 1; left > 1; left -= left / 2 { // a bisection without branches, which no processor could predict
+		var beyond int
+		if x > c.From[i+left/2] {
+			beyond = 1
+		}
+		i += beyond * (left / 2)
+	}
 	slope = (c.To[i+1] - c.To[i]) / (c.From[i+1] - c.From[i])
 	return c.To[i] + slope*(x-c.From[i]), slope
 }

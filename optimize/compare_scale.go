@@ -55,11 +55,10 @@ func logAdvantage(ctx context.Context, m gp.Model, stats *datastats.Summary) (fl
 	}
 	var evidences [2]float64
 	for i, space := range []*hyper.Space{plain, logged} {
-		fit, err := ascent.Maximize(ctx, space, Settings{Starts: 1})
+		evidences[i], err = ascent.RoughMaximum(ctx, space)
 		if err != nil {
 			return 0, err
 		}
-		evidences[i] = fit.Posterior.Evidence().Log
 	}
 	return evidences[1] - evidences[0], nil
 }

@@ -5,10 +5,10 @@ package optimize_test
 import (
 	"fmt"
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
@@ -86,47 +86,44 @@ func TestStudyCoverageWithTenRows(t *testing.T) {
 	assert.Less(t, math.Abs(covered[1]-95), math.Abs(covered[0]-95))
 }
 
-// fewRowsCoverage returns how much of some fresh rows lies within the 95% intervals of the
-// maximum, and of what gpdemo fit gives: the integral where the maximum warns of few rows.
-func fewRowsCoverage(t *testing.T, rows, columns int, seed uint64) (maximum, byDefault float64) {
-	const fresh = 100
+// cleanData returns some rows of a smooth function with Gaussian noise, all above 0, and fresh rows of the same.
+func cleanData(rows, columns int, seed uint64) (seen, fresh gp.Data) {
+	const freshRows = 200
 	truth := []string{"select(0, rbf(2))", fmt.Sprintf("matern52(%g)", 4*math.Sqrt(float64(columns))), "0.03*linear + select(0, matern32(3))"}[seed%3]
-	all := simulate(truth, []float64{0.01, 0.1}[seed/3%2], rows+fresh, columns, seed)
-	d := must(all.Rows(datastats.Indices(rows)))
-	m := must(optimize.Complete("matern52", d))
-	coverage := func(p gp.Predictor) (share float64) {
-		prediction := must(p.Predict(t.Context(), all.X))
-		for i := rows; i < rows+fresh; i++ {
-			lower, upper := prediction.Interval(i, 0.95)
-			if lower <= all.Y[i] && all.Y[i] <= upper {
-				share += 1.0 / fresh
-			}
-		}
-		return share
-	}
-	best := must(optimize.Fit(t.Context(), m, d, nil))
-	maximum = coverage(best.Posterior)
-	if !slices.Contains(kindsOf(best.Warnings), optimize.FewRows) {
-		return maximum, maximum
-	}
-	return maximum, coverage(must(optimize.Marginalize(t.Context(), m, d, nil)).Predictor)
+	all := simulate(truth, []float64{0.01, 0.1}[seed/3%2], rows+freshRows, columns, seed)
+	floats.AddConst(2-floats.Min(all.Y), all.Y)
+	indices := datastats.Indices(rows + freshRows)
+	return must(all.Rows(indices[:rows])), must(all.Rows(indices[rows:]))
 }
 
 func TestStudyCoverageWithFewRows(t *testing.T) {
-	const tried = 18
+	const tried = 12
 	lengths, widths := []int{10, 20, 35, 60}, []int{1, 3, 10, 40}
 	if testing.Short() {
 		lengths, widths = []int{20}, []int{10}
 	}
 	for _, rows := range lengths {
 		for _, columns := range widths {
-			var maximum, byDefault float64
+			var coverage float64
 			for seed := range uint64(tried) {
-				one, other := fewRowsCoverage(t, rows, columns, seed)
-				maximum, byDefault = maximum+one/tried, byDefault+other/tried
+				seen, fresh := cleanData(rows, columns, seed)
+				coverage += scoreOn(t, auto(t, seen, nil), fresh).Coverage / tried
 			}
-			fmt.Printf("%d rows, %d columns: the maximum covers %.2f, the default %.2f\n", rows, columns, maximum, byDefault)
-			assert.InDelta(t, 0.935, byDefault, 0.055, "%d rows, %d columns", rows, columns)
+			fmt.Printf("%d rows, %d columns: 95%% intervals cover %.2f\n", rows, columns, coverage)
+			assert.InDelta(t, 0.935, coverage, 0.055, "%d rows, %d columns", rows, columns)
 		}
+	}
+}
+
+func TestStudyTheCostOfChoosing(t *testing.T) {
+	tried := sets(12, 3)
+	for _, columns := range []int{1, 2, 5, 10} {
+		var logRatio float64
+		for seed := range tried {
+			seen, fresh := cleanData(200, columns, seed)
+			logRatio += math.Log(scoreOn(t, auto(t, seen, nil), fresh).RMSE/scoreOn(t, auto(t, seen, plainSpec), fresh).RMSE) / float64(tried)
+		}
+		fmt.Printf("200 clean rows, %d columns: the chosen model has %.3f of the error of matern52\n", columns, math.Exp(logRatio))
+		assert.Less(t, math.Exp(logRatio), 1.02)
 	}
 }

@@ -18,12 +18,17 @@ import (
 // predicts better on trial, and why. A near tie goes to inducing points, whose
 // evidence is a bound and whose predictions are smooth.
 func chooseApproximation(ctx context.Context, m gp.Model, d gp.Data, fitted bool) (gp.Solver, string) {
-	const clearly = 0.95 // of the root mean square error
+	clearly := 0.95 // of the root mean square error
+	if fitted {     // its kernel is rough, and the trial gives the neighbours fewer rows than they will have
+		clearly = 1.03
+	}
 	unaffordable := fmt.Sprintf("no exact solver can afford %d rows with this model", len(d.Y))
 	inducing, neighbors, err := trialErrors(ctx, m, d, fitted)
 	switch {
 	case err != nil: // the fit itself will say what is wrong
 		return gp.Inducing{}, "approximate, by inducing points: " + unaffordable
+	case neighbors < clearly*inducing && neighbors > 0.95*inducing:
+		return gp.Neighbors{}, "approximate, by nearest neighbors: " + unaffordable + ", and inducing points did not predict held-out rows clearly better"
 	case neighbors < clearly*inducing:
 		return gp.Neighbors{}, fmt.Sprintf("approximate, by nearest neighbors: %s, and the data hold more detail than inducing points can, "+
 			"whose errors on held-out rows were %.1f times as large", unaffordable, inducing/max(neighbors, inducing/1000))
@@ -92,7 +97,6 @@ func trialErrors(ctx context.Context, m gp.Model, d gp.Data, fitted bool) (induc
 
 // quickFit returns m after some dozens of steps on a small subsample.
 func quickFit(ctx context.Context, m gp.Model, d gp.Data) (gp.Model, error) {
-	const steps, tolerance = 30, 0.3
 	rows := 600
 	if isLocal(m) {
 		rows = 1500
@@ -112,13 +116,31 @@ func quickFit(ctx context.Context, m gp.Model, d gp.Data) (gp.Model, error) {
 	start, _ := BestOf(ctx, space, evaluator, ShorterLengths(space))
 	a, err := newAscent(ctx, space, evaluator, start)
 	if err == nil {
-		err = a.run(ctx, tolerance, steps)
+		err = a.run(ctx, quickTolerance, quickSteps)
 	}
 	if err != nil {
 		return m, err
 	}
 	return m.WithParams(a.values())
 }
+
+// RoughMaximum returns the log evidence after a short ascent from the model's own values.
+func RoughMaximum(ctx context.Context, space *hyper.Space) (float64, error) {
+	evaluator, err := space.Model.Evaluator(ctx, space.Stats.Data)
+	if err != nil {
+		return 0, err
+	}
+	start, _ := BestOf(ctx, space, evaluator, [][]float64{space.Given()})
+	a, err := newAscent(ctx, space, evaluator, start)
+	if err != nil {
+		return 0, err
+	}
+	err = a.run(ctx, quickTolerance, quickSteps)
+	return a.logEvidence(), err
+}
+
+// A quick fit ends within about 1 of the maximum log evidence.
+const quickSteps, quickTolerance = 30, 0.3
 
 // ShorterLengths returns the given values, and the same with ever shorter lengths.
 // An ascent from long lengths would take fine detail for noise, and stay there.

@@ -12,30 +12,34 @@ import (
 	"example.com/covary/internal/numeric/parallel"
 )
 
-// runRestarts ascends from each start, far enough to rank the optima. An ascent
-// is nil if its start could not be used, and its run says why.
-func runRestarts(ctx context.Context, space *hyper.Space, on screening, s Settings) ([]*ascent, []Run, error) {
+// runRestarts ascends from each start, far enough to rank the optima. An ascent is nil if its start
+// could not be used, and its run says why. Unless s fixes their number, the starts come in batches
+// that double, until most of them have found the same optimum.
+func runRestarts(ctx context.Context, space *hyper.Space, on screening, s Settings) (ascents []*ascent, runs []Run, err error) {
 	count := cmp.Or(s.Starts, on.defaultStarts(len(space.Free)))
-	ascents, runs := make([]*ascent, count), make([]Run, count)
 	step := Stage(s, "fitting", count)
-	err := parallel.For(ctx, count, func(ctx context.Context, n int) error {
-		start := startingPoint(ctx, space, on.evaluator, s.Seed, n)
-		a, err := newAscent(ctx, space, on.evaluator, start)
-		if err != nil {
-			runs[n].Err = on.Renumber(err)
-			step()
-			return ctx.Err()
+	for size := cmp.Or(s.Starts, on.firstBatch(space, count)); err == nil && len(runs) < count && !agree(ascents); size = len(runs) {
+		batch, own := make([]*ascent, min(size, count-len(runs))), make([]Run, min(size, count-len(runs)))
+		err = parallel.For(ctx, len(batch), func(ctx context.Context, i int) error {
+			a, err := newAscent(ctx, space, on.evaluator, startingPoint(ctx, space, on.evaluator, s.Seed, len(runs)+i))
+			if err != nil {
+				own[i].Err = on.Renumber(err)
+				step()
+				return ctx.Err()
+			}
+			batch[i] = a
+			if !on.usesAllRows() { // it joins the race below
+				return nil
+			}
+			defer step()
+			return a.run(ctx, RankingTolerance, MaxSteps)
+		})
+		if err == nil && !on.usesAllRows() {
+			rows := len(on.Origin)
+			err = race(ctx, byEvidence(batch), 3*negligibleGain(rows), subsampleMargin(rows), step)
+			count = len(batch) // a race has already dropped those that agree
 		}
-		ascents[n] = a
-		if !on.usesAllRows() { // it joins the race below
-			return nil
-		}
-		defer step()
-		return a.run(ctx, RankingTolerance, MaxSteps)
-	})
-	if err == nil && !on.usesAllRows() {
-		rows := len(on.Origin)
-		err = race(ctx, byEvidence(ascents), 3*negligibleGain(rows), subsampleMargin(rows), step)
+		ascents, runs = append(ascents, batch...), append(runs, own...)
 	}
 	for n, a := range ascents {
 		if a != nil {
@@ -43,6 +47,18 @@ func runRestarts(ctx context.Context, space *hyper.Space, on screening, s Settin
 		}
 	}
 	return ascents, runs, err
+}
+
+// agree reports whether at least two of the ascents, and most of them, have reached the best optimum or are closing in on it.
+func agree(ascents []*ascent) bool {
+	const same = 0.5 // in log evidence: along a flat ridge, ascents end far apart
+	ranking, agreeing := byEvidence(ascents), 0
+	for _, a := range ranking {
+		if a.logEvidence() > ranking[0].logEvidence()-same || a.isNear(ranking[0]) {
+			agreeing++
+		}
+	}
+	return agreeing >= 2 && 2*agreeing > len(ascents)
 }
 
 // startingPoint returns start number n. It depends on nothing but n and the

@@ -2,10 +2,12 @@ package ascent
 
 import (
 	"context"
+	"slices"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/hyper"
+	"example.com/covary/kernels"
 )
 
 // Costs of one gradient, in the estimated core-seconds of gp.Model.Cost.
@@ -68,10 +70,29 @@ func Affordable(m gp.Model, stats *datastats.Summary) (gp.Model, datastats.Subsa
 	}
 }
 
+// gradientsPerRestart is about what one takes.
+const gradientsPerRestart = 60
+
 // defaultStarts returns more restarts for more parameters, as far as a budget allows.
 func (s screening) defaultStarts(params int) int {
-	const budget, gradientsPerRestart = 12.0, 60
+	const budget = 12.0 // seconds
 	wanted := min(4+3*params, 48)
 	allowed := budget / (gradientsPerRestart * s.cost)
 	return max(min(wanted, 8), int(min(float64(wanted), allowed)))
+}
+
+// firstBatch returns how many of the starts run before their agreement can end the rest. That is all
+// of them if they cost nothing, or if a period or a change point makes the best optimum a narrow one.
+func (s screening) firstBatch(space *hyper.Space, count int) int {
+	const negligible = 0.05 // seconds
+	narrow := slices.ContainsFunc(space.Free, func(i int) bool {
+		return space.Params[i].Kind == kernels.Period || space.Params[i].Kind == kernels.Location
+	})
+	switch {
+	case narrow || float64(count)*gradientsPerRestart*s.cost < negligible:
+		return count
+	case len(space.Tree.Summands()) > 1 || !s.usesAllRows(): // summands can divide the work in several ways, and a subsample can mislead
+		return 4
+	}
+	return 2
 }

@@ -10,6 +10,8 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/fitting/ascent"
@@ -71,11 +73,12 @@ type chooser struct {
 	effort
 	Outcome
 	// stats are of the rows that the choice goes by: all but copies and wild values.
-	stats  *datastats.Summary
-	values target.Values
-	table  *table // nil for a field
-	wild   *wildRows
-	step   func()
+	stats      *datastats.Summary
+	values     target.Values
+	table      *table // nil for a field
+	wild       *wildRows
+	step       func()
+	itemsRecur bool
 }
 
 // Choose returns the model for d. If nothing can be tried, that is the default one, whose fit will say what is wrong.
@@ -95,6 +98,7 @@ func Choose(ctx context.Context, d gp.Data, r Request) (*Outcome, error) {
 		return nil, err
 	}
 	c.Members, c.Start, c.TwoScales, c.Outcome.Bounds = []Member{{m, 1}}, true, DefaultKernel+" + matern12", r.Bounds
+	c.itemsRecur = itemsRecur(space.Stats, distinct.Copies)
 	c.stats, c.values = distinct.Space.Stats, target.Of(d.Y)
 	if c.stats.X.Len >= fewestRows && c.values[0] < c.values[len(d.Y)-1] {
 		const stages = 5
@@ -102,7 +106,7 @@ func Choose(ctx context.Context, d gp.Data, r Request) (*Outcome, error) {
 		c.choose(ctx, m)
 	}
 	if !c.Start && len(distinct.Copies) > 0 {
-		c.Warnings = append(c.Warnings, ascent.CopiesWarning(distinct.Copies))
+		c.allowForCopies(distinct.Copies)
 	}
 	return &c.Outcome, ctx.Err()
 }
@@ -198,7 +202,7 @@ func (c *chooser) conclude(ctx context.Context, best average) {
 		t, changes = c.withTails(ctx, t, changes)
 		m := c.withWildRows(ctx, t)
 		if !c.Start {
-			m = widened(m, t)
+			m = calibrated(m, t)
 		}
 		c.Members = append(c.Members, Member{m, weight})
 	}
@@ -213,19 +217,24 @@ func (c *chooser) conclude(ctx context.Context, best average) {
 func (c *chooser) canDoWithoutPriors(t *trial) bool {
 	const mostToIntegrate, rowsPerParameter = 12, 20
 	params := len(t.model.Params())
-	return c.Single || !t.model.Traits().Discrete && params <= mostToIntegrate || c.stats.X.Len >= rowsPerParameter*params
+	return c.Single || !c.itemsRecur && (!t.model.Traits().Discrete && params <= mostToIntegrate || c.stats.X.Len >= rowsPerParameter*params)
 }
 
-// widened allows for the error of parameters that were fitted to n rows. If the data settled p of them, the
-// noise is too small by about p/n, and the errors on new rows too large by as much (Akaike, 1970).
-func widened(m gp.Model, t *trial) gp.Model {
+// calibrated scales m's variances so that t's held-out errors are of the size that it expects, and then allows for
+// its parameters having been fitted to those n rows. If they settled p, new errors are larger by 2p/n (Akaike, 1970).
+func calibrated(m gp.Model, t *trial) gp.Model {
 	if m.Traits().Discrete {
 		return m
+	}
+	factor := 1 + 2*t.freedom/float64(len(t.sample.Y))
+	if z := t.residuals(); !m.Traits().Iterative {
+		const least, most = 0.25, 2 // beyond these, something else is wrong
+		factor *= min(max(floats.Dot(z, z)/float64(len(z)), least), most)
 	}
 	values := hyper.Values(m)
 	for i, b := range t.allBeliefs(t.sample.Data) {
 		if b.Scaled {
-			values[i] *= 1 + 2*t.freedom/float64(len(t.sample.Y))
+			values[i] *= factor
 		}
 	}
 	m, _ = m.WithParams(values) // the count is the model's own

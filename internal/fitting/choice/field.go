@@ -92,14 +92,16 @@ func (c *chooser) richer(ctx context.Context, t *trial, expressions ...string) *
 
 // tryDirection lets the lengths of a map lie at any angle.
 func (c *chooser) tryDirection(ctx context.Context, plain *trial) *trial {
-	const unlike = 10 // columns whose spans differ by more are in different units, and a direction means nothing
+	const unlike = 10    // columns whose spans differ by more are in different units, and a direction means nothing
+	const clearly = 0.95 // of the root mean square error
 	columns := c.stats.Columns
 	if len(newTable(plain.sample.Data).numbers) != 2 || len(columns) != 2 || math.Abs(math.Log(columns[0].Span/columns[1].Span)) > math.Log(unlike) {
 		return plain
 	}
 	// Lengths along the axes are the start at 0°, so one more between them finds any direction.
 	best := c.richer(ctx, plain, DefaultKernel+"(angle=45)")
-	if best == plain {
+	// On many rows the evidence sees a slight direction in the detail, which would then be carried far into the gaps.
+	if best == plain || best.errors != nil && (average{best}).rmse() > clearly*(average{plain}).rmse() {
 		return plain
 	}
 	params := kernels.Params(best.model.Kernel)

@@ -55,6 +55,8 @@ func (c *chooser) chooseScale(ctx context.Context, plain *trial) []*trial {
 	return ranked
 }
 
+const logScale = "the log scale"
+
 func scaleName(t gp.Transform) string {
 	name := t.String()
 	switch {
@@ -64,8 +66,10 @@ func scaleName(t gp.Transform) string {
 		return "the logit scale"
 	case strings.Contains(name, "power=0.5"):
 		return "the square-root scale"
+	case strings.Contains(name, "power=0.25"):
+		return "the fourth-root scale"
 	}
-	return "the log scale"
+	return logScale
 }
 
 // versus puts the leave-one-out scores of two models side by side.
@@ -104,7 +108,7 @@ func (c *chooser) tryCounts(ctx context.Context, gaussian *trial) *trial {
 	}
 	trials := fitAll(ctx, d, mostSteps, as(gp.Poisson()), as(gp.NegativeBinomial(5)))
 	best := first(trials)
-	if len(trials) == 2 && trials[1].logEvidence > best.logEvidence+margin/2 {
+	if len(trials) == 2 && trials[1].logEvidence > best.logEvidence+margin {
 		best = trials[1]
 	}
 	if best == nil || floats.Sum(best.logDensity) < rounded-margin {

@@ -3,6 +3,7 @@ package choice
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/covary/gp"
@@ -23,8 +24,11 @@ func (c *chooser) chooseForTable(ctx context.Context, scales []*trial) average {
 		return average{scales[0]}
 	}
 	trials := c.tryRecipes(ctx, plain, scales)
+	if c.stats.X.Len > manyRows {
+		c.members = (c.members + 1) / 2
+	}
 	best := stack(trials, c.members)
-	if best.loss() > plain.loss()-margin {
+	if best == nil || best.loss() > plain.loss()-margin {
 		best = average{plain}
 	}
 	c.explainAverage(best, plain)
@@ -39,7 +43,11 @@ func (c *chooser) tryRecipes(ctx context.Context, plain *trial, scales []*trial)
 	}
 	drafts := func(from, to int) (drafts []draft) {
 		for i, r := range recipes[from:to] {
-			m := scales[(from+i)%min(2, len(scales))].model // the two best scales take turns
+			t := scales[(from+i)%min(2, len(scales))] // the two best scales take turns
+			m := t.model
+			if c.OpenScale {
+				m = t.observing(t.sample.Data, tempered).model
+			}
 			drafts = append(drafts, c.table.draft(r, m, len(on.Y)))
 		}
 		return drafts
@@ -48,23 +56,38 @@ func (c *chooser) tryRecipes(ctx context.Context, plain *trial, scales []*trial)
 	if len(on.Y) < rowsPerInput*c.table.dimension() && len(c.table.numbers) > 1 {
 		trials = append(trials, fitAll(ctx, on, mostSteps, c.table.draft(tiedRecipe, plain.model, len(on.Y)))...)
 	}
-	if len(on.Y) < fewestTableRows {
+	if len(on.Y) < max(fewestTableRows, c.table.dimension()) {
 		return trials
 	}
 	trials = append(trials, fitAll(ctx, on, mostSteps, drafts(0, 1)...)...)
-	if last := trials[len(trials)-1]; last.logEvidence < plain.logEvidence+margin && stack(trials, c.members).loss() > plain.loss()-margin {
+	if last := trials[len(trials)-1]; last.logEvidence < plain.logEvidence+margin/2 && stack(trials, c.members).loss() > plain.loss()-margin {
 		return trials
 	}
-	trials = append(trials, fitAll(ctx, on, mostSteps, drafts(1, c.recipes)...)...)
-	if !plain.model.Traits().Linear && !plain.model.Traits().Labels && len(trials) > 1 {
-		return trials[1:] // it alone does not level off beyond the data, and its mean there would swamp the others'
+	if c.recipes > 1 {
+		c.table.stretched = c.table.stretches(ctx, trials[len(trials)-1])
 	}
-	return trials
+	trials = append(trials, fitAll(ctx, on, mostSteps, drafts(1, c.recipes)...)...)
+	if len(scales) > 1 && scales[1].sample == on {
+		trials = append(trials, scales[1])
+	}
+	// The plain kernel alone does not level off beyond the data, where its mean would swamp the others'.
+	return slices.DeleteFunc(trials, func(t *trial) bool { return t.plain && isLogarithmic(t.model) })
 }
+
+// tempered replaces a log scale by a root. A row whose inputs contradict each other gets a wide prediction, whose
+// mean on a log scale can be hundreds of times any value seen. Among the data the two scales do about as well.
+func tempered(m *gp.Model) {
+	if low, _ := m.Transform.Range(); m.Transform == gp.BoxCox(0, low) {
+		m.Transform = gp.BoxCox(leastPower, low)
+	}
+}
+
+// isLogarithmic reports whether m's mean grows exponentially with its uncertainty.
+func isLogarithmic(m gp.Model) bool { return m.Traits().Counts || scaleName(m.Transform) == logScale }
 
 func (c *chooser) explainAverage(best average, plain *trial) {
 	members := best.members()
-	if len(members) == 1 && members[0].plain {
+	if len(members) == 1 && members[0] == plain {
 		return
 	}
 	var parts []string

@@ -28,7 +28,20 @@ func (a average) loss() float64 {
 	if a[0].errors == nil {
 		return freedom - density
 	}
-	return freedom - densityShare*density + (1-densityShare)*float64(rows)*math.Log(a.rmse())
+	share := densityShare
+	if _, inputs := a[0].sample.X.Dims(); inputs <= 2 {
+		share = fieldDensityShare
+	}
+	return freedom - share*density + (1-share)*float64(rows)*math.Log(a.rmse())
+}
+
+// cost is the loss, less the worth of spreading the weight.
+func (a average) cost() float64 {
+	var entropy float64
+	for _, t := range a.members() {
+		entropy -= a.weight(t) * math.Log(a.weight(t))
+	}
+	return a.loss() - diversity*math.Sqrt(float64(len(a[0].logDensity)))*entropy
 }
 
 func (a average) rmse() float64 {
@@ -50,16 +63,19 @@ func byLoss(trials []*trial) []*trial {
 // by greedy selection with replacement (Caruana et al., 2004). Its coarse weights cannot overfit, and leave out
 // the members that would cost more time than they are worth.
 func stack(trials []*trial, members int) average {
-	const picks = 5
+	const picks = 6
 	var growing, best average
+	if len(trials) == 0 {
+		return nil
+	}
 	for range picks {
 		var next average
 		for _, t := range trials {
-			if with := append(slices.Clone(growing), t); len(with.members()) <= members && (next == nil || with.loss() < next.loss()) {
+			if with := append(slices.Clone(growing), t); len(with.members()) <= members && (next == nil || with.cost() < next.cost()) {
 				next = with
 			}
 		}
-		if growing = next; best == nil || growing.loss() < best.loss() {
+		if growing = next; best == nil || growing.cost() < best.cost() {
 			best = growing
 		}
 	}

@@ -27,6 +27,8 @@ type term struct {
 	steps bool
 	// scored says that it sees each category as one number, the effect of its level.
 	scored bool
+	// stretched says that it takes the table's stretches, where there are any, for its warp.
+	stretched bool
 	// tied says that all inputs share a length, in their standard deviations.
 	tied bool
 }
@@ -47,7 +49,10 @@ var (
 	// recipes are in the order of their worth. They differ so that they err differently, and average well.
 	recipes = []recipe{
 		{"smooth in the unskewed inputs, plus steps", []term{{kernel: kernels.Matern52, warp: unskewed, scored: true}, steps}},
-		{"smooth in the inputs' ranks, plus steps", []term{{kernel: kernels.Matern52, warp: ranked(0.5), scored: true}, steps}},
+		{"smooth in inputs stretched where y changes fast, plus steps", []term{
+			{kernel: kernels.Matern52, warp: ranked(rankBlend), scored: true, stretched: true},
+			{kernel: kernels.Manhattan, warp: steps.warp, steps: true, stretched: true},
+		}},
 		{"smooth plus rough", []term{smooth, rough}},
 		{"steps", []term{steps}},
 		{"smooth, rough and steps", []term{{kernel: kernels.Matern52, warp: unskewed, scored: true}, steps, rough}},
@@ -59,6 +64,7 @@ type table struct {
 	data                               gp.Data
 	numbers, categories, angles, place []int
 	columns                            [][]float64
+	stretched                          map[int]kernels.Knots // by column, once a model has shown where to stretch
 }
 
 func newTable(d gp.Data) *table {
@@ -156,6 +162,10 @@ func (b *builder) ofNumbers(t term, length float64) kernels.Kernel {
 		own, sd := t.warp(x), 1.0
 		if x[0] < x[len(x)-1] {
 			sd = stat.StdDev(x, nil)
+		}
+		if knots, ok := b.stretched[j]; ok && t.stretched {
+			own = knots
+			b.hidden += stretchFreedom
 		}
 		if t.tied {
 			own = kernels.Knots{From: []float64{0, sd}, To: []float64{0, 1}}

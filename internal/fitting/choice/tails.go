@@ -69,11 +69,7 @@ func (c *chooser) promising(t *trial) (changes []change) {
 	if c.wild != nil || t.model.Likelihood != nil {
 		return nil
 	}
-	z := make([]float64, len(t.sample.Y))
-	for i, y := range t.sample.Y {
-		const farthest = 1e3 // keeps it finite
-		z[i] = min(max(t.heldOut.Z(i, y), -farthest), farthest)
-	}
+	z := t.residuals()
 	if c.OpenLikelihood && !isSkewed(z) && gainFromTails(z) > c.tailsMargin(t) {
 		changes = append(changes, withStudent)
 	}

@@ -38,6 +38,7 @@ type trial struct {
 	logEvidence float64
 	// freedom is about how many parameters the data have settled. Leave-one-out is too kind by as many nats.
 	freedom            float64
+	posterior          *gp.Posterior
 	heldOut            *gp.Marginals
 	errors, logDensity []float64 // of each row; errors is nil where they mean little
 }
@@ -110,10 +111,10 @@ func (d draft) fit(ctx context.Context, on *sample, steps int) (*trial, error) {
 		return nil, on.Renumber(err)
 	}
 	d.model = peak.Model
-	t := &trial{draft: d, sample: on, logEvidence: peak.LogEvidence, freedom: peak.Freedom + d.hidden}
-	posterior, err := d.model.Condition(ctx, on.Data)
+	t := &trial{draft: d, sample: on, logEvidence: peak.LogEvidence, freedom: freedomFactor*peak.Freedom + d.hidden}
+	t.posterior, err = d.model.Condition(ctx, on.Data)
 	if err == nil {
-		t.heldOut, err = posterior.LeaveOneOut(ctx)
+		t.heldOut, err = t.posterior.LeaveOneOut(ctx)
 	}
 	if err != nil {
 		return nil, on.Renumber(err)
@@ -131,6 +132,16 @@ func (t *trial) score() {
 			t.errors = append(t.errors, y-t.heldOut.Mean[i])
 		}
 	}
+}
+
+// residuals returns the z of each row under the others.
+func (t *trial) residuals() []float64 {
+	const farthest = 1e3 // keeps them finite
+	z := make([]float64, len(t.sample.Y))
+	for i, y := range t.sample.Y {
+		z[i] = min(max(t.heldOut.Z(i, y), -farthest), farthest)
+	}
+	return z
 }
 
 // fitAll returns, in order, the trials of those drafts that can be fitted.

@@ -21,6 +21,8 @@ var efforts = []effort{{400, 1000, 3, 3}, {300, 500, 1, 1}, {800, 2000, 5, 5}}
 const (
 	// fewestRows are needed to choose anything, and fewestTableRows to try the richer kernels.
 	fewestRows, fewestTableRows = 12, 40
+	// manyRows make conditioning most of the time, so that an average gets half as many members.
+	manyRows = 10_000
 
 	// tolerance is the gain in log posterior that is not worth a step. A tenth of it costs half as much
 	// time again, for 0.4% of the error.
@@ -32,7 +34,24 @@ const (
 	margin = 3
 	// densityShare is the weight of the log density in the loss, beside that of the squared error. Alone,
 	// the density takes a skewed cost for outliers and biases its mean; the squared error is blind to intervals.
-	densityShare = 0.25
+	densityShare = 0.12
+	// fieldDensityShare is the same for a curve or a map, whose band is as much the answer as its mean.
+	fieldDensityShare = 0.5
+	// freedomFactor makes up for the parameters that the data settled near their medians, which Peak.Freedom
+	// misses. It brings the coverage of 95% intervals on a few hundred rows from 93% to 94%.
+	freedomFactor = 1.5
+	// diversity, times the root of the rows, is what the entropy of an average's weights is worth. Differences in
+	// loss are uncertain by about that, and models that seem equally good are then better averaged than chosen from.
+	diversity = 0.6
+)
+
+const (
+	// rankBlend is the weight of an input's standardised value beside its rank, where a smooth term sees both.
+	rankBlend = 0.5
+	// leastPower is that of the scale that stands in for the log scale under a rich kernel.
+	leastPower = 0.25
+	// stretchFreedom is about how many parameters the stretching of one input is worth to each term.
+	stretchFreedom = 0.5
 )
 
 // The priors. Spreads are standard deviations of a logarithm.

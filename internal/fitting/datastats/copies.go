@@ -29,6 +29,12 @@ func (s *Summary) Copies() []Copy {
 	return nil
 }
 
+// HasReplicates reports whether any rows have the same inputs and different targets.
+func (s *Summary) HasReplicates() bool {
+	_, _, replicated := s.findCopies()
+	return replicated > 0
+}
+
 // findCopies also counts the sites, which are inputs with several rows, and
 // those of them where y is not the same in all.
 func (s *Summary) findCopies() (copies []Copy, sites, replicated int) {
