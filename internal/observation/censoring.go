@@ -101,8 +101,6 @@ func (c *censoring) step(ctx context.Context) anderson.Map {
 	return anderson.Map{Apply: apply, Confine: confine, Damping: 1}
 }
 
-func (*censoring) checkBounded([]float64) error { return nil }
-
 func (c *censoring) evidence() latent.Evidence { return c.total }
 
 // gradient holds the sites still. At the fixed point, moving them changes nothing.

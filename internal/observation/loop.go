@@ -21,7 +21,6 @@ type loop interface {
 	// step returns the map. Each use solves the problems that a state stands for.
 	step(ctx context.Context) anderson.Map
 	// These answer for the state that the map was last applied to.
-	checkBounded(state []float64) error
 	evidence() latent.Evidence
 	gradient(ctx context.Context, state []float64) ([]float64, error)
 	// finish conditions post on the problems that the state stands for.
@@ -29,7 +28,8 @@ type loop interface {
 }
 
 // settle runs p's loop to its fixed point, from the given state unless that is nil.
-func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64, tolerance float64, sequence *anderson.Sequence) (loop, []float64, error) {
+// Of a final loop only the evidence and finish are asked.
+func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64, tolerance float64, sequence *anderson.Sequence, final bool) (loop, []float64, error) {
 	var l loop
 	switch own := p.Likelihood.(type) {
 	case likelihood.Discrete:
@@ -46,11 +46,8 @@ func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64,
 	// The tolerance is on the largest change in any row, and among many rows a few are always slow.
 	tolerance = min(max(tolerance, resultTolerance*math.Sqrt(float64(p.rows.X.Len)/20)), searchTolerance)
 	step := l.step(ctx)
-	step.Sequence = sequence
+	step.Sequence, step.Coasts = sequence, final && p.Discrete() // its sites are all that finish needs
 	err := step.Solve(state, tolerance)
-	if err == nil {
-		err = l.checkBounded(state)
-	}
 	if errors.Is(err, anderson.ErrUnsettled) {
 		err = p.unsettled()
 	}
@@ -72,7 +69,7 @@ func (p Problem) evaluateLoop(ctx context.Context, w Workspace, withGradient boo
 	if w.Start != nil {
 		from, tolerance, sequence = w.Start.sequence.Next, searchTolerance, &w.Start.sequence
 	}
-	l, state, err := p.settle(ctx, w.Solver, from, tolerance, sequence)
+	l, state, err := p.settle(ctx, w.Solver, from, tolerance, sequence, false)
 	if err != nil {
 		return latent.Evidence{}, nil, err
 	}

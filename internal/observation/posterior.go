@@ -38,7 +38,7 @@ func (p Problem) Solve(ctx context.Context, algorithm solver.Solver) (*Posterior
 		post.Functions, post.Evidence = slices.Repeat([]*latent.Process{f}, p.functions()), p.ofY(f.Evidence)
 		return post, nil
 	}
-	l, state, err := p.settle(ctx, algorithm.NewWorkspace(), nil, resultTolerance, nil)
+	l, state, err := p.settle(ctx, algorithm.NewWorkspace(), nil, resultTolerance, nil, true)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (p *Posterior) Gradient(ctx context.Context) ([]float64, error) {
 	if !p.iterates() {
 		return p.gaussianGradient(ctx, p.Functions[0].Fit)
 	}
-	l, state, err := p.settle(ctx, p.algorithm.NewWorkspace(), p.state, searchTolerance, nil)
+	l, state, err := p.settle(ctx, p.algorithm.NewWorkspace(), p.state, searchTolerance, nil, false)
 	if err != nil {
 		return nil, err
 	}

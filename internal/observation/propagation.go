@@ -68,7 +68,7 @@ func (e *propagation) step(ctx context.Context) anderson.Map {
 		}
 		return e.total.Log, err
 	}
-	return anderson.Map{Apply: apply, Confine: e.confine, Damping: 1}
+	return anderson.Map{Apply: apply, Confine: e.confine, Check: e.checkBounded, Damping: 1}
 }
 
 // confine keeps each site's precision positive.

@@ -169,8 +169,6 @@ func (r *reweighting) move(next, state, g []float64) {
 	}
 }
 
-func (*reweighting) checkBounded([]float64) error { return nil }
-
 func (r *reweighting) evidence() latent.Evidence { return r.total }
 
 // gradient holds u and g still. They maximise the objective, so moving them changes nothing.

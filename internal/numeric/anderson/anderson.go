@@ -41,6 +41,10 @@ type Map struct {
 	Damping float64
 	// Sequence, unless nil, links this solve to those of nearby maps before it.
 	Sequence *Sequence
+	// Check, unless nil, has the last word on the x that g was last applied to.
+	Check func(x []float64) error
+	// Coasts lets Solve end one step beyond that x, if the residual there should be within tolerance.
+	Coasts bool
 }
 
 // Solve moves x until no entry of g(x) − x is above tolerance. The last call of
@@ -57,6 +61,7 @@ func (m Map) Solve(x []float64, tolerance float64) error {
 		s.history = it.history
 	}
 	smallest, stalled := math.Inf(1), 0
+	var before float64 // the last round's size
 	for range maxRounds {
 		objective, err := m.Apply(x, it.residual)
 		if it.overshot(objective, err) {
@@ -78,13 +83,12 @@ func (m Map) Solve(x []float64, tolerance float64) error {
 			smallest, stalled = size, 0
 		}
 		if size <= tolerance || it.servesSequence(size, objective) || (size < nearlySettled && stalled >= patience) {
-			if m.Sequence != nil {
-				it.x = append(m.Sequence.Next[:0], x...)
-				it.advance(objective)
-				m.Sequence.Next, m.Sequence.objective = it.x, objective
-			}
-			return nil
+			return it.finish(objective, false)
 		}
+		if m.Coasts && size*size < tolerance*before {
+			return it.finish(objective, true)
+		}
+		before = size
 		if !(size <= math.MaxFloat64) {
 			break
 		}
@@ -103,6 +107,23 @@ type iteration struct {
 
 	// Of the last point that was accepted:
 	objective, norm float64
+}
+
+// finish checks x, and takes the next step for a sequence or, if asked, from x itself.
+func (it *iteration) finish(objective float64, coast bool) error {
+	if it.Check != nil {
+		if err := it.Check(it.x); err != nil {
+			return err
+		}
+	}
+	if s := it.Sequence; s != nil {
+		s.Next, s.objective = append(s.Next[:0], it.x...), objective
+		it.x, coast = s.Next, true
+	}
+	if coast {
+		it.advance(objective)
+	}
+	return nil
 }
 
 // servesSequence reports whether the objective has settled beside its change since the last solve.
@@ -136,7 +157,7 @@ func (it *iteration) advance(objective float64) {
 	norm := math.Sqrt(vecmath.Dot(it.residual, it.residual))
 	diverging := !it.Ascent && it.history.x != nil && norm > 1.5*it.norm
 	// While plain steps do this well, the older points only mislead.
-	racing := (norm < 0.1*it.norm || it.plainSteps > 0) && it.history.size() == 0
+	racing := (norm < 0.03*it.norm || it.plainSteps > 0) && it.history.size() == 0
 	it.plainSteps--
 	it.objective, it.norm = objective, norm
 	it.history.add(it.x, it.residual, !racing)

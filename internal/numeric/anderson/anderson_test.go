@@ -41,3 +41,21 @@ func TestAMapWithoutAFixedPointIsUnsettled(t *testing.T) {
 	}}
 	assert.ErrorIs(t, m.Solve([]float64{0}, 1e-8), ErrUnsettled)
 }
+
+func TestASequenceStartsWhereTheLastSolveWasGoing(t *testing.T) {
+	var sequence Sequence
+	rounds := func(end float64) (count int) {
+		m := Map{Damping: 1, Sequence: &sequence, Apply: func(x, next []float64) (float64, error) {
+			count++
+			next[0], next[1] = end+0.9*(x[0]-end), end-0.6*(x[1]-end)
+			return end - math.Pow(x[0]-end, 2), nil
+		}}
+		x := make([]float64, 2)
+		copy(x, sequence.Next)
+		require.NoError(t, m.Solve(x, 1e-6))
+		assert.InDeltaSlice(t, []float64{end, end}, sequence.Next, 1e-3)
+		return count
+	}
+	assert.Greater(t, rounds(2), 4)
+	assert.LessOrEqual(t, rounds(2.5), 3)
+}
