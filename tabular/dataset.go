@@ -188,12 +188,3 @@ func descends(d gp.Data) bool {
 	slices.Reverse(x)
 	return x[0] < x[len(x)-1] && slices.IsSorted(x)
 }
-
-// upTo returns 0 to n − 1.
-func upTo(n int) []int {
-	indices := make([]int, n)
-	for i := range indices {
-		indices[i] = i
-	}
-	return indices
-}

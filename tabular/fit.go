@@ -13,6 +13,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/optimize"
 )
 
@@ -87,7 +88,7 @@ func prepare(data *frame.Frame, spec *Spec, observed gp.ModelTraits) (*encoded, 
 
 // training returns the given rows for a model to learn from.
 func (e *encoded) training(rows []int) (*dataset, error) {
-	d := e.gather(rows, upTo(len(e.y)), false, e.ownFiller(rows))
+	d := e.gather(rows, points.UpTo(len(e.y)), false, e.ownFiller(rows))
 	for k, own := range byOutput(d.Data, len(e.outputs())) {
 		if len(own) < 2 {
 			return nil, fault.Errorf(gp.ErrData, "the output %s has %s to fit, and needs at least 2: leave it out of %v, or hold out less",

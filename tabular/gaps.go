@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/columns"
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/gaps"
+	"example.com/covary/internal/numeric/points"
 )
 
 // A row with an empty input is kept, with that input filled in. If an input has enough
@@ -47,7 +47,7 @@ func (e *encoded) ownFiller(rows []int) *gaps.Filler {
 	}
 	for j, column := range e.x {
 		if !isCategory(e.Inputs[j]) {
-			numbers[j] = columns.Pick(column, rows)
+			numbers[j] = points.Pick(column, rows)
 		}
 	}
 	return gaps.New(numbers)
@@ -125,7 +125,7 @@ func (d *dataset) gapNoise(ctx context.Context, p gp.Predictor, chosen func(gaps
 func (d *dataset) gapsMatter(ctx context.Context, p gp.Predictor) (bool, error) {
 	const enough = 40
 	few := *d
-	few.gaps = columns.Pick(d.gaps, datastats.Spread(len(d.gaps), enough))
+	few.gaps = points.Pick(d.gaps, datastats.Spread(len(d.gaps), enough))
 	noise, err := few.gapNoise(ctx, p, anyGap)
 	if noise == nil {
 		return false, err
@@ -173,7 +173,7 @@ func (d *dataset) predict(ctx context.Context, p gp.Predictor) (*gp.Marginals, e
 		return observe(ctx, p, known.Data)
 	}
 	// The completions follow the rows themselves, and each stands in for its row.
-	sources, groups := upTo(len(d.origin)), make([][]int, len(d.origin))
+	sources, groups := points.UpTo(len(d.origin)), make([][]int, len(d.origin))
 	for i := range groups {
 		groups[i] = []int{i}
 	}
@@ -186,7 +186,7 @@ func (d *dataset) predict(ctx context.Context, p gp.Predictor) (*gp.Marginals, e
 	}
 	var x mat.Dense
 	x.Stack(d.Data.X, d.completions(mixed, unmarked))
-	all, err := observe(ctx, p, gp.Data{X: &x, NoiseVar: columns.Pick(known.NoiseVar, sources), Exposure: columns.Pick(d.Data.Exposure, sources)})
+	all, err := observe(ctx, p, gp.Data{X: &x, NoiseVar: points.Pick(known.NoiseVar, sources), Exposure: points.Pick(d.Data.Exposure, sources)})
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"example.com/covary/internal/calendar/axis"
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Grid returns every combination of some values of each input, for [Model.Predict]. An input
@@ -117,7 +118,7 @@ func (m *Model) numberAxis(j int, text string) (*frame.Column, error) {
 
 // combine returns every combination of the axes' values. The categories vary fastest, and of each kind the last.
 func (m *Model) combine(axes []*frame.Column) (*frame.Frame, error) {
-	order := upTo(len(axes))
+	order := points.UpTo(len(axes))
 	rank := map[bool]int{true: 1}
 	slices.SortStableFunc(order, func(a, b int) int { return rank[isCategory(m.Inputs[a])] - rank[isCategory(m.Inputs[b])] })
 	var ranges []axis.Range
@@ -145,7 +146,7 @@ func (m *Model) combine(axes []*frame.Column) (*frame.Frame, error) {
 // "" is that of the data.
 func (m *Model) Ahead(steps int, step string) (*frame.Frame, error) {
 	axes := make([]*frame.Column, len(m.given()))
-	along := slices.DeleteFunc(upTo(len(axes)), func(j int) bool { return isCategory(m.Inputs[j]) })
+	along := slices.DeleteFunc(points.UpTo(len(axes)), func(j int) bool { return isCategory(m.Inputs[j]) })
 	switch {
 	case steps < 1:
 		return nil, fault.Wrong("Ahead", "it needs at least 1 step")

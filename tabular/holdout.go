@@ -6,6 +6,7 @@ import (
 
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/score"
 	"example.com/covary/optimize"
 )
@@ -24,7 +25,7 @@ func (e *encoded) holdOut(ctx context.Context, rows []int, size float64, policy 
 		return nil, err
 	}
 	p := &Predictions{Model: newModel(choice.Predictor)}
-	p.at = e.gather(rows[cut:], upTo(len(e.y)), false, p.Model.filler(e))
+	p.at = e.gather(rows[cut:], points.UpTo(len(e.y)), false, p.Model.filler(e))
 	p.X = p.at.Data.X
 	p.Marginals, err = p.at.predict(ctx, choice.Predictor)
 	return p, err

@@ -12,6 +12,7 @@ import (
 	"example.com/covary/internal/columns"
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/optimize"
 )
 
@@ -32,22 +33,22 @@ type Predictions struct {
 // Predict predicts every row of a frame that has the model's inputs, matched by name. A
 // row with an empty input gets a wider interval. The frame may have other columns too; if
 // one is the target, [Predictions.Table] says how surprising its values are.
-func (m *Model) Predict(ctx context.Context, points *frame.Frame) (*Predictions, error) {
-	e, err := m.match(points)
+func (m *Model) Predict(ctx context.Context, rows *frame.Frame) (*Predictions, error) {
+	e, err := m.match(rows)
 	if err != nil {
 		return nil, err
 	}
 	outputs := m.only
 	if outputs == nil {
-		outputs = upTo(len(e.y))
+		outputs = points.UpTo(len(e.y))
 	}
-	d := e.gather(upTo(points.Len()), outputs, true, m.filler(e))
+	d := e.gather(points.UpTo(rows.Len()), outputs, true, m.filler(e))
 	p := &Predictions{X: d.Data.X, Model: m, at: d}
 	if p.Marginals, err = d.predict(ctx, m.Predictor); err != nil {
 		return nil, d.locate(err, 0)
 	}
-	for _, note := range d.Summary(points, 0, e.roles.companion).Notes {
-		p.Warnings = append(p.Warnings, fault.Warn(fault.Reading, "%s: %v", points.Source(), note))
+	for _, note := range d.Summary(rows, 0, e.roles.companion).Notes {
+		p.Warnings = append(p.Warnings, fault.Warn(fault.Reading, "%s: %v", rows.Source(), note))
 	}
 	p.Warnings = slices.Concat(p.Warnings, e.Warnings, d.warnOfGaps(), d.withoutCompanion())
 	if unknown := m.unknownClasses(e); unknown != "" {
@@ -110,7 +111,7 @@ func (d *dataset) withoutCompanion() []gp.Warning {
 func (p *Predictions) Observed() gp.Data { return p.at.observed() }
 
 func (d *dataset) observed() gp.Data {
-	rows := slices.DeleteFunc(upTo(len(d.origin)), func(i int) bool { return math.IsNaN(d.Data.Y[i]) })
+	rows := slices.DeleteFunc(points.UpTo(len(d.origin)), func(i int) bool { return math.IsNaN(d.Data.Y[i]) })
 	known := d.withZeroTargets()
 	known.Y = slices.Clone(known.Y)
 	for _, i := range rows {

@@ -28,8 +28,8 @@ func (m *Model) Cells(size float64, held ...string) (*frame.Frame, *spatial.Grid
 	east, north := grid.Centres()
 	all := one.Rows(make([]int, len(east))).Columns()
 	all[grid.East], all[grid.North] = frame.Numbers(names[grid.East], east), frame.Numbers(names[grid.North], north)
-	points, err := frame.New(all...)
-	return points, grid, err
+	centres, err := frame.New(all...)
+	return centres, grid, err
 }
 
 // WriteRaster writes predictions at the cells of a grid as a GeoTIFF. It has a band for each

@@ -10,6 +10,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/gp/spatial"
 	"example.com/covary/internal/fitting/levels"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/score"
 	"example.com/covary/optimize"
 )
@@ -170,7 +171,7 @@ func (r *Report) addScores(predicted *gp.Marginals, d gp.Data, held bool) {
 		s := score.OfRows(predicted, d.Y, rows)
 		return &s
 	}
-	*slot(&r.LeaveOneOut, &r.Holdout) = scoreOf(upTo(len(d.Y)))
+	*slot(&r.LeaveOneOut, &r.Holdout) = scoreOf(points.UpTo(len(d.Y)))
 	for k, rows := range byOutput(d, len(r.Outputs)) {
 		*slot(&r.Outputs[k].LeaveOneOut, &r.Outputs[k].Holdout) = scoreOf(rows)
 	}

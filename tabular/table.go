@@ -12,6 +12,7 @@ import (
 	"example.com/covary/frame"
 	"example.com/covary/gp"
 	"example.com/covary/internal/columns"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Table returns what gpdemo predict writes: the inputs, the points' other columns, and the
@@ -69,7 +70,7 @@ func plainNumbers(c *frame.Column) *frame.Column {
 		}
 		return math.Abs(c.Value(row)) >= math.Pow10(exactDigits) && strings.Trim(c.Text(row), "-0123456789") == ""
 	}
-	if !slices.ContainsFunc(upTo(c.Len()), staysAsWritten) {
+	if !slices.ContainsFunc(points.UpTo(c.Len()), staysAsWritten) {
 		return plain
 	}
 	cells := make([]string, c.Len())

@@ -7,6 +7,7 @@ import (
 
 	"example.com/covary/frame"
 	"example.com/covary/gp"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Total returns what gpdemo predict --total writes: the sum of new observations at all the
@@ -23,7 +24,7 @@ func (p *Predictions) Total(ctx context.Context, q *Questions) (*frame.Frame, er
 	}
 	at.addNoise(noise)
 	header, names := "class", m.classNames()
-	groups := slices.Repeat([][]int{upTo(len(at.origin))}, max(1, len(names)))
+	groups := slices.Repeat([][]int{points.UpTo(len(at.origin))}, max(1, len(names)))
 	if m.outputs() != nil && m.only == nil {
 		header, names, groups = m.Inputs[len(m.Inputs)-1].Name, m.outputs(), byOutput(at.Data, len(m.outputs()))
 	}

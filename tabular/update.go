@@ -12,6 +12,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/optimize"
 )
 
@@ -79,7 +80,7 @@ func (m *Model) newRows(f *frame.Frame) (*dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := e.gather(rows, upTo(len(e.y)), false, m.filler(e))
+	d := e.gather(rows, points.UpTo(len(e.y)), false, m.filler(e))
 	if len(m.data.Labels.Inputs) == 0 { // a program saved the model without labels
 		d.Data.Labels.Inputs = nil
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -124,6 +125,7 @@ func (c *forecastCommand) read(cmd *cobra.Command, path string) (*forecast.Colle
 }
 
 func (c *forecastCommand) run(cmd *cobra.Command, args []string) error {
+	defer runtime.KeepAlive(ballast())
 	if err := c.check(cmd, args[0]); err != nil {
 		return err
 	}

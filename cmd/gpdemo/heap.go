@@ -29,3 +29,8 @@ func limitHeap(cmd *cobra.Command) {
 	limit := max(leastHeap, int64(*flag.Value.(*byteSize)))
 	debug.SetMemoryLimit(min(limit, debug.SetMemoryLimit(-1))) // GOMEMLIMIT may be lower still
 }
+
+// ballast makes the collector take a small heap for a larger one while it is kept alive, and so run
+// far less often. Fitting many short series leaves much garbage and little else: without it, collecting
+// takes a third of the time. It is never touched, and so takes no memory.
+func ballast() []byte { return make([]byte, 32<<20) }

@@ -68,18 +68,6 @@ func At(c *frame.Column, rows []int) []float64 {
 	return values
 }
 
-// Pick returns the values in the given rows, or nil if there are no values.
-func Pick[T any](values []T, rows []int) []T {
-	if values == nil {
-		return nil
-	}
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
-}
-
 // Doubts returns the warnings about the values of the inputs and the other columns that are used, and about the file.
 func Doubts(f *frame.Frame, inputs []*frame.Column, others ...*frame.Column) (warnings []gp.Warning) {
 	for j, c := range slices.Concat(inputs, others) {

@@ -13,6 +13,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"example.com/covary/internal/numeric/points"
 )
 
 // Draws is how many plausible values a gap has. Evenly spread quantiles, that many
@@ -131,7 +133,7 @@ func (f *Filler) related(j int) []int {
 		if k == j || f.scaled[k] == nil {
 			continue
 		}
-		closeness[k] = math.Abs(stat.Correlation(pick(f.scaled[j], rows), pick(f.scaled[k], rows), nil))
+		closeness[k] = math.Abs(stat.Correlation(points.Pick(f.scaled[j], rows), points.Pick(f.scaled[k], rows), nil))
 		if closeness[k] > 3/math.Sqrt(float64(len(rows))) { // three standard errors
 			related = append(related, k)
 		}
@@ -162,20 +164,20 @@ func (f *Filler) regression(j int, point []float64) *regression {
 	if len(rows) == 0 {
 		return r
 	}
-	residuals := pick(f.columns[j], rows)
+	residuals := points.Pick(f.columns[j], rows)
 	r.low, r.high = floats.Min(residuals), floats.Max(residuals)
 	floats.AddConst(-f.means[j], residuals)
 	if len(on) > 0 {
 		// Rows of the identity under the design are a slight ridge, which copes with columns that repeat each other.
 		design := mat.NewDense(len(rows)+len(on), len(on), nil)
 		for at, k := range on {
-			design.SetCol(at, append(pick(f.scaled[k], rows), make([]float64, len(on))...))
+			design.SetCol(at, append(points.Pick(f.scaled[k], rows), make([]float64, len(on))...))
 			design.Set(len(rows)+at, at, 0.1)
 		}
 		targets := mat.NewVecDense(len(rows)+len(on), append(slices.Clone(residuals), make([]float64, len(on))...))
 		_ = mat.NewVecDense(len(on), r.slopes).SolveVec(design, targets) // the ridge gives it full rank
 		for at, k := range on {
-			floats.AddScaled(residuals, -r.slopes[at], pick(f.scaled[k], rows))
+			floats.AddScaled(residuals, -r.slopes[at], points.Pick(f.scaled[k], rows))
 		}
 	}
 	slices.Sort(residuals)
@@ -183,12 +185,4 @@ func (f *Filler) regression(j int, point []float64) *regression {
 		r.residuals[q] = residuals[(2*q+1)*len(residuals)/(2*Draws)]
 	}
 	return r
-}
-
-func pick(values []float64, rows []int) []float64 {
-	picked := make([]float64, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
 }

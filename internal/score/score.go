@@ -10,6 +10,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/numeric/parallel"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Level is the probability of the intervals whose coverage is measured.
@@ -57,12 +58,12 @@ func Of(m *gp.Marginals, y []float64) Score {
 
 // OfRows is Of for some of the rows.
 func OfRows(m *gp.Marginals, all []float64, rows []int) Score {
-	y := pick(all, rows)
+	y := points.Pick(all, rows)
 	if len(y) > 0 && m.Probabilities(0) != nil {
 		return ofLabels(m, y, rows)
 	}
 	center, _ := Center(m)
-	s := Score{Rows: len(y), Discrete: m.Discrete, RMSE: rmse(pick(center, rows), y)}
+	s := Score{Rows: len(y), Discrete: m.Discrete, RMSE: rmse(points.Pick(center, rows), y)}
 	covered := Each(len(y), func(i int) float64 {
 		if isCovered(m, rows[i], y[i]) {
 			return 1
@@ -77,14 +78,6 @@ func OfRows(m *gp.Marginals, all []float64, rows []int) Score {
 	s.Coverage /= float64(len(y))
 	s.LogDensity /= float64(len(y))
 	return s
-}
-
-func pick(values []float64, rows []int) []float64 {
-	picked := make([]float64, len(rows))
-	for at, row := range rows {
-		picked[at] = values[row]
-	}
-	return picked
 }
 
 // isCovered goes by the tails, which cost far less than the interval's ends.
