@@ -71,7 +71,8 @@ func (m Model) checkColumns(rows Rows) error {
 func (m Model) CheckBounds(y []float64) error {
 	for i := 0; m.Bounds != (predictive.Bounds{}) && i < len(y); i++ {
 		if y[i] < m.Bounds.Low || y[i] > m.Bounds.High {
-			return fault.InRows(fault.ErrData, "y is %v in %v, outside the model's bounds %v and %v; widen them", y[i], fault.Row(i), m.Bounds.Low, m.Bounds.High)
+			return fault.InRows(fault.ErrData, "y is %v in %v, outside the model's bounds %v and %v; fit again on all the rows, or with wider bounds",
+				y[i], fault.Row(i), m.Bounds.Low, m.Bounds.High)
 		}
 	}
 	return nil
