@@ -48,7 +48,7 @@ func TestASequenceStartsWhereTheLastSolveWasGoing(t *testing.T) {
 		m := Map{Damping: 1, Sequence: &sequence, Apply: func(x, next []float64) (float64, error) {
 			count++
 			next[0], next[1] = end+0.9*(x[0]-end), end-0.6*(x[1]-end)
-			return end - math.Pow(x[0]-end, 2), nil
+			return end - (x[0]-end)*(x[0]-end), nil
 		}}
 		x := make([]float64, 2)
 		copy(x, sequence.Next)
