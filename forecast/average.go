@@ -24,7 +24,7 @@ type member struct {
 // and puts nearly all on one model. Mild weights by the errors of longer
 // forecasts do much better.
 func (v *survey) members(ctx context.Context) ([]member, error) {
-	const fewest, lightest, errorPower = 2, 0.05, 3
+	const fewest, lightest = 2, 0.05
 	const yearsAhead = 30 // in the calendar's unit
 	s, all := v.final, v.final.data()
 	cost, err := v.best().model.Cost(v.data())
@@ -32,6 +32,9 @@ func (v *survey) members(ctx context.Context) ([]member, error) {
 		return nil, err
 	}
 	chosen := variants[:int(min(float64(len(variants)), max(fewest, s.average/cost)))]
+	if s.isLong() { // it does not return to one line
+		chosen = chosen[:min(len(chosen), len(variants)-1)]
+	}
 	if float64(s.horizon)*s.step > yearsAhead*s.unit() {
 		chosen = append(slices.Clip(chosen), variant{accelerating, false, 1})
 	}
@@ -40,6 +43,10 @@ func (v *survey) members(ctx context.Context) ([]member, error) {
 	} else if s.likelihood != nil {
 		chosen = chosen[:fewest]
 	}
+	// The more horizons the past forecasts span, the more their errors tell.
+	const powerPerHorizon = 1.5
+	first, horizon := s.pastOrigins()
+	errorPower := powerPerHorizon * float64(len(all.Y)-first) / float64(max(1, horizon))
 	var members []member
 	for _, variant := range chosen {
 		start := v.fitOn(variant.isRelative)
@@ -66,13 +73,20 @@ func (v *survey) members(ctx context.Context) ([]member, error) {
 	return members, nil
 }
 
+// pastOrigins returns the row from which the first past forecast starts, and how many rows each has.
+func (s structure) pastOrigins() (first, horizon int) {
+	const horizonsBack = 4 // older errors say less of how a long series behaves now
+	n := len(s.rows.Times)
+	horizon = min(n/4, max(4, s.horizon))
+	return max(2*n/5, n-horizonsBack*horizon), horizon
+}
+
 // pastError conditions c on all rows. On the way it forecasts from some origins among them, with its
 // parameters as they are, and it returns the sum of the absolute errors. That is positive and finite.
 func (s structure) pastError(ctx context.Context, c *candidate, all gp.Data) (float64, error) {
 	const origins, points = 6, 18
 	n := len(all.Y)
-	horizon := min(n/4, max(4, s.horizon))
-	first := 2 * n / 5
+	first, horizon := s.pastOrigins()
 	if first < 2*fewestRows || c.model.Traits().Iterative { // each origin would take a loop of its own
 		return 1, c.condition(ctx, all)
 	}
@@ -91,8 +105,8 @@ func (s structure) pastError(ctx context.Context, c *candidate, all gp.Data) (fl
 		if err != nil {
 			return 0, err
 		}
-		for i, y := range next.Y {
-			c.surprises = append(c.surprises, math.Abs(forecast.Z(i, y)))
+		for i := 0; !s.isFinal && i < len(next.Y); i++ { // only a study needs them
+			c.surprises = append(c.surprises, math.Abs(forecast.Z(i, next.Y[i])))
 		}
 		centers, _ := score.Center(forecast)
 		total += floats.Distance(centers, next.Y, 1)

@@ -20,8 +20,6 @@ type candidate struct {
 	likelihoodName string
 	// variance is that of the values on that scale, and relative their [relativeSlope].
 	variance, relative float64
-	// growth is a first guess at the slope of a rate. From its prior, the ascent would miss a steep one.
-	growth float64
 	// surprises are the sizes of the errors of its past forecasts, in standard deviations.
 	surprises []float64
 	// names and beliefs have an entry for each of the model's parameters.
@@ -113,9 +111,6 @@ func (c *candidate) start(other *candidate) []float64 {
 		values[i] = b.Median
 		if b.Power != 0 {
 			values[i] *= math.Pow(values[i+1], b.Power)
-		}
-		if c.names[i] == (parameterID{termID{role: slopeRole}, 0}) {
-			values[i] = max(values[i], c.growth*c.growth/4)
 		}
 		if b.Scaled {
 			values[i] *= scale

@@ -132,7 +132,8 @@ func chooseRoles(data *frame.Frame, spec *Spec) (r roles, err error) {
 	}
 	time := panel.Time(r.X)
 	if time == nil {
-		return r, fault.Errorf(gp.ErrData, "%s has no column of dates, or of numbers in order: name the times with %v", data.Source(), fault.Use("X", ""))
+		return r, fault.Errorf(gp.ErrData, "%s has no column of dates, or of numbers in order: name the times with %v or, if the first row has a year for each column, add %v",
+			data.Source(), fault.Use("X", ""), fault.Use("Header", "yes"))
 	}
 	for _, column := range r.X {
 		if column != time {

@@ -34,8 +34,8 @@ func Example() {
 	// Output:
 	// yearly
 	// Jan 2026: 67 (63 to 72)
-	// Apr 2026: 79 (73 to 85)
-	// Jul 2026: 99 (92 to 107)
+	// Apr 2026: 79 (74 to 85)
+	// Jul 2026: 100 (92 to 107)
 }
 
 func ExampleRun() {
@@ -48,10 +48,10 @@ north,2024-05,0
 north,2024-06,2
 south,2024-01,120
 south,2024-02,131
-south,2024-03,138
-south,2024-04,151
-south,2024-05,160
-south,2024-06,169
+south,2024-03,118
+south,2024-04,127
+south,2024-05,135
+south,2024-06,124
 `
 	ctx := context.Background()
 	data, err := frame.Read(ctx, strings.NewReader(file), nil)
@@ -67,6 +67,6 @@ south,2024-06,169
 		fmt.Printf("%s, %s: %.0f (%.0f to %.0f)\n", s.Key, next.Time, next.Mean, next.Lower, next.Upper)
 	}
 	// Output:
-	// shop north, 2024-07-01: 1 (0 to 5)
-	// shop south, 2024-07-01: 166 (133 to 199)
+	// shop north, 2024-07-01: 1 (0 to 6)
+	// shop south, 2024-07-01: 126 (106 to 147)
 }

@@ -1,10 +1,14 @@
 package forecast
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
+	"strconv"
 	"strings"
 
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/panel"
 )
 
 // Key tells a series from the others of its collection.
@@ -29,4 +33,19 @@ func (k Key) MarshalJSON() ([]byte, error) {
 		object[part.Column] = part.Value
 	}
 	return json.Marshal(object)
+}
+
+// ID is the same for all spellings of a key, and differs between keys.
+func (k Key) ID() string {
+	var id []byte
+	for _, part := range k {
+		id = strconv.AppendQuote(id, panel.Fold(part.Value))
+	}
+	return string(id)
+}
+
+// Rank is a hash of the key's ID. It puts series in an order that does not depend on how their rows were stored.
+func (k Key) Rank() uint64 {
+	sum := sha256.Sum256([]byte(k.ID()))
+	return binary.BigEndian.Uint64(sum[:])
 }

@@ -5,9 +5,6 @@ import (
 	"context"
 	"math"
 	"slices"
-
-	"example.com/covary/gp"
-	"example.com/covary/kernels"
 )
 
 // pilot is a model with every term, by which the structure of a series is found.
@@ -57,28 +54,44 @@ func newPilot(ctx context.Context, s structure) (*pilot, error) {
 	return p, p.finish(ctx)
 }
 
-// changed returns the pilot of a structure that is much like p's, on the scales
-// that are still in question.
+// changed returns the pilot of a structure that is much like p's.
 func (p *pilot) changed(ctx context.Context, s structure) (*pilot, error) {
+	c, err := s.estimate(ctx, typical, p.best().model.Transform, p.best())
+	if err != nil {
+		return nil, err
+	}
+	return p.changedTo(ctx, s, c)
+}
+
+// changedTo is changed, given the new fit on the best scale. It adds those on the scales that are still in
+// question. In a long series one change seldom alters how far they are behind, so they are not fitted again.
+func (p *pilot) changedTo(ctx context.Context, s structure, c *candidate) (_ *pilot, err error) {
 	const hopeless = 50 // in the log evidence
-	next := &pilot{structure: s}
-	for _, old := range p.fits {
-		if p.best().score()-old.score() > hopeless {
-			break
+	next := &pilot{structure: s, fits: []*candidate{c}}
+	for _, old := range p.fits[1:] {
+		behind, other := p.best().score()-old.score(), *old
+		switch {
+		case behind > hopeless:
+		case s.isLong():
+			other.logEvidence = c.score() - max(behind, 1e-6) - other.logPrior
+			next.fits = append(next.fits, &other)
+		default:
+			fit, err := s.estimate(ctx, typical, old.model.Transform, old)
+			if err != nil {
+				return nil, err
+			}
+			next.fits = append(next.fits, fit)
 		}
-		c, err := s.estimate(ctx, typical, old.model.Transform, old)
-		if err != nil {
-			return nil, err
-		}
-		next.fits = append(next.fits, c)
 	}
 	return next, next.finish(ctx)
 }
 
 func (p *pilot) finish(ctx context.Context) (err error) {
 	slices.SortStableFunc(p.fits, func(a, b *candidate) int { return cmp.Compare(b.score(), a.score()) })
-	if err := p.best().condition(ctx, p.data()); err != nil {
-		return err
+	if p.best().posterior == nil {
+		if err := p.best().condition(ctx, p.data()); err != nil {
+			return err
+		}
 	}
 	p.residuals, err = residualsOf(ctx, p.best(), p.rows.Values)
 	return err
@@ -128,71 +141,6 @@ func (p *pilot) without(ctx context.Context, outliers []int) (*pilot, error) {
 	s := p.structure.without(outliers)
 	if p.residuals.areGross(outliers) || !slices.Equal(s.scales(s.rows.Values), p.scales(p.rows.Values)) && len(p.fits) < len(s.scales(s.rows.Values)) {
 		return newPilot(ctx, s)
-	}
-	return p.changed(ctx, s)
-}
-
-// supportedSeasons returns those that were given, or without which the evidence falls.
-func (p *pilot) supportedSeasons(ctx context.Context) (supported []season, err error) {
-	const leastGain, leastMonthlyGain = 1, 5 // in the log evidence; few series have a monthly season
-	best, all := p.best(), p.data()
-	sample, err := p.sample(best.model, all)
-	if err != nil {
-		return nil, err
-	}
-	for _, s := range p.seasons {
-		lacking := best.without(s.Period)
-		evidence, err := evidenceOf(ctx, lacking, sample)
-		gain := best.logEvidence - evidence
-		if err == nil && gain <= leastGain && len(sample.Y) < len(all.Y) { // a faint season takes all rows to show
-			evidence, err = evidenceOf(ctx, lacking, all)
-			gain = best.posterior.Evidence().Log - evidence
-		}
-		if err != nil {
-			return nil, err
-		}
-		if s.given || gain > leastGain && (s.Period != monthLength || gain > leastMonthlyGain) {
-			supported = append(supported, s)
-		}
-	}
-	return supported, nil
-}
-
-// without returns the model of c, less the season of that period.
-func (c *candidate) without(period float64) gp.Model {
-	m := c.model
-	var others []kernels.Kernel
-	for i, summand := range kernels.Summands(m.Kernel) {
-		if t := c.terms[i]; t.role != seasonRole || math.Abs(t.key) != period {
-			others = append(others, summand)
-		}
-	}
-	m.Kernel = kernels.Sum(others...)
-	return m
-}
-
-func evidenceOf(ctx context.Context, m gp.Model, d gp.Data) (float64, error) {
-	evaluator, err := m.Evaluator(ctx, d)
-	if err != nil {
-		return 0, err
-	}
-	var values []float64
-	for _, p := range m.Params() {
-		values = append(values, p.Value)
-	}
-	evidence, err := evaluator.Evidence(ctx, values)
-	return evidence.Log, err
-}
-
-// lightened drops the unsupported seasons of a long series at once, since their states would slow
-// every later fit. Not so if gross outliers may be hiding one.
-func (p *pilot) lightened(ctx context.Context) (_ *pilot, err error) {
-	if n := len(p.rows.Times); n <= p.latest || p.residuals.areGross(p.residuals.outliers(n)) {
-		return p, nil
-	}
-	s := p.structure
-	if s.seasons, err = p.supportedSeasons(ctx); err != nil || len(s.seasons) == len(p.seasons) {
-		return p, err
 	}
 	return p.changed(ctx, s)
 }

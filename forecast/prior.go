@@ -81,8 +81,12 @@ func (p priors) terms(c calendar, seasons []season) (terms []term) {
 		{termID: termID{role: walkRole}, kernel: kernels.Matern12(), size: p.walk.times(1 / unit / 2), power: 1, shape: []logNormal{p.walkLength.times(unit)}},
 		{termID: termID{role: memoryRole}, kernel: kernels.Matern12(), size: p.memory.times(perRow), shape: []logNormal{p.memoryLength.times(c.step)}},
 	}
-	if perRow > finelySampled && p.noise.median > 0 { // they show short memory too well to leave it out
-		all[len(all)-1].size = cmp.Or(p.memory, typical.memory).times(perRow)
+	switch memory := &all[len(all)-1]; {
+	case perRow <= finelySampled:
+	case p.noise.median == 0: // a count's variances do not depend on the step
+		memory.size, memory.shape = burst, []logNormal{burstLength.times(c.step)}
+	default: // such rows show short memory too well to leave it out
+		memory.size = cmp.Or(p.memory, typical.memory).times(perRow)
 		all = append(all, term{termID: termID{memoryRole, 1}, kernel: kernels.Matern32(), size: p.swing.times(perRow), shape: []logNormal{p.swingLength.times(c.step)}})
 	}
 	seasonFactor := 1.0
@@ -105,7 +109,7 @@ func (p priors) terms(c calendar, seasons []season) (terms []term) {
 			broad, _ := kernels.Fix(kernels.Seasonal(broadHarmonics, 1, s.Period), "period")
 			all = append(all, term{
 				termID: termID{seasonRole, -s.Period}, kernel: kernels.Product(kernels.Matern32(), broad),
-				size: p.season.times(seasonFactor), shape: []logNormal{{many * s.Period, 1.5}, p.decay},
+				size: p.season.times(seasonFactor / 10), shape: []logNormal{{many * s.Period, 1.5}, p.decay},
 			})
 		}
 	}

@@ -27,6 +27,9 @@ type proposal struct {
 // that a score test suggests and a fit then confirms.
 func (p *pilot) withProposals(ctx context.Context, events []event) (*pilot, error) {
 	const mostRounds, mostAtOnce = 3, 8
+	if p.hasFewSales() {
+		return p, nil
+	}
 	all := slices.Concat(p.ofMonths(events), p.ofDays(events), p.ofDelays())
 	byChance := math.Sqrt(2*math.Log(float64(len(all)+1))) + 1.5 // the largest of so many normal values is seldom above this
 	for round := 0; round < mostRounds && len(all) > 0; round++ {

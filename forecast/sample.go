@@ -9,15 +9,24 @@ import (
 	"example.com/covary/gp"
 )
 
-// sample returns the rows from which the parameters of m are estimated. At even steps those are
-// the latest, up to the budget but with a few cycles of every season: the solver is then far quicker.
-func (s structure) sample(m gp.Model, all gp.Data) (gp.Data, error) {
-	const fewestCycles, mostEvenRows = 3, 4000
-	n, count := len(all.Y), s.latest
-	if len(s.seasons) > 0 {
-		count = max(count, int(fewestCycles*s.seasons[len(s.seasons)-1].Period/s.step))
+// window is the number of latest rows from which parameters are estimated: those of the budget, or a few cycles of every season.
+func (s structure) window() int {
+	const fewestCycles = 6 // three saved a tenth of the time on hourly series, and cost 3% in error
+	if len(s.seasons) == 0 {
+		return s.latest
 	}
-	from := max(0, n-count)
+	return max(s.latest, int(fewestCycles*s.seasons[len(s.seasons)-1].Period/s.step))
+}
+
+// isLong reports whether the series has more rows than its window.
+func (s structure) isLong() bool { return len(s.rows.Times) > s.window() }
+
+// sample returns the rows from which the parameters of m are estimated. That is
+// the window if its steps are even, as the solver is then far quicker.
+func (s structure) sample(m gp.Model, all gp.Data) (gp.Data, error) {
+	const mostEvenRows = 4000
+	n := len(all.Y)
+	from := max(0, n-s.window())
 	times := s.evened(s.rows.Times[from:])
 	if times == nil || len(times) > mostEvenRows {
 		return s.scattered(m, all)

@@ -61,7 +61,7 @@ type budget struct {
 
 var budgets = map[Effort]budget{
 	Quick:    {gradient: 0.01, tolerance: 0.2, latest: 300},
-	Normal:   {gradient: 0.025, average: 0.05, tolerance: 0.05, latest: 500},
+	Normal:   {gradient: 0.025, average: 0.08, tolerance: 0.05, latest: 500},
 	Thorough: {gradient: 0.4, average: 10, tolerance: 0.01, latest: 4000},
 }
 

@@ -43,7 +43,7 @@ const (
 // likeliestShift returns the row at which the level most clearly jumps and stays,
 // with its score, or 0 if none is worth a fit. It passes over the refused times.
 func (p *pilot) likeliestShift(ctx context.Context, refused []float64) (row int, z float64, err error) {
-	const fewestRows, mostTried, lastingShare = 12, 30, 0.5
+	const fewestRows, mostTried, mostOld, lastingShare = 12, 30, 3, 0.5
 	scores := p.residuals.stepScores()
 	n, tried := len(scores), peaks(scores)
 	if n < fewestRows || math.Abs(scores[tried[0]]) < promisingZ {
@@ -59,6 +59,7 @@ func (p *pilot) likeliestShift(ctx context.Context, refused []float64) (row int,
 		switch t := p.rows.Times[row]; {
 		case z < promisingZ:
 			return 0, 0, nil
+		case row < n-p.window() && len(p.shifts) >= mostOld: // it would take a fit, and hardly change the forecast
 		case slices.Contains(refused, t) || slices.Contains(p.shifts, t):
 		case !(lastingChange(level, row, window)/jump(level, row) > lastingShare):
 			othersPassed = true
@@ -121,7 +122,7 @@ func (p *pilot) withShift(ctx context.Context, t float64) (*pilot, error) {
 	if !(ratio > leastRatio+2*math.Log(float64(len(s.rows.Times))/100)) {
 		return p, nil
 	}
-	return p.changed(ctx, s)
+	return p.changedTo(ctx, s, shifted)
 }
 
 // level returns the values on the best scale, less the seasons, the effects, and the shifts so far.
@@ -140,7 +141,7 @@ func (p *pilot) withLoneShift(ctx context.Context) (*pilot, error) {
 	// The gains are in the sum of squares, in units of the noise's variance. Noise and random walks seldom pass all three.
 	const fewestEachSide, overConstant, overLine, mostCorrelation = 8, 36, 6, 0.2
 	n := len(p.rows.Times)
-	if len(p.shifts) > 0 || n < 3*fewestEachSide || len(p.rows.Times) > p.latest {
+	if len(p.shifts) > 0 || n < 3*fewestEachSide || p.isLong() {
 		return p, nil
 	}
 	level, err := p.level(ctx)

@@ -2,14 +2,11 @@ package forecast
 
 import (
 	"context"
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
-	"example.com/covary/kernels"
 )
 
 // structure is what all models of a series have in common.
@@ -42,6 +39,12 @@ func (s structure) widening() float64 {
 	return 1 + min(1, alone/rows)
 }
 
+// hasFewSales reports whether so few values are not 0 that Gaussian noise can tell next to nothing of them.
+func (s structure) hasFewSales() bool {
+	const few = 20
+	return s.isSparse && len(s.rows.Values)-countZeros(s.rows.Values) < few
+}
+
 // hasRate reports whether the models are of the logarithm of a count's rate.
 func (s structure) hasRate() bool { return s.isFinal && s.isCounts() }
 
@@ -56,87 +59,17 @@ func (s structure) estimate(ctx context.Context, p priors, scale gp.Transform, s
 	if err != nil {
 		return nil, err
 	}
-	if err := c.estimate(ctx, sample, start, s.tolerance*max(1, float64(len(sample.Y))/300)); err != nil {
+	tolerance := s.tolerance * max(1, float64(len(sample.Y))/300)
+	if !s.isFinal && s.hasFewSales() { // the pilot has only to say whether there is a season
+		tolerance = 1
+	}
+	if err := c.estimate(ctx, sample, start, tolerance); err != nil {
 		return nil, err
 	}
 	if s.isFinal && s.likelihood == nil {
 		err = c.widen(s.widening())
 	}
 	return c, err
-}
-
-// newCandidate returns the model with those priors on that scale, before its parameters are estimated.
-func (s structure) newCandidate(p priors, scale gp.Transform) *candidate {
-	c := &candidate{model: gp.Model{Solver: gp.StateSpace{}}, hasRate: s.hasRate(), terms: p.terms(s.calendar, s.seasons)}
-	if s.isFinal {
-		c.model.Likelihood = s.likelihood
-	}
-	c.likelihoodName = c.model.Traits().Likelihood
-	var intercept float64
-	if c.hasRate {
-		// A flat prior would let the rate of a series of zeros fall without end.
-		level, known := s.lessons.effect(levelEffect)
-		if !known {
-			level = normal{math.Log((floats.Sum(s.rows.Values) + 0.5) / float64(len(s.rows.Values))), 1}
-		}
-		c.growth = s.growth()
-		c.variance, c.relative, intercept = 1, 1, level.Mean
-		c.terms = append(c.terms, term{termID: termID{role: levelRole}, kernel: kernels.Constant(1), size: logNormal{median: level.Variance}, slope: level.Mean})
-	} else {
-		c.model.Transform, c.model.Trend = scale, gp.ConstantTrend()
-		c.variance, c.relative = varianceOf(onScale(s.rows.Values, scale)), relativeSlope(scale, stat.Mean(s.rows.Values, nil))
-	}
-	for _, t := range s.shifts {
-		row, _ := slices.BinarySearch(s.rows.Times, t)
-		gap := t - s.rows.Times[row-1]
-		step, _ := kernels.Fix(kernels.After(t-gap/2, gap/40)) // with no names, it cannot fail
-		c.terms = append(c.terms, term{termID: termID{shiftRole, t}, kernel: step, size: logNormal{median: vague * c.variance}})
-	}
-	for i := 0; len(s.inputs) > 0 && i < len(c.terms); i++ {
-		c.terms[i].kernel = kernels.Select([]int{0}, c.terms[i].kernel)
-	}
-	slopes := make([]float64, 1+len(s.inputs))
-	for j := range s.inputs {
-		t := s.effectTerm(c, j)
-		c.terms, slopes[1+j] = append(c.terms, t), t.slope
-		intercept -= t.slope * t.center
-	}
-	if c.hasRate || slices.ContainsFunc(slopes, func(v float64) bool { return v != 0 }) {
-		c.model.Mean = gp.LinearMean(intercept, slopes...)
-	}
-	own, _ := s.ownPriors()
-	c.assemble(p.noise.times(s.unit()/s.step), s.lessons, p == own)
-	return c
-}
-
-// growth is that of the logarithm of the counts, from the first half of the rows to the second, in a unit of the times.
-func (s structure) growth() float64 {
-	n := len(s.rows.Values)
-	return math.Log((floats.Sum(s.rows.Values[n-n/2:])+1)/(floats.Sum(s.rows.Values[:n/2])+1)) / (s.span() / 2)
-}
-
-// effectTerm returns that of input j. Its prior is vague, unless the collection has taught one.
-func (s structure) effectTerm(c *candidate, j int) term {
-	in := s.inputs[j]
-	center, spread := in.moments(s.rows)
-	t := term{termID: termID{effectRole, float64(1 + j)}, kernel: kernels.Select([]int{1 + j}, kernels.Linear(center)), center: center}
-	t.size.median = vague * c.variance / spread
-	if prior, known := s.lessons.effect(in.name); known && c.relative > 0 {
-		t.slope, t.size.median = prior.Mean*c.relative, prior.Variance*c.relative*c.relative
-	}
-	if in.kind == closedInput { // so far down that every scale, and the bound at 0, give exactly 0
-		t.slope = -800 * max(1, math.Sqrt(c.variance), math.Abs(c.relative))
-	}
-	return t
-}
-
-// relativeSlope is what a value gains on a scale, for each share by which it grows. It is 0 if the value is not positive.
-func relativeSlope(scale gp.Transform, value float64) float64 {
-	const share = 1e-6
-	if !(value > 0) {
-		return 0
-	}
-	return (scale.Apply(value) - scale.Apply(value*(1-share))) / share
 }
 
 // without returns s less the rows with those indices.

@@ -12,9 +12,9 @@ type variant struct {
 // says where their numbers came from.
 var variants = []variant{
 	{steady, false, 1.5},
-	{wandering, true, 1},
-	{bending, false, 0.5},
 	{typical, true, 1},
+	{bending, false, 0.5},
+	{wandering, true, 1},
 	{straight, true, 0.5},
 }
 
@@ -62,11 +62,15 @@ var accelerating = steady.with(func(p *priors) {
 
 // counted is for the logarithm of a count's rate. Its variances are absolute, as no noise sets their scale.
 var counted = priors{
-	slope: logNormal{1e-5, 3},
-	bend:  logNormal{3e-5, 1.5}, bendLength: logNormal{30, 0.7},
 	walk: logNormal{0.05, 1.5}, walkLength: logNormal{15, 1},
 	season: logNormal{0.03, 2}, driftLength: logNormal{50, 1}, decay: logNormal{1, 0.7},
 }
+
+// burst and burstLength are the priors of short memory in finely sampled counts, such as daily sales.
+var burst, burstLength = logNormal{0.05, 1.5}, logNormal{5, 1}
+
+// dying is counted with a slope. Only a fall gets one: the mean of an uncertain rise grows without limit.
+var dying = counted.with(func(p *priors) { p.slope = logNormal{1e-3, 2} })
 
 // lumpy is for amounts that are often 0. Their few other values could not hold a freer trend in check.
 var lumpy = priors{
@@ -78,6 +82,8 @@ var lumpy = priors{
 // ownPriors returns those of the one model that stands for s, and whether it is the only one that suits.
 func (s structure) ownPriors() (p priors, isOnly bool) {
 	switch {
+	case s.hasRate() && s.isDying():
+		return dying, true
 	case s.hasRate():
 		return counted, true
 	case s.isCensored() || s.isSparse:

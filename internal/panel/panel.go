@@ -21,7 +21,7 @@ type Group struct {
 // Fold returns the same text for all spellings of a key, whatever their case and
 // spacing. Programs add ".0" to whole numbers when their column has gaps.
 func Fold(cell string) string {
-	folded := strings.ToLower(strings.ToUpper(norm.NFC.String(strings.Join(strings.Fields(cell), " "))))
+	folded := strings.ToLower(strings.ToUpper(norm.NFKC.String(strings.Join(strings.Fields(cell), " "))))
 	whole := strings.TrimSuffix(folded, ".0")
 	if _, err := strconv.Atoi(whole); err == nil {
 		return whole

@@ -87,7 +87,7 @@ func tryEven(ctx context.Context, p solver.Problem, m *model, rows series, g *gr
 		return nil
 	}
 	e := &even{grid: g, rows: rows}
-	if !e.split(p, m) || g.nanoseconds(p.Y.Dim+e.static.states) > m.nanosecondsPerRow(float64(p.Y.Dim))*float64(p.X.Len) {
+	if !e.split(m) || g.nanoseconds(p.Y.Dim+e.static.states) > m.nanosecondsPerRow(float64(p.Y.Dim))*float64(p.X.Len) {
 		return nil
 	}
 	lagged := linalg.New(1, g.lags.Len)
@@ -104,11 +104,11 @@ func tryEven(ctx context.Context, p solver.Problem, m *model, rows series, g *gr
 }
 
 // split sorts the summands into stationary and static ones, and reports whether there are no others.
-func (e *even) split(p solver.Problem, m *model) bool {
+func (e *even) split(m *model) bool {
 	if dynamic, _ := m.splitStatic(); dynamic != nil || m.isOneMatern() {
 		return false // the unrolled filter is quicker still
 	}
-	summands := tree.New(p.Kernel, p.X.Dim).Summands()
+	summands := m.summands
 	e.static = m.withoutTerms()
 	for _, t := range m.terms {
 		if summands[t.summand].AllStationary() {

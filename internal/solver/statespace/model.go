@@ -35,6 +35,7 @@ func (t *term) hasTunableEnvelope() bool {
 
 // model is a kernel in state-space form.
 type model struct {
+	summands   []*tree.Node
 	terms      []term
 	states     int // with up to three at the end that stay zero, to fill the vector registers
 	matrices   int // the numbers in one order×order matrix for each term
@@ -49,8 +50,8 @@ func newModel(p solver.Problem, e expander) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{params: root.To, timeColumn: timeColumn}
-	for i, summand := range root.Summands() {
+	m := &model{params: root.To, timeColumn: timeColumn, summands: root.Summands()}
+	for i, summand := range m.summands {
 		terms, err := e.multiply([]term{{summand: i, order: 1, waves: []wave{{share: 1, variance: 1}}}}, summand)
 		if err != nil {
 			return nil, err
