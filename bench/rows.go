@@ -59,6 +59,8 @@ var tables = []table{
 		otherKernel("`periodic`", "periodic", 1.5),
 		otherKernel("the four-term kernel", "co2", 2),
 		otherKernel("a short length", "short", 1.2),
+		insideAFit("`Bernoulli`", "bernoulli", 2.5),
+		insideAFit("`StudentT`", "student", 4),
 		otherLikelihood("`Bernoulli`", "bernoulli"),
 		otherLikelihood("`Poisson`", "poisson"),
 		otherLikelihood("`StudentT`", "student"),
@@ -70,7 +72,7 @@ var tables = []table{
 			entrants: []entrant{ours("fit-step", 2000), baseline("`gradient`", "gradient", 2000)}},
 		{label: "`series` with its gradient", target: 5, check: near(736252.99855),
 			entrants: []entrant{ours("series-gradient", 1e6), baseline("the value alone", "series", 1e6)}},
-		{label: "`series` under `Poisson`", target: 150, limitMB: 500,
+		{label: "`series` under `Poisson`", target: 30, limitMB: 500,
 			entrants: []entrant{ours("series-poisson", 1e6), baseline("Gaussian", "series", 1e6)}},
 		tenfold("series", 1e6),
 		tenfold("sparse", 1e5),
@@ -119,6 +121,11 @@ func otherKernel(label, name string, target float64) row {
 func otherLikelihood(label, name string) row {
 	return row{label: "`gradient` under " + label + ", N = 2,000",
 		entrants: []entrant{ours("gradient-"+name, 2000), baseline("Gaussian", "gradient", 2000)}}
+}
+
+func insideAFit(label, name string, target float64) row {
+	return row{label: "`ascent` under " + label + ", N = 2,000", target: target,
+		entrants: []entrant{ours("ascent-"+name, 2000), baseline("Gaussian", "ascent", 2000)}}
 }
 
 func powerOfTwo(workload string, n, usual int) row {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"math"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -57,8 +58,12 @@ var workloads = map[string]workload{
 	"field":           {posteriorGradient, "1*matern32(length=0.2)", plane, gp.Neighbors{Count: 30, KeepOrder: true}},
 	"field-maximin":   {posteriorGradient, "1*matern32(length=0.2)", plane, gp.Neighbors{Count: 30}},
 
-	"labels":             {fitLabels, "1*rbf", labels, nil},
-	"series-poisson":     {countEvidence, "1*matern32(length=2)", countSeries, gp.StateSpace{}},
+	"labels":           {fitLabels, "1*rbf", labels, nil},
+	"series-poisson":   {countEvidence, "1*matern32(length=2)", countSeries, gp.StateSpace{}},
+	"ascent":           {ascent(nil, gp.NoiseVariance(0.01)), cubeKernel, cube, gp.Dense{}},
+	"ascent-bernoulli": {ascent(gp.Bernoulli(), nil), cubeKernel, labels, gp.Dense{}},
+	"ascent-student":   {ascent(gp.StudentT(4), gp.NoiseVariance(noise)), cubeKernel, cube, gp.Dense{}},
+
 	"gradient-bernoulli": {under(gp.Bernoulli(), nil), cubeKernel, labels, gp.Dense{}},
 	"gradient-poisson":   {under(gp.Poisson(), nil), cubeKernel, counts, gp.Dense{}},
 	"gradient-student":   {under(gp.StudentT(4), gp.NoiseVariance(noise)), cubeKernel, cube, gp.Dense{}},
@@ -175,6 +180,31 @@ func fitStep(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
 		evidence, _, err := e.Gradient(ctx, values)
 		return evidence.Log, err
 	}}, err
+}
+
+// ascent is the gradients of a fit under a likelihood, each warmed by the last. So that every
+// likelihood goes the same way, the path is fixed: from a factor of e away, a quarter nearer each step.
+func ascent(likelihood gp.Likelihood, noise gp.Noise) func(context.Context, gp.Model, gp.Data) (job, error) {
+	const steps = 20
+	return func(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
+		m.Likelihood, m.Noise = likelihood, noise
+		e, err := m.Evaluator(ctx, d)
+		return job{run: func() (last float64, _ error) {
+			warm := e.Warm()
+			for step := range steps {
+				var values []float64
+				for _, p := range m.Params() {
+					values = append(values, p.Value*math.Exp(math.Pow(0.75, float64(step))))
+				}
+				evidence, _, err := warm.Gradient(ctx, values)
+				if err != nil {
+					return 0, err
+				}
+				last = evidence.Log
+			}
+			return last, nil
+		}}, err
+	}
 }
 
 // cholesky is the factorisation alone. Its value is the factor's last entry.
