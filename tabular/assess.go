@@ -147,9 +147,9 @@ func (m *Model) Residuals() (*frame.Frame, []gp.Warning, error) {
 	if m.outputs() != nil {
 		name = "value"
 	}
-	target := frame.Numbers(name, d.Data.Y)
+	target := frame.Numbers(name, d.Y)
 	if m.Classes != nil {
-		target = words(name, m.Classes, d.Data.Y)
+		target = words(name, m.Classes, d.Y)
 	}
 	lines := numbers("line", len(d.origin), func(i int) float64 { return float64(d.frame.Line(d.origin[i])) })
 	return columns.Beside(append(given, target, lines), d.results(m.residuals, new(Questions).level()))

@@ -66,16 +66,16 @@ func (e *encoded) gather(rows, outputs []int, all bool, filler *gaps.Filler) *da
 			inputs.SetCol(j, feature.At(mat.Col(nil, 0, inputs)))
 		}
 	}
-	d.Data.X, d.Data.Labels = inputs, e.schema.Labels
+	d.X, d.Labels = inputs, e.Labels
 	if !slices.ContainsFunc(e.Inputs, isCategory) {
-		d.Data.Labels.Levels = nil
+		d.Labels.Levels = nil
 	}
 	return d
 }
 
 // addObservation adds what a row of the frame has of target k.
 func (d *dataset) addObservation(row, k int) {
-	d.origin, d.Data.Y = append(d.origin, row), append(d.Data.Y, d.y[k][row])
+	d.origin, d.Y = append(d.origin, row), append(d.Y, d.y[k][row])
 	if slices.ContainsFunc(d.sides, func(sides []int) bool { return sides != nil }) {
 		d.Censored = append(d.Censored, gp.Measured)
 	}
@@ -87,9 +87,9 @@ func (d *dataset) addObservation(row, k int) {
 	}
 	switch v := d.companions[row]; {
 	case d.schema.Exposure != "" && math.IsNaN(v):
-		d.Data.Exposure = append(d.Data.Exposure, 1)
+		d.Exposure = append(d.Exposure, 1)
 	case d.schema.Exposure != "":
-		d.Data.Exposure = append(d.Data.Exposure, v)
+		d.Exposure = append(d.Exposure, v)
 	case math.IsNaN(v):
 		d.NoiseVar = append(d.NoiseVar, 0)
 	default:

@@ -77,11 +77,11 @@ func prepare(data *frame.Frame, spec *Spec, observed gp.ModelTraits) (*encoded, 
 		e.addMarks(rows)
 	}
 	if len(e.y) > 1 {
-		stacked, err := gp.Stack(gp.Data{Labels: e.schema.Labels}, frame.Names(e.Y), make([][]float64, len(e.y))...)
+		stacked, err := gp.Stack(gp.Data{Labels: e.Labels}, frame.Names(e.Y), make([][]float64, len(e.y))...)
 		if err != nil {
 			return nil, nil, err
 		}
-		e.schema.Labels = stacked.Labels
+		e.Labels = stacked.Labels
 	}
 	return e, rows, nil
 }
@@ -106,7 +106,7 @@ func (e *encoded) fit(ctx context.Context, rows []int, policy *optimize.Spec) (*
 	}
 	if e.Output.Kind == gp.AngleColumn && !policy.KeepScale {
 		own := *policy
-		own.Model.Transform, own.KeepScale = gp.Angle(meanAngle(d.Data.Y)), true
+		own.Model.Transform, own.KeepScale = gp.Angle(meanAngle(d.Y)), true
 		policy = &own
 	}
 	choice, err := optimize.Auto(ctx, d.Data, policy)

@@ -88,7 +88,7 @@ func (d *dataset) completions(rows []gaps.Row, chosen func(gaps.Gap) bool) *mat.
 	x := mat.NewDense(len(rows)*gaps.Draws, len(d.Inputs), nil)
 	for i, row := range rows {
 		for draw := range gaps.Draws {
-			point := mat.Row(x.RawRowView(i*gaps.Draws+draw), row.Index, d.Data.X)
+			point := mat.Row(x.RawRowView(i*gaps.Draws+draw), row.Index, d.X)
 			for _, gap := range row.Gaps {
 				if !chosen(gap) {
 					continue
@@ -185,8 +185,8 @@ func (d *dataset) predict(ctx context.Context, p gp.Predictor) (*gp.Marginals, e
 		}
 	}
 	var x mat.Dense
-	x.Stack(d.Data.X, d.completions(mixed, unmarked))
-	all, err := observe(ctx, p, gp.Data{X: &x, NoiseVar: points.Pick(known.NoiseVar, sources), Exposure: points.Pick(d.Data.Exposure, sources)})
+	x.Stack(d.X, d.completions(mixed, unmarked))
+	all, err := observe(ctx, p, gp.Data{X: &x, NoiseVar: points.Pick(known.NoiseVar, sources), Exposure: points.Pick(d.Exposure, sources)})
 	if err != nil {
 		return nil, err
 	}

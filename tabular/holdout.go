@@ -26,7 +26,7 @@ func (e *encoded) holdOut(ctx context.Context, rows []int, size float64, policy 
 	}
 	p := &Predictions{Model: newModel(choice.Predictor)}
 	p.at = e.gather(rows[cut:], points.UpTo(len(e.y)), false, p.Model.filler(e))
-	p.X = p.at.Data.X
+	p.X = p.at.X
 	p.Marginals, err = p.at.predict(ctx, choice.Predictor)
 	return p, err
 }

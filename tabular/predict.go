@@ -43,7 +43,7 @@ func (m *Model) Predict(ctx context.Context, rows *frame.Frame) (*Predictions, e
 		outputs = points.UpTo(len(e.y))
 	}
 	d := e.gather(points.UpTo(rows.Len()), outputs, true, m.filler(e))
-	p := &Predictions{X: d.Data.X, Model: m, at: d}
+	p := &Predictions{X: d.X, Model: m, at: d}
 	if p.Marginals, err = d.predict(ctx, m.Predictor); err != nil {
 		return nil, d.locate(err, 0)
 	}
@@ -88,7 +88,7 @@ func (d *dataset) withoutCompanion() []gp.Warning {
 	for i, row := range d.origin {
 		if d.companions == nil || math.IsNaN(d.companions[row]) {
 			rows = append(rows, row)
-			d.Data.Y[i] = math.NaN()
+			d.Y[i] = math.NaN()
 		}
 	}
 	if rows == nil {
@@ -111,11 +111,11 @@ func (d *dataset) withoutCompanion() []gp.Warning {
 func (p *Predictions) Observed() gp.Data { return p.at.observed() }
 
 func (d *dataset) observed() gp.Data {
-	rows := slices.DeleteFunc(points.UpTo(len(d.origin)), func(i int) bool { return math.IsNaN(d.Data.Y[i]) })
+	rows := slices.DeleteFunc(points.UpTo(len(d.origin)), func(i int) bool { return math.IsNaN(d.Y[i]) })
 	known := d.withZeroTargets()
 	known.Y = slices.Clone(known.Y)
 	for _, i := range rows {
-		known.Y[i] = d.Data.Y[i]
+		known.Y[i] = d.Y[i]
 	}
 	picked, _ := known.Rows(rows) // the rows exist, and have been predicted
 	return picked
@@ -134,7 +134,7 @@ func (p *Predictions) Covariance(ctx context.Context) (*mat.SymDense, error) {
 	if err != nil {
 		return nil, err
 	}
-	exposure := p.at.Data.Exposure
+	exposure := p.at.Exposure
 	for i := range exposure {
 		for j := i; j < len(exposure); j++ {
 			joint.LatentCov.SetSym(i, j, joint.LatentCov.At(i, j)*exposure[i]*exposure[j])

@@ -92,7 +92,7 @@ func (p *Predictions) slopes(ctx context.Context, name string) (all []*frame.Col
 	}
 	classes := m.classNames()
 	for class := range max(len(classes), 1) {
-		slopes, err := gp.Slope(ctx, m.Predictor, p.X, j, &gp.QuestionSettings{Exposure: p.at.Data.Exposure, Class: class})
+		slopes, err := gp.Slope(ctx, m.Predictor, p.X, j, &gp.QuestionSettings{Exposure: p.at.Exposure, Class: class})
 		if err != nil {
 			return nil, fmt.Errorf("the slope by %s: %w", m.Inputs[j].Name, err)
 		}
@@ -115,7 +115,7 @@ func (p *Predictions) samples(ctx context.Context, q *Questions) (all []*frame.C
 	}
 	for k := range q.Samples {
 		name, draw := fmt.Sprintf("sample_%d", k+1), mat.Col(nil, k, draws)
-		for i, exposure := range p.at.Data.Exposure {
+		for i, exposure := range p.at.Exposure {
 			draw[i] *= exposure
 		}
 		if classes := p.Model.classNames(); classes != nil {

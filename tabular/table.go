@@ -54,7 +54,7 @@ func (d *dataset) echo(nameOutput bool, others ...*frame.Column) ([]*frame.Colum
 	}
 	all = f.Rows(d.origin).Columns()
 	if last := len(d.Inputs) - 1; nameOutput && d.outputs() != nil {
-		all = slices.Insert(all, len(d.x), words(d.Inputs[last].Name, d.outputs(), mat.Col(nil, last, d.Data.X)))
+		all = slices.Insert(all, len(d.x), words(d.Inputs[last].Name, d.outputs(), mat.Col(nil, last, d.X)))
 	}
 	return all, nil
 }
@@ -118,10 +118,10 @@ func (d *dataset) results(m *gp.Marginals, level float64) (all []*frame.Column) 
 // surprise returns a column that is empty where the target is.
 func (d *dataset) surprise(name string, score func(point int, y float64) float64) *frame.Column {
 	return numbers(name, len(d.origin), func(i int) float64 {
-		if math.IsNaN(d.Data.Y[i]) {
+		if math.IsNaN(d.Y[i]) {
 			return math.NaN()
 		}
-		return score(i, d.Data.Y[i])
+		return score(i, d.Y[i])
 	})
 }
 

@@ -82,7 +82,7 @@ func (m *Model) newRows(f *frame.Frame) (*dataset, error) {
 	}
 	d := e.gather(rows, points.UpTo(len(e.y)), false, m.filler(e))
 	if len(m.data.Labels.Inputs) == 0 { // a program saved the model without labels
-		d.Data.Labels.Inputs = nil
+		d.Labels.Inputs = nil
 	}
 	return d, nil
 }
