@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/covary/frame"
@@ -28,7 +29,7 @@ func (p *planner) explain(next *pick) Suggestion {
 	allowed := p.chanceAllowed(beliefs)
 	s.ChanceAllowed = frame.Float(allowed)
 	if len(p.finished) == 0 && slices.ContainsFunc(p.outcomes, (*outcome).isLimited) {
-		s.Reason, s.Why = Seek, "no run has met the limits yet, and this one has "+chance(allowed)+" to"
+		s.Reason, s.Why = Seek, "no run has met the limits yet, and this one has "+chance(allowed)+" of meeting them"
 		return s
 	}
 	if len(p.finished) == 0 {
@@ -38,9 +39,9 @@ func (p *planner) explain(next *pick) Suggestion {
 	better := acquisition.Chance(p.unbeaten(p.finished), beliefs)
 	s.ChanceBetter = frame.Float(allowed * better)
 	s.Reason, s.Why = why(next, better)
-	s.Why += "; it has " + chance(allowed*better) + " to " + map[bool]string{true: "beat the best so far", false: "improve the front"}[p.goals == 1]
+	s.Why += "; it has " + chance(allowed*better) + " of " + map[bool]string{true: "beating the best so far", false: "improving the front"}[p.goals == 1]
 	if len(p.limits()) > 0 {
-		s.Why += ", and " + chance(allowed) + " to " + p.allowedMeans()
+		s.Why += ", and " + chance(allowed) + " of " + p.allowedMeans()
 	}
 	return s
 }
@@ -54,17 +55,17 @@ func why(next *pick, better float64) (Reason, string) {
 	case better >= fairChance:
 		return Refine, "the model expects a good result here"
 	}
-	return Explore, "it explores: the model expects no gain here, but is unsure"
+	return Explore, "it explores where the model is unsure"
 }
 
 func (s *study) allowedMeans() string {
 	switch {
 	case s.failure == nil:
-		return "meet the limits"
+		return "meeting the limits"
 	case !slices.ContainsFunc(s.outcomes, (*outcome).isLimited):
-		return "give a result"
+		return "giving a result"
 	}
-	return "give a result within the limits"
+	return "giving a result within the limits"
 }
 
 func (s *study) whyNoModel() string {
@@ -86,5 +87,9 @@ func chance(p float64) string {
 	case p > 0.95:
 		return "over a 95% chance"
 	}
-	return fmt.Sprintf("a chance of %.0f%%", 100*p)
+	percent, article := int(math.Round(100*p)), "a"
+	if percent == 8 || percent == 11 || percent == 18 || percent/10 == 8 {
+		article = "an"
+	}
+	return fmt.Sprintf("%s %d%% chance", article, percent)
 }

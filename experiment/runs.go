@@ -146,13 +146,20 @@ func (s *study) placeRuns() error {
 		if err != nil {
 			return err
 		}
+		var strangers []string
 		for row, p := range places {
 			if in.axis.Unordered && p.coordinate > in.axis.High && s.spec.From == nil {
 				return fault.Errorf(gp.ErrData, "%s, %s: %s is no level of %s, which has %s: correct it, or add it to %v", s.table.Source(), s.table.Place(row),
 					safetext.Quote(c.Text(row)), safetext.Quote(in.Name), safetext.QuoteAll(in.Levels), fault.Use("Choices", ""))
 			}
+			if in.axis.Unordered && p.coordinate > in.axis.High && !slices.Contains(strangers, c.Text(row)) {
+				strangers = append(strangers, c.Text(row))
+			}
 			r := s.runs[row]
 			r.x, r.allowed = append(r.x, p.coordinate), r.allowed && p.allowed
+		}
+		if len(strangers) > 0 && in.Inferred {
+			s.warn("no candidate has %s as its %s, as some runs do: if that is a slip, a candidate may be run twice", safetext.QuoteAll(strangers), safetext.Quote(in.Name))
 		}
 	}
 	var skipped []int

@@ -43,6 +43,7 @@ func TestEachCandidateIsChosenOnce(t *testing.T) {
 		r := suggest(t, runs, spec)
 		next := r.Next[0].Inputs
 		assert.True(t, r.Space[0].Log)
+		assert.Contains(t, r.Warnings[0].Message, `no candidate has "Zn"`)
 		row := next.Text("name") + "," + next.Text("size") + "," + next.Text("metal")
 		assert.Contains(t, pool, row+"\n")
 		assert.False(t, seen[row], row)
@@ -111,6 +112,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		{want: `has the level "wine"`, spec: experiment.Spec{Choices: levels("b", "oil", "wine"), From: read(t, "a,b\n1,oil\n2,oil\n")}},
 		{want: "only 1 candidate is left", spec: experiment.Spec{Count: 2, From: read(t, "a,b\n5,oil\n2,oil\n")}},
 		{want: "none of the columns of the candidates", spec: experiment.Spec{From: read(t, "c\n1\n2\n")}},
+		{want: "there is no candidate", spec: experiment.Spec{From: read(t, "a,b\n")}},
 		{want: `what "a" may be`, runs: "a,y\n"},
 		{want: "or the word failed", runs: "a,y\n1,2\n2,3\n3,crashed\n4,failed\n"},
 		{want: "every combination of the inputs is under way", runs: "b,y\noil,\n", spec: experiment.Spec{Choices: levels("b", "oil")}},

@@ -163,6 +163,9 @@ func (s *Spec) Check() error {
 	if s.Count < 0 || s.Count > MaxCount {
 		return fault.Wrong("Count", "a batch has from 1 to %d runs", MaxCount)
 	}
+	if s.From != nil && s.From.Len() == 0 {
+		return fault.Errorf(fault.ErrData, "there is no candidate: %s has no rows", s.From.Source())
+	}
 	for _, r := range s.Range {
 		if err := r.check(); err != nil {
 			return err

@@ -9,9 +9,11 @@ import (
 	"example.com/covary/experiment"
 )
 
+// mostListed is how many runs of a front or a batch are described.
+const mostListed = 8
+
 // describeRuns says what the runs have shown, and why the next were chosen.
 func describeRuns(found *experiment.Report) *report {
-	const mostListed = 8
 	r := &report{}
 	r.field("Runs", "%s: %s", found.Source, found.Tally())
 	r.field("Inputs", "%s", joined(found.Space, ", "))
@@ -21,15 +23,7 @@ func describeRuns(found *experiment.Report) *report {
 			r.field("Noise", "%s scatters by about %s around the model, so runs are judged by the model and not by their luck", goal.Name, twoDigits(float64(goal.Noise)))
 		}
 	}
-	if len(found.Goals) > 1 && len(found.Best) > 0 {
-		r.field("Front", "%s that no other beats on every goal", count(len(found.Best), "run"))
-	}
-	for i := range min(len(found.Best), mostListed) {
-		best := found.Best[i*(len(found.Best)-1)/max(1, min(len(found.Best), mostListed)-1)] // spread along the front
-		if r.field(map[bool]string{true: "Best run"}[len(found.Goals) == 1], "%s: %v at %v", best.Place, best.Results, best.Inputs); len(found.Goals) == 1 && found.Goals[0].Noise > 0 {
-			r.field("", "without its noise, %v", best.Estimates[0])
-		}
-	}
+	r.bestRuns(found)
 	if found.Guess != nil {
 		r.field("Best guess", "%s at %v", joined(found.Guess.Estimates, ", "), found.Guess.Inputs)
 	}
@@ -43,6 +37,30 @@ func describeRuns(found *experiment.Report) *report {
 	}
 	r.field("Outlook", "%s", found.Outlook.Text)
 	return r
+}
+
+func (r *report) bestRuns(found *experiment.Report) {
+	best := found.Best
+	describe := func(label string, run experiment.Run) {
+		r.field(label, "%s: %v at %v", run.Place, run.Results, run.Inputs)
+	}
+	switch {
+	case len(best) == 0:
+	case len(found.Goals) == 1:
+		describe("Best run", best[0])
+		if found.Goals[0].Noise > 0 {
+			r.field("", "without its noise, %v", best[0].Estimates[0])
+		}
+	default:
+		listed, more := min(len(best), mostListed), ""
+		if listed < len(best) {
+			more = "; these span them, and --json has all"
+		}
+		r.field("Front", "%s that no other beats on every goal%s", count(len(best), "run"), more)
+		for i := range listed {
+			describe("", best[i*(len(best)-1)/max(1, listed-1)])
+		}
+	}
 }
 
 func nextLabel(all []experiment.Suggestion, i int) string {
