@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/interp"
 
 	"example.com/covary/internal/fitting/seasons"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Anomaly is a row, or a run of rows, that the model does not explain.
@@ -57,7 +58,7 @@ func (p *pilot) anomalies(ctx context.Context, all Series) ([]Anomaly, error) {
 	pulse := math.Sqrt(median(p.residuals.precision))
 	byEdges := oddSpans(p.residuals.sums, func(int) float64 { return pulse })
 	sums := make([]float64, 1+len(fitted))
-	floats.CumSum(sums[1:], pick(departures, fitted))
+	floats.CumSum(sums[1:], points.Pick(departures, fitted))
 	byRemainder := oddSpans(sums, func(width int) float64 { return math.Sqrt(float64(width)) })
 	for _, s := range strongest(slices.Concat(byEdges, byRemainder), len(fitted)) {
 		odd = append(odd, span{from: fitted[s.from], to: fitted[s.to-1] + 1})

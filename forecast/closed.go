@@ -6,6 +6,7 @@ import (
 
 	"example.com/covary/internal/calendar/axis"
 	"example.com/covary/internal/fitting/seasons"
+	"example.com/covary/internal/numeric/points"
 )
 
 // unlikelyZeros is the chance below which a run of zeros is not put down to luck. A false closure
@@ -63,34 +64,46 @@ func withoutClosures(s Series, c calendar, given []float64) (open Series, closed
 // likely. It returns them, and the rows outside those runs.
 func closedSlots(s Series, cycle axis.Cycle) (f axis.Feature, kept []int) {
 	const fewestCycles = 3
-	rowsOf, zerosBefore := map[int][]int{}, make([]int, len(s.Times)+1)
+	n, rowsOf := len(s.Times), map[int][]int{}
 	for i, t := range s.Times {
-		slot := cycle.Slot(t)
-		rowsOf[slot] = append(rowsOf[slot], i)
-		zerosBefore[i+1] = zerosBefore[i] + countZeros(s.Values[i:i+1])
+		rowsOf[cycle.Slot(t)] = append(rowsOf[cycle.Slot(t)], i)
 	}
-	n, isClosed := len(s.Times), make([]bool, len(s.Times))
-	f = axis.Feature{Cycle: cycle, Since: s.Times[0]}
+	runs, isInRun := map[int][]int{}, make([]bool, n)
 	for slot, rows := range rowsOf {
 		from := len(rows)
 		for from > 0 && s.Values[rows[from-1]] == 0 {
 			from--
 		}
-		run := rows[from:]
-		if len(run) < fewestCycles {
-			continue
+		if len(rows)-from >= fewestCycles {
+			runs[slot] = rows[from:]
+			mark(isInRun, rows[from:])
 		}
-		chance := zeroShare(zerosBefore[n]-zerosBefore[run[0]]-len(run), n-run[0]-len(run)) // in the other slots meanwhile
-		if from > 0 {
-			chance = max(chance, zeroShare(countZeros(pick(s.Values, rows[:from])), from))
+	}
+	others, zeros := make([]int, n+1), make([]int, n+1) // of the rows in no run, from each row on
+	for i := n - 1; i >= 0; i-- {
+		others[i], zeros[i] = others[i+1], zeros[i+1]
+		if !isInRun[i] {
+			others[i], zeros[i] = others[i]+1, zeros[i]+countZeros(s.Values[i:i+1])
+		}
+	}
+	f = axis.Feature{Cycle: cycle, Since: s.Times[0]}
+	isClosed := make([]bool, n)
+	for slot, run := range runs {
+		chance := zeroShare(zeros[run[0]], others[run[0]])
+		if before := rowsOf[slot][:len(rowsOf[slot])-len(run)]; len(before) > 0 {
+			chance = max(chance, zeroShare(countZeros(points.Pick(s.Values, before)), len(before)))
 		}
 		if math.Pow(chance, float64(len(run)))*float64(len(rowsOf)) < unlikelyZeros {
 			f.Slots, f.Since = append(f.Slots, slot), max(f.Since, s.Times[run[0]])
-			for _, i := range run {
-				isClosed[i] = true
-			}
+			mark(isClosed, run)
 		}
 	}
 	slices.Sort(f.Slots)
 	return f, slices.DeleteFunc(indices(0, n), func(i int) bool { return isClosed[i] })
+}
+
+func mark(marks []bool, rows []int) {
+	for _, i := range rows {
+		marks[i] = true
+	}
 }

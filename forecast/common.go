@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/numeric/points"
 )
 
 // commonLevel returns the series c for which value ≈ a·c(time) in all those of the sample, each with a
@@ -53,7 +54,7 @@ func addShare(observed, expected []float64, s, common Series) {
 			rows, places = append(rows, i), append(places, place)
 		}
 	}
-	factor, weight := floats.Sum(pick(s.Values, rows))/floats.Sum(pick(common.Values, places)), 1/math.Sqrt(varianceOf(s.Values))
+	factor, weight := floats.Sum(points.Pick(s.Values, rows))/floats.Sum(points.Pick(common.Values, places)), 1/math.Sqrt(varianceOf(s.Values))
 	for k, place := range places {
 		observed[place] += weight * s.Values[rows[k]]
 		expected[place] += weight * factor

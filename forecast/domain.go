@@ -58,6 +58,8 @@ func newDomain(all, open Series, own Settings) (domain, error) {
 	case d.likelihood != nil || own.KeepLikelihood || d.bounds != fromZero:
 	case notCount < 0 && areFewEvents(open.Values):
 		d.likelihood = gp.NegativeBinomial(countShape)
+	case own.Bounds == nil && (high == 1 || high == 100) && isCeiling(open.Values, high):
+		d.bounds, d.mayCross = gp.Bounds{Low: 0, High: high}, false
 	case zeros >= lumpyZeros && len(open.Values)-countZeros(open.Values) >= fewestLumps:
 		d.likelihood = gp.Tobit()
 	}
@@ -70,6 +72,13 @@ const lumpyZeros = 0.2
 
 // fewestLumps are needed to tell how large the values are that are not 0.
 const fewestLumps = 6
+
+// isCeiling reports whether so many values lie at the highest that it seems to be a limit.
+func isCeiling(values []float64, high float64) bool {
+	const fewest, leastShare = 3, 0.1
+	count := floats.Count(func(v float64) bool { return v == high }, values)
+	return count >= fewest && float64(count) >= leastShare*float64(len(values))
+}
 
 func isNoCount(v float64) bool { return v < 0 || v != math.Floor(v) }
 

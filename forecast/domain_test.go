@@ -52,6 +52,16 @@ func TestClosedDaysAreZeroAndTheOthersOrdinary(t *testing.T) {
 	}
 }
 
+func TestASeasonIsClosedForMonthsOnEnd(t *testing.T) {
+	s := simulate(60, month, sales, 1, 1)
+	for i := range 5 {
+		clear(s.Values[12*i+5 : 12*i+9])
+	}
+	f := ahead(t, s, 12, nil)
+	assert.Equal(t, []float64{0, 0, 0, 0}, f.Mean[5:9])
+	assert.InDelta(t, sales(69), f.Mean[9], 3)
+}
+
 func TestSparseSalesAreCountsAtTheirRate(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 1))
 	s := exactly(300, day, func(int) float64 { return poisson(rng, 0.2) * float64(1+rng.IntN(4)) })
@@ -100,6 +110,9 @@ func TestBoundsAreInferredOnlyWhereTheValuesShowThem(t *testing.T) {
 		share.Values[i] = 100 / (1 + math.Exp(-v))
 	}
 	assert.InDelta(t, 99.7, band(ahead(t, share, 36, nil), 35)[1], 0.3)
+
+	uptime := exactly(40, day, func(i int) float64 { return min(100, 99+3*math.Sin(float64(i*i))) })
+	assert.InDelta(t, 100, band(ahead(t, uptime, 1, nil), 0)[1], 0.1)
 
 	cooling := simulate(120, day, func(i int) float64 { return 22 - 0.16*float64(i) }, 1, 7)
 	require.Positive(t, cooling.Values[119])

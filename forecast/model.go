@@ -8,6 +8,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/calendar/axis"
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Model is a fitted series. It is safe for concurrent use.
@@ -76,7 +77,7 @@ func (m *Model) describe(v *survey) {
 	for _, season := range s.seasons {
 		m.Seasons = append(m.Seasons, season.Season)
 	}
-	m.Outliers = pick(v.open.Times, v.open.placesWithout(s.rows))
+	m.Outliers = points.Pick(v.open.Times, v.open.placesWithout(s.rows))
 	if slices.Contains(m.Outliers, s.end) {
 		m.Warnings = append(m.Warnings, fault.Warn(LastValueOdd, "the last value, at %s, is far from the others and was left out; "+
 			"if it starts a new level, the forecast misses that until another value confirms it", m.Series.format(s.end)))

@@ -10,6 +10,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/calendar/dates"
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Series is one quantity over time. Its rows may be in any order and unevenly
@@ -159,9 +160,9 @@ func (s Series) checkRegressors() error {
 
 // rows returns a copy of the rows with those indices.
 func (s Series) rows(indices []int) Series {
-	part := Series{Times: pick(s.Times, indices), Dates: s.Dates, Values: pick(s.Values, indices), Labels: s.Labels, Percent: s.Percent, Key: s.Key}
+	part := Series{Times: points.Pick(s.Times, indices), Dates: s.Dates, Values: points.Pick(s.Values, indices), Labels: s.Labels, Percent: s.Percent, Key: s.Key}
 	for _, r := range s.Regressors {
-		part.Regressors = append(part.Regressors, Regressor{r.Name, pick(r.Values, indices)})
+		part.Regressors = append(part.Regressors, Regressor{r.Name, points.Pick(r.Values, indices)})
 	}
 	return part
 }
@@ -190,14 +191,6 @@ func (s Series) format(t float64) string {
 		return dates.Format(t)
 	}
 	return fmt.Sprint(t)
-}
-
-func pick(values []float64, indices []int) []float64 {
-	picked := make([]float64, len(indices))
-	for i, index := range indices {
-		picked[i] = values[index]
-	}
-	return picked
 }
 
 // indices returns from, from+1, …, to−1.

@@ -75,9 +75,7 @@ func (s structure) estimate(ctx context.Context, p priors, scale gp.Transform, s
 // without returns s less the rows with those indices.
 func (s structure) without(rows []int) structure {
 	isLeftOut := make([]bool, len(s.rows.Times))
-	for _, i := range rows {
-		isLeftOut[i] = true
-	}
+	mark(isLeftOut, rows)
 	s.rows = s.rows.rows(slices.DeleteFunc(indices(0, len(isLeftOut)), func(i int) bool { return isLeftOut[i] }))
 	first, last := s.rows.Times[0], s.rows.Times[len(s.rows.Times)-1]
 	s.shifts = slices.DeleteFunc(slices.Clone(s.shifts), func(t float64) bool { return t <= first || t > last })

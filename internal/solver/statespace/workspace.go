@@ -38,3 +38,6 @@ func (w *workspace) Solve(ctx context.Context, p solver.Problem, _ solver.Need) 
 	s.buffers = &w.buffers
 	return s, s.filterFrom(ctx, 0)
 }
+
+// Resumes implements solver.Resumer.
+func (*workspace) Resumes() {}
