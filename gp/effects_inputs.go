@@ -71,6 +71,7 @@ func (e *explainer) chooseMembers(members []Member) {
 	x := members[0].Posterior.data.x
 	count := min(max(mostWork/(x.Len*x.Dim), 3), mostMembers)
 	if len(members) > count {
+		members = slices.Clone(members)
 		for at, share := range apportion(members, count) {
 			members[at].Weight = float64(share)
 		}

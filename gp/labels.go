@@ -43,7 +43,7 @@ type Column struct {
 	Weeks string `json:"weeks,omitempty"`
 	// Marker, unless it is 0, is a number such as −999 that stands for a missing value in this column.
 	Marker float64 `json:"marker,omitempty"`
-	// GapsOf, unless it is "", says that this input is 1 where the input of that name
+	// GapsOf, unless it is "", says that this input is a category, which is 1 where the input of that name
 	// was missing and has been filled in, and otherwise 0.
 	GapsOf string `json:"gaps_of,omitempty"`
 	// Calendar, unless "", is the rule by which an input follows from the time, which is the first input.

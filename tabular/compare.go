@@ -79,6 +79,11 @@ func Compare(ctx context.Context, data *frame.Frame, spec *Spec, candidates ...C
 		return nil, err
 	}
 	d, err := e.training(rows)
+	if err == nil && len(d.gaps) > 0 { // one plain fit says, for all the candidates alike, what noise the gaps add
+		pilot := *policy
+		pilot.Kernel, pilot.Marginalize = "matern52", new(bool)
+		d, _, err = e.fit(ctx, rows, &pilot)
+	}
 	if err != nil {
 		return nil, err
 	}

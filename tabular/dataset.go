@@ -158,6 +158,9 @@ func (d *dataset) summary() frame.Summary {
 			counts = append(counts, fmt.Sprintf("%s (%d)", c.Name, filled[j]))
 		}
 	}
+	if censored := len(slices.DeleteFunc(slices.Clone(d.Censored), func(c gp.Censoring) bool { return c == gp.Measured })); censored > 0 {
+		s.Notes = append(s.Notes, fault.Warn(fault.Reading, "%d of the targets are censored: only a limit is known. They are fitted as such, and left out of the scores", censored))
+	}
 	if counts != nil {
 		s.Notes = append(s.Notes, fault.Warn(fault.Reading, "the empty cells of %s are filled in from the other inputs, and the model allows for not knowing them",
 			strings.Join(counts, ", ")))

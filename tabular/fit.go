@@ -73,9 +73,6 @@ func prepare(data *frame.Frame, spec *Spec, observed gp.ModelTraits) (*encoded, 
 				data.Source(), safetext.Quote(e.Inputs[j].Name), fault.Use("Exclude", e.Inputs[j].Name))
 		}
 	}
-	if !spec.isWritten() { // an expression counts on the inputs that its writer saw
-		e.addMarks(rows)
-	}
 	if len(e.y) > 1 {
 		stacked, err := gp.Stack(gp.Data{Labels: e.Labels}, frame.Names(e.Y), make([][]float64, len(e.y))...)
 		if err != nil {
@@ -88,7 +85,7 @@ func prepare(data *frame.Frame, spec *Spec, observed gp.ModelTraits) (*encoded, 
 
 // training returns the given rows for a model to learn from.
 func (e *encoded) training(rows []int) (*dataset, error) {
-	d := e.gather(rows, points.UpTo(len(e.y)), false, e.ownFiller(rows))
+	d := e.gather(rows, points.UpTo(len(e.y)), false, e.newFiller(func(j int) []float64 { return points.Pick(e.x[j], rows) }))
 	for k, own := range byOutput(d.Data, len(e.outputs())) {
 		if len(own) < 2 {
 			return nil, fault.Errorf(gp.ErrData, "the output %s has %s to fit, and needs at least 2: leave it out of %v, or hold out less",
@@ -113,16 +110,41 @@ func (e *encoded) fit(ctx context.Context, rows []int, policy *optimize.Spec) (*
 	if err != nil {
 		return nil, nil, d.locate(err, 0)
 	}
-	if matter, err := d.gapsMatter(ctx, choice.Predictor); !matter || err != nil {
+	again, err := d.allowingForGaps(ctx, choice.Predictor, rows, policy)
+	if again == nil || err != nil {
 		return d, choice, err
 	}
-	noise, err := d.gapNoise(ctx, choice.Predictor, anyGap)
-	if err != nil {
-		return nil, nil, err
+	choice, err = optimize.Auto(ctx, again.Data, policy)
+	return again, choice, again.locate(err, 0)
+}
+
+// allowingForGaps returns the rows with the noise and the marks that p shows their gaps to need, or nil if they need none.
+func (d *dataset) allowingForGaps(ctx context.Context, p gp.Predictor, rows []int, policy *optimize.Spec) (*dataset, error) {
+	isWritten, observed := policy.Kernel != "" || policy.NoOptimize, traitsOf(p)
+	var noise []float64
+	// Counts that were merely chosen give way to a model that can take the noise.
+	if !observed.Discrete || (observed.Counts && policy.Model.Likelihood == nil) {
+		matter, err := d.gapsMatter(ctx, p)
+		if matter {
+			noise, err = d.gapVariances(ctx, p, anyGap)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	d.addNoise(noise)
-	choice, err = optimize.Auto(ctx, d.Data, policy)
-	return d, choice, d.locate(err, 0)
+	var telling []int
+	var err error
+	if !isWritten { // an expression counts on the inputs that its writer saw
+		telling, err = d.telling(ctx, p)
+	}
+	if err != nil || (noise == nil && telling == nil) {
+		return nil, err
+	}
+	again, err := d.withMarks(telling).training(rows)
+	if err == nil {
+		again.addNoise(noise)
+	}
+	return again, err
 }
 
 // meanAngle returns the circular mean of some degrees, from 0 to 360 unless any is negative.

@@ -15,42 +15,68 @@ import (
 	"example.com/covary/internal/numeric/points"
 )
 
-// A row with an empty input is kept, with that input filled in. If an input has enough
-// gaps, a further input marks them, so that the model learns what such rows are like. Not
-// knowing the input then adds noise to the row: the variance of the mean over its
-// plausible values. At a gap that has no mark, the prediction is a mixture over those values.
+// A row with an empty input is kept, with that input filled in. Not knowing the input adds noise
+// to the row: the variance of the mean over its plausible values. A prediction at a gap is the
+// mixture over those values. Only if the rows with gaps differ from the others does a further
+// input mark them; a prediction at such a gap goes by that mark, and has the added noise.
 
 const (
 	// fewestMarked is the number of gaps from which a model can learn anything of them.
 	fewestMarked = 5
+	// clearDifference is how many standard errors the rows with gaps must lie from their predictions to be marked.
+	clearDifference = 3.5
 	// slightNoise is the share of the residual variance under which the gaps' noise is not worth a second fit.
 	slightNoise = 0.05
+	// judgedRows is how many rows decide those two questions. Each costs gaps.Draws predictions.
+	judgedRows = 60
 )
 
-// addMarks gives the schema an input for each that has enough gaps in the given rows.
-func (e *encoded) addMarks(rows []int) {
-	for j, column := range e.x {
-		empty := slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return !math.IsNaN(column[row]) })
-		if len(empty) >= fewestMarked && len(rows)-len(empty) >= fewestMarked {
-			name := e.Inputs[j].Name
-			e.Inputs = append(e.Inputs, gp.Column{Name: name + " is missing", GapsOf: name})
-			e.Levels = append(e.Levels, nil)
+// telling returns the inputs whose gaps say something of the target that p does not know.
+func (d *dataset) telling(ctx context.Context, p gp.Predictor) (inputs []int, err error) {
+	if observed := traitsOf(p); observed.PerClass || observed.Counts || d.outputs() != nil {
+		return nil, nil
+	}
+	for j := range d.x {
+		rows := d.rowsWith(func(gap gaps.Gap) bool { return gap.Column == j })
+		if len(rows) < fewestMarked || len(d.origin)-len(rows) < fewestMarked {
+			continue
+		}
+		rows = points.Pick(rows, datastats.Spread(len(rows), judgedRows))
+		errors, _, err := d.overCompletions(ctx, p, rows, anyGap)
+		if err != nil {
+			return nil, err
+		}
+		for i, row := range rows {
+			errors[i] -= d.Y[row.Index]
+		}
+		if mean, sd := stat.MeanStdDev(errors, nil); math.Abs(mean) > clearDifference*stat.StdErr(sd, float64(len(rows))) {
+			inputs = append(inputs, j)
 		}
 	}
+	return inputs, nil
 }
 
-// ownFiller returns one that has learned from the given rows.
-func (e *encoded) ownFiller(rows []int) *gaps.Filler {
-	numbers := make([][]float64, len(e.x))
+// withMarks returns e with a category that marks the gaps of each of some inputs.
+func (e *encoded) withMarks(inputs []int) *encoded {
+	marked := *e
+	for _, j := range inputs {
+		name := e.Inputs[j].Name
+		marked.Inputs = append(slices.Clip(marked.Inputs), gp.Column{Name: name + " is missing", Kind: gp.CategoryColumn, GapsOf: name})
+		marked.Levels = append(slices.Clip(marked.Levels), []string{"no", "yes"})
+	}
+	return &marked
+}
+
+// newFiller returns one for the gaps of e that learns from the given values of each input.
+func (e *encoded) newFiller(values func(j int) []float64) *gaps.Filler {
 	if !e.hasGaps() {
-		return gaps.New(numbers)
+		return gaps.New(nil)
 	}
-	for j, column := range e.x {
-		if !isCategory(e.Inputs[j]) {
-			numbers[j] = points.Pick(column, rows)
-		}
+	var inputs []gaps.Input
+	for j := range e.x {
+		inputs = append(inputs, gaps.Input{Values: values(j), Category: isCategory(e.Inputs[j])})
 	}
-	return gaps.New(numbers)
+	return gaps.New(inputs)
 }
 
 func (e *encoded) hasGaps() bool {
@@ -59,28 +85,20 @@ func (e *encoded) hasGaps() bool {
 
 // filler returns one for the gaps of e that has learned from the model's rows.
 func (m *Model) filler(e *encoded) *gaps.Filler {
-	numbers := make([][]float64, len(e.x))
-	if !e.hasGaps() {
-		return gaps.New(numbers)
-	}
-	// Values that were filled in vary too little to learn from. Where no mark tells them, the noise that they add does.
+	// Values that were filled in vary too little to learn from. The noise that they add tells them.
 	noisy := m.data.NoiseVar
 	if m.NoiseSD != "" || 2*floats.Count(func(v float64) bool { return v > 0 }, noisy) > len(noisy) {
 		noisy = nil
 	}
-	for j := range numbers {
-		if isCategory(e.Inputs[j]) {
-			continue
-		}
-		numbers[j] = m.seen(j)
-		mark := e.markOf(j)
-		for row := range numbers[j] {
-			if (mark >= 0 && m.data.X.At(row, mark) != 0) || (mark < 0 && noisy != nil && noisy[row] > 0) {
-				numbers[j][row] = math.NaN()
+	return e.newFiller(func(j int) []float64 {
+		values := m.seen(j)
+		for row, variance := range noisy {
+			if variance > 0 {
+				values[row] = math.NaN()
 			}
 		}
-	}
-	return gaps.New(numbers)
+		return values
+	})
 }
 
 // completions returns gaps.Draws points for each of the rows, in which the chosen gaps have their plausible values.
@@ -103,34 +121,53 @@ func (d *dataset) completions(rows []gaps.Row, chosen func(gaps.Gap) bool) *mat.
 	return x
 }
 
-// gapNoise returns the variance that the chosen gaps add to each row, by p's heaviest member. It is nil if there
-// are none, and for counts and labels, whose own scatter stands for it.
-func (d *dataset) gapNoise(ctx context.Context, p gp.Predictor, chosen func(gaps.Gap) bool) ([]float64, error) {
+// overCompletions returns, for each of some rows, the mean and the variance of the prediction of p's
+// heaviest member as the chosen gaps take their plausible values.
+func (d *dataset) overCompletions(ctx context.Context, p gp.Predictor, rows []gaps.Row, chosen func(gaps.Gap) bool) (means, variances []float64, err error) {
+	predicted, err := p.Members()[0].Posterior.Mean(ctx, d.completions(rows, chosen))
+	for draws := range slices.Chunk(predicted, gaps.Draws) {
+		mean, variance := stat.MeanVariance(draws, nil)
+		means, variances = append(means, mean), append(variances, min(variance, math.MaxFloat64))
+	}
+	return means, variances, err
+}
+
+// gapVariances returns the variance that the chosen gaps add to each row, or nil if there are none.
+func (d *dataset) gapVariances(ctx context.Context, p gp.Predictor, chosen func(gaps.Gap) bool) ([]float64, error) {
 	rows := d.rowsWith(chosen)
-	if len(rows) == 0 || traitsOf(p).Discrete {
+	if len(rows) == 0 {
 		return nil, nil
 	}
-	means, err := p.Members()[0].Posterior.Mean(ctx, d.completions(rows, chosen))
+	_, variances, err := d.overCompletions(ctx, p, rows, chosen)
 	if err != nil {
 		return nil, err
 	}
-	noise := make([]float64, len(d.origin))
+	all := make([]float64, len(d.origin))
 	for i, row := range rows {
-		noise[row.Index] = min(stat.Variance(means[i*gaps.Draws:][:gaps.Draws], nil), math.MaxFloat64)
+		all[row.Index] = variances[i]
 	}
-	return noise, nil
+	return all, nil
+}
+
+// addGapNoise adds that variance to the rows' known noise. Counts and labels take none: their own scatter stands for it.
+func (d *dataset) addGapNoise(ctx context.Context, p gp.Predictor, chosen func(gaps.Gap) bool) error {
+	if traitsOf(p).Discrete {
+		return nil
+	}
+	variances, err := d.gapVariances(ctx, p, chosen)
+	d.addNoise(variances)
+	return err
 }
 
 // gapsMatter reports whether the gaps add more than slight noise to what p predicts, going by a few rows.
 func (d *dataset) gapsMatter(ctx context.Context, p gp.Predictor) (bool, error) {
-	const enough = 40
 	few := *d
-	few.gaps = points.Pick(d.gaps, datastats.Spread(len(d.gaps), enough))
-	noise, err := few.gapNoise(ctx, p, anyGap)
+	few.gaps = points.Pick(d.gaps, datastats.Spread(len(d.gaps), judgedRows))
+	noise, err := few.gapVariances(ctx, p, anyGap)
 	if noise == nil {
 		return false, err
 	}
-	some, err := d.Rows(datastats.Spread(len(noise), enough))
+	some, err := d.Rows(datastats.Spread(len(noise), judgedRows))
 	if err != nil {
 		return false, err
 	}
@@ -157,52 +194,4 @@ func (d *dataset) addNoise(variances []float64) {
 		floats.Add(variances, d.NoiseVar)
 	}
 	d.NoiseVar = variances
-}
-
-// predict returns p's predictions at the rows, with their error bars or exposure, and allowing for their gaps.
-func (d *dataset) predict(ctx context.Context, p gp.Predictor) (*gp.Marginals, error) {
-	unmarked := func(gap gaps.Gap) bool { return d.markOf(gap.Column) < 0 }
-	known := *d
-	noise, err := d.gapNoise(ctx, p, func(gap gaps.Gap) bool { return !unmarked(gap) })
-	if err != nil {
-		return nil, err
-	}
-	known.addNoise(noise)
-	mixed := d.rowsWith(unmarked)
-	if len(mixed) == 0 {
-		return observe(ctx, p, known.Data)
-	}
-	// The completions follow the rows themselves, and each stands in for its row.
-	sources, groups := points.UpTo(len(d.origin)), make([][]int, len(d.origin))
-	for i := range groups {
-		groups[i] = []int{i}
-	}
-	for _, row := range mixed {
-		groups[row.Index] = nil
-		for range gaps.Draws {
-			groups[row.Index] = append(groups[row.Index], len(sources))
-			sources = append(sources, row.Index)
-		}
-	}
-	var x mat.Dense
-	x.Stack(d.X, d.completions(mixed, unmarked))
-	all, err := observe(ctx, p, gp.Data{X: &x, NoiseVar: points.Pick(known.NoiseVar, sources), Exposure: points.Pick(d.Exposure, sources)})
-	if err != nil {
-		return nil, err
-	}
-	return all.Pool(groups)
-}
-
-// observe predicts observations at the rows of d, with any error bars or exposure that it has.
-func observe(ctx context.Context, p gp.Predictor, d gp.Data) (*gp.Marginals, error) {
-	m, err := p.Predict(ctx, d.X)
-	switch {
-	case err != nil:
-		return nil, err
-	case d.Exposure != nil:
-		return m.WithExposure(d.Exposure)
-	case d.NoiseVar != nil:
-		return m.WithNoise(d.NoiseVar)
-	}
-	return m, nil
 }

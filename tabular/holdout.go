@@ -20,12 +20,12 @@ func (e *encoded) holdOut(ctx context.Context, rows []int, size float64, policy 
 		return nil, fault.Wrong("Holdout", "it would leave fewer than 2 of the %s to fit: hold out less", safetext.Count(len(rows), "row"))
 	}
 	cut := len(rows) - int(size)
-	_, choice, err := e.fit(ctx, rows[:cut], policy)
+	seen, choice, err := e.fit(ctx, rows[:cut], policy)
 	if err != nil {
 		return nil, err
 	}
 	p := &Predictions{Model: newModel(choice.Predictor)}
-	p.at = e.gather(rows[cut:], points.UpTo(len(e.y)), false, p.Model.filler(e))
+	p.at = seen.gather(rows[cut:], points.UpTo(len(e.y)), false, p.Model.filler(e))
 	p.X = p.at.X
 	p.Marginals, err = p.at.predict(ctx, choice.Predictor)
 	return p, err

@@ -106,6 +106,8 @@ func (m *Model) adopt(r *roles) (err error) {
 	for j, label := range m.given() {
 		c := r.X[j].Like(label, m.Missing)
 		switch {
+		case label.Kind == gp.NumberColumn && label.Marker == 0:
+			r.labels.Inputs[j].Marker = columns.Marker(c, func() []float64 { return m.seen(j) })
 		case label.Kind != gp.DateColumn || c.Kind() != frame.Time || c.Check() != nil:
 		case m.hasOnlyDates(j) && areWholeDays(c.Values()): // midnight anywhere is that date
 			c, err = frame.Days(label, c.Values())

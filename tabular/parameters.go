@@ -100,6 +100,8 @@ func (g glossary) ofKernel(n *tree.Node, ofTarget bool) (all []string) {
 			meaning = "for " + safetext.Shorten(levelName(g.Levels[columns[0]], levelOf(n, i)), 30)
 		case along && n.Globe:
 			meaning = "along the globe, in km"
+		case along && len(columns) > 1 && n.Count(kernels.Length) > 1:
+			meaning = []string{"along the angle", "across it"}[min(i, 1)]
 		case along && len(columns) > 1:
 			meaning = "along every input"
 		case along || p.Kind == kernels.Location:

@@ -73,7 +73,7 @@ func (d *dataset) warnOfGaps() []gp.Warning {
 	if rows = slices.Compact(rows); len(rows) == 0 {
 		return nil
 	}
-	return []gp.Warning{fault.Warn(MissingInput, "%s: %d of %s lack %s (%s); their intervals allow for that",
+	return []gp.Warning{fault.Warn(MissingInput, "%s: in %d of %s there is no %s (%s); the intervals allow for that",
 		d.frame.Source(), len(rows), safetext.Count(d.frame.Len(), "row"), safetext.Some(names), columns.Places(d.frame, rows))}
 }
 
@@ -139,6 +139,9 @@ func (p *Predictions) Covariance(ctx context.Context) (*mat.SymDense, error) {
 		for j := i; j < len(exposure); j++ {
 			joint.LatentCov.SetSym(i, j, joint.LatentCov.At(i, j)*exposure[i]*exposure[j])
 		}
+	}
+	for _, row := range p.at.gaps { // not knowing an input is the row's own doubt
+		joint.LatentCov.SetSym(row.Index, row.Index, max(joint.LatentCov.At(row.Index, row.Index), p.LatentVar[row.Index]))
 	}
 	return joint.LatentCov, nil
 }

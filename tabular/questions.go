@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/mat"
-
 	"example.com/covary/frame"
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
@@ -109,12 +107,16 @@ func (p *Predictions) samples(ctx context.Context, q *Questions) (all []*frame.C
 	if q.Samples == 0 {
 		return nil, nil
 	}
-	draws, err := p.Model.Predictor.Sample(ctx, p.X, q.Samples, q.Seed)
+	x, _, groups := p.at.withCompletions()
+	draws, err := p.Model.Predictor.Sample(ctx, x, q.Samples, q.Seed)
 	if err != nil {
 		return nil, err
 	}
 	for k := range q.Samples {
-		name, draw := fmt.Sprintf("sample_%d", k+1), mat.Col(nil, k, draws)
+		name, draw := fmt.Sprintf("sample_%d", k+1), make([]float64, len(groups))
+		for i, group := range groups { // a row with a gap takes its plausible values in turn, in steps that spread a few draws over them
+			draw[i] = draws.At(group[(7*k+5*i)%len(group)], k)
+		}
 		for i, exposure := range p.at.Exposure {
 			draw[i] *= exposure
 		}

@@ -96,7 +96,7 @@ func (r *roles) labelInputs(n named) error {
 			}
 			label = gp.Column{Name: c.Name(), Kind: gp.CategoryColumn}
 		default:
-			label.Marker = columns.Marker(c)
+			label.Marker = columns.Marker(c, nil)
 		}
 		r.labels.Inputs = append(r.labels.Inputs, label)
 	}
@@ -128,7 +128,7 @@ func (r *roles) labelTarget(n named, observed gp.ModelTraits) error {
 		return nil
 	}
 	if !hasClasses(target, observed) {
-		r.labels.Output.Marker = columns.Marker(target)
+		r.labels.Output.Marker = columns.Marker(target, nil)
 		return nil
 	}
 	if observed.Likelihood != "gaussian" && !observed.Labels {

@@ -18,11 +18,9 @@ func (p *Predictions) Total(ctx context.Context, q *Questions) (*frame.Frame, er
 		return nil, err
 	}
 	m, at := p.Model, *p.at
-	noise, err := at.gapNoise(ctx, m.Predictor, anyGap)
-	if err != nil {
+	if err := at.addGapNoise(ctx, m.Predictor, anyGap); err != nil {
 		return nil, err
 	}
-	at.addNoise(noise)
 	header, names := "class", m.classNames()
 	groups := slices.Repeat([][]int{points.UpTo(len(at.origin))}, max(1, len(names)))
 	if m.outputs() != nil && m.only == nil {

@@ -59,6 +59,10 @@ func (m *Model) Update(ctx context.Context, rows *frame.Frame, spec *UpdateSpec)
 	}
 	r.Warnings = append(r.Warnings, slices.DeleteFunc(doubts, func(w gp.Warning) bool { return w.Kind != optimize.TooFewPoints })...)
 	r.addScores(before, d.Data, heldOut)
+	// Of 95% intervals, three misses that are a quarter of the rows have a chance of at most 2%.
+	if s := r.Holdout; s != nil && s.Coverage <= 0.75 && float64(s.Rows)*(1-s.Coverage) > 2.5 {
+		r.warn(optimize.Misfit, "only %.0f%% of the new rows lay inside their intervals, and the parameters have not learned from that: fit the model again with all the rows", 100*s.Coverage)
+	}
 	return updated, nil
 }
 
@@ -89,11 +93,9 @@ func (m *Model) newRows(f *frame.Frame) (*dataset, error) {
 
 // extend returns the predictor with the rows of d.
 func (m *Model) extend(ctx context.Context, d *dataset, spec *UpdateSpec) (gp.Predictor, error) {
-	noise, err := d.gapNoise(ctx, m.Predictor, anyGap)
-	if err != nil {
+	if err := d.addGapNoise(ctx, m.Predictor, anyGap); err != nil {
 		return nil, err
 	}
-	d.addNoise(noise)
 	p, err := m.withSolver(ctx, d.Data, spec)
 	if err != nil {
 		return nil, err

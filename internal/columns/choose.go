@@ -101,6 +101,15 @@ func (c *Choice) defaultInputs(free []*frame.Column, r Roles) {
 			reasons[j] = whyNoInput(column, r.Words)
 		}
 	}
+	var inputs []*frame.Column
+	for j, column := range free {
+		if reasons[j] == "" {
+			inputs = append(inputs, column)
+		}
+	}
+	if j := slices.Index(reasons, numbering); j >= 0 && !idName.MatchString(free[j].Name()) && !indexName.MatchString(free[j].Name()) && isTheOnlyTrend(c.Y[0], inputs) {
+		reasons[j] = ""
+	}
 	for _, fallback := range []string{numbering, constant} { // better a poor input than none
 		if j := slices.Index(reasons, fallback); j >= 0 && !slices.Contains(reasons, "") {
 			reasons[j] = ""

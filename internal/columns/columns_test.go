@@ -2,6 +2,8 @@ package columns
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,12 +32,14 @@ func TestWhichColumnsAreNoInputs(t *testing.T) {
 		"n":          {func(i int) any { return i + 1 }, numbering},
 		"listing":    {func(i int) any { return 10001 + i }, numbering},
 		"instant":    {func(i int) any { return 3 + i + i/3 }, numbering},
-		"countdown":  {func(i int) any { return 900 - i }, numbering},
+		"countdown":  {func(i int) any { return 5000 - i }, numbering},
 		"ticket no":  {func(i int) any { return 100 * i * i }, numbering},
 		"PID":        {func(i int) any { return i * 7919 % 10007 }, "identifier"},
 		"name":       {func(i int) any { return fmt.Sprintf("%c%c", 'a'+i/8, 'a'+i%8) }, "identifier or free text"},
 		"k":          {func(int) any { return 3 }, constant},
 		"country":    {func(int) any { return "no" }, "the same in every row"},
+		"speed":      {func(i int) any { return 10 + i }, ""},
+		"load":       {func(i int) any { return 2 * i }, ""},
 		"built":      {func(i int) any { return 1980 + i }, ""},
 		"age":        {func(i int) any { return 20 + i }, ""},
 		"day":        {func(i int) any { return i + 1 }, ""},
@@ -56,9 +60,9 @@ func TestNumbersThatAreCodes(t *testing.T) {
 func TestOnlyNinesFarFromTheRestMarkGaps(t *testing.T) {
 	for value, want := range map[float64]float64{-999: -999, -99.9: -99.9, 9999: 9999, 99: 0, 500: 0, -9: 0} {
 		c := column(t, "v", func(i int) any { return map[bool]float64{true: value, false: float64(10 + 2*i)}[i%13 == 0] })
-		assert.Equal(t, want, Marker(c), value)
+		assert.Equal(t, want, Marker(c, nil), value)
 	}
-	assert.Zero(t, Marker(column(t, "price", func(i int) any { return max(9+10*(i%5), 999-1000*i) })), "a dear item")
+	assert.Zero(t, Marker(column(t, "price", func(i int) any { return max(9+10*(i%5), 999-1000*i) }), nil), "a dear item")
 }
 
 func TestTheDefaultTargetIsTheLastNumber(t *testing.T) {
@@ -88,5 +92,20 @@ func TestBounds(t *testing.T) {
 	for _, text := range []string{":", "5", "2:1", "a:b", "0:inf"} {
 		_, _, _, err := ParseBounds(text)
 		assert.ErrorContains(t, err, "LO:HI", text)
+	}
+}
+
+func TestACountThatAloneExplainsTheTargetIsKept(t *testing.T) {
+	count, noise, curve := make([]float64, 40), make([]float64, 40), make([]float64, 40)
+	for i := range count {
+		count[i], noise[i] = float64(i), math.Sin(float64(1000*i*i))
+		curve[i] = 0.05*float64(i*i) + noise[i]
+	}
+	for want, y := range map[string][]float64{"speed,wind": curve, "wind": slices.Sorted(slices.Values(curve))} {
+		f, err := frame.New(frame.Numbers("speed", count), frame.Numbers("wind", noise), frame.Numbers("y", y))
+		require.NoError(t, err)
+		c, err := Choose(f, Roles{})
+		require.NoError(t, err)
+		assert.Equal(t, want, strings.Join(frame.Names(c.X), ","))
 	}
 }

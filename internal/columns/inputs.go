@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/frame"
 	"example.com/covary/gp"
@@ -82,8 +84,8 @@ var (
 		`dose|distance|temp|temperature|size|length|km)s?([^a-z]|$)`)
 )
 
-// numbersRows reports whether whole numbers merely follow the order of the rows: they run one
-// way in small steps, and neither their name nor their size is that of a time or another axis.
+// numbersRows reports whether whole numbers merely follow the order of the rows: they run one way from where
+// a count would start, in steps that are 1 or small and uneven, and neither their name nor their size is that of a time or another axis.
 func numbersRows(name string, values []float64) bool {
 	const widestStep = 4 // on average: a sample of a numbered table has lost rows
 	if indexName.MatchString(name) && len(slices.Compact(slices.Sorted(slices.Values(values)))) == len(values) {
@@ -99,9 +101,12 @@ func numbersRows(name string, values []float64) bool {
 		return true
 	}
 	steps, span := float64(len(values)-1), math.Abs(last-first)
-	areYears := min(first, last) >= 1500 && max(first, last) <= 2100
+	lowest := min(first, last)
+	areYears := lowest >= 1500 && max(first, last) <= 2100
+	startsACount := lowest >= 0 && (lowest <= 3 || math.Mod(lowest, 100) == 1 || lowest >= 1000)
+	isSweep := span > steps && (values[1]-first)*steps == last-first && (values[len(values)-2]-first)*steps == (last-first)*(steps-1)
 	// A few rows fall into order by chance, unless they count 1, 2, 3.
-	inOrder := (span == steps && (first == 0 || first == 1)) || (steps >= 10 && span <= widestStep*steps)
+	inOrder := (span == steps && (first == 0 || first == 1)) || (steps >= 10 && span <= widestStep*steps && startsACount && !isSweep)
 	return inOrder && !areYears && !axisName.MatchString(name)
 }
 
@@ -116,8 +121,9 @@ func areWhole(values []float64) bool {
 }
 
 // Marker returns the number that stands for a missing value in a column, or 0: one
-// made of nines, such as −999, which lies far beyond all the other values.
-func Marker(c *frame.Column) float64 {
+// made of nines, such as −999, which lies far beyond all the other values. Those include a
+// model's, unless known is nil.
+func Marker(c *frame.Column, known func() []float64) float64 {
 	const (
 		fewestOthers = 8 // that show the column's range
 		leastGap     = 3 // in units of that range
@@ -126,7 +132,7 @@ func Marker(c *frame.Column) float64 {
 		return 0
 	}
 	values := slices.DeleteFunc(c.Values(), math.IsNaN)
-	if len(values) <= fewestOthers {
+	if len(values) == 0 {
 		return 0
 	}
 	for _, end := range []float64{slices.Min(values), slices.Max(values)} {
@@ -135,6 +141,9 @@ func Marker(c *frame.Column) float64 {
 			continue
 		}
 		others := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v == end })
+		if known != nil {
+			others = append(others, known()...)
+		}
 		if len(others) < fewestOthers || (end > 0 && arePrices(others)) {
 			continue
 		}
@@ -150,4 +159,23 @@ func Marker(c *frame.Column) float64 {
 func arePrices(values []float64) bool {
 	endsInNine := func(v float64) bool { return strings.HasSuffix(strconv.FormatFloat(v, 'f', -1, 64), "9") }
 	return 10*floats.Count(endsInNine, values) > 3*len(values)
+}
+
+// isTheOnlyTrend reports whether the target changes smoothly from row to row, without being sorted, and none of
+// the inputs does. A column that runs in the order of the rows is then an axis, and all that can explain it.
+func isTheOnlyTrend(target *frame.Column, inputs []*frame.Column) bool {
+	y := slices.DeleteFunc(target.Values(), math.IsNaN)
+	isSorted := slices.IsSorted(y) || slices.IsSortedFunc(y, func(a, b float64) int { return cmp.Compare(b, a) })
+	return target.Kind() == frame.Number && !isSorted && followsRows(target) && !slices.ContainsFunc(inputs, followsRows)
+}
+
+// followsRows reports whether each row's value, or level, is much like the last row's.
+func followsRows(c *frame.Column) bool {
+	const alike, fewest = 0.8, 10 // as a correlation, far beyond chance for that many rows
+	values := c.Values()
+	if c.Kind() == frame.String {
+		values, _ = gp.Codes(c.Words())
+	}
+	values = slices.DeleteFunc(values, math.IsNaN)
+	return len(values) > fewest && stat.Correlation(values[1:], values[:len(values)-1], nil) > alike
 }

@@ -100,7 +100,7 @@ func (c *Column) placeholderWarning() fault.Warning {
 		lone := (gap > 3 || gap > 0.5 && 20*e.repeats < others) && e.repeats > max(2, e.nextRepeats) && others >= 8*e.nextRepeats
 		repeated := e.value != 0 && e.repeats > 1 && (lone || gap > 30 && e.far > e.next && others >= 8)
 		if repeated || nines && (negative || gap > 1 && others >= 8) {
-			return fault.Warn(fault.Reading, "%s: line %d, %s: %s stands apart from all other values, and is used as one (%d in all); %v",
+			return fault.Warn(fault.Reading, "%s: line %d, %s: %s stands apart from all other values, and is used as a number (%d in all); %v",
 				c.table.Source, c.table.Line(e.row), c.label(), text, e.repeats, askMissing(text))
 		}
 	}
