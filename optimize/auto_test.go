@@ -104,7 +104,7 @@ func TestWildValuesAreSetAsideUnlessTheInputsPredictThem(t *testing.T) {
 		assert.Less(t, scoreOn(t, auto(t, d, nil), curve.draw(2, 300, columns)).RMSE, 0.23)
 	}
 	peak := law(func(rng *rand.Rand, x []float64) float64 {
-		return 100*math.Exp(-math.Pow((x[0]-0.5)/0.015, 2)) + rng.NormFloat64()
+		return 100*math.Exp(-(x[0]-0.5)*(x[0]-0.5)/(0.015*0.015)) + rng.NormFloat64()
 	})
 	top := must(auto(t, peak.draw(1, 300, 1), nil).Predictor.Mean(t.Context(), gp.Points(0.5)))
 	assert.InDelta(t, 100, top[0], 10)
@@ -132,6 +132,13 @@ func TestOnlyRealBoundsAreInferred(t *testing.T) {
 	share := law(func(rng *rand.Rand, x []float64) float64 { return 100 / (1 + math.Exp(2-6*x[0]+0.3*rng.NormFloat64())) })
 	_, upper := must(auto(t, share.draw(1, 100, 1), nil).Predictor.Predict(t.Context(), gp.Points(2))).Interval(0, 0.95)
 	assert.InDelta(t, 99, upper, 1)
+}
+
+func TestRareLargeClaimsKeepTheirMean(t *testing.T) {
+	d := law(func(rng *rand.Rand, _ []float64) float64 {
+		return math.Floor(rng.Float64()+0.15) * 200 * rng.ExpFloat64()
+	}).draw(1, 400, 1)
+	assert.InEpsilon(t, floats.Sum(d.Y), floats.Sum(must(auto(t, d, nil).Predictor.Mean(t.Context(), d.X))), 0.25)
 }
 
 func TestATimeGetsItsSeason(t *testing.T) {

@@ -195,7 +195,7 @@ func trendValues(trend gp.Trend, x points.Set) (values []float64) {
 }
 
 func (c *Comparison) rank(scores []float64) {
-	order, total := datastats.Indices(len(scores)), floats.LogSumExp(scores)
+	order, total := points.UpTo(len(scores)), floats.LogSumExp(scores)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	unsorted := slices.Clone(c.Ranking)
 	for place, i := range order {

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels"
 	"example.com/covary/optimize"
 )
@@ -63,7 +63,7 @@ func TestExtremeTargetsAreRefused(t *testing.T) {
 
 func TestCopiedRowsDoNotChooseTheNoise(t *testing.T) {
 	clean := simulate("matern52(8)", 0.04, 30, 4, 1)
-	pasted := must(clean.Rows(append(datastats.Indices(30), 7, 2)))
+	pasted := must(clean.Rows(append(points.UpTo(30), 7, 2)))
 	m, settings := must(optimize.Complete("matern52", clean)), &optimize.Settings{Starts: 3, Samples: 64}
 	want := must(optimize.Marginalize(t.Context(), m, clean, settings))
 	got := must(optimize.Marginalize(t.Context(), m, pasted, settings))
@@ -87,7 +87,7 @@ func TestCopiedRowsDoNotChooseTheNoise(t *testing.T) {
 
 func TestDataWithoutNoiseInterpolate(t *testing.T) {
 	exact := sampled(25, 0, func(x float64) float64 { return math.Sin(x / 3) })
-	for _, d := range []gp.Data{exact, must(exact.Rows(append(datastats.Indices(25), 3)))} {
+	for _, d := range []gp.Data{exact, must(exact.Rows(append(points.UpTo(25), 3)))} {
 		r := fit("rbf", d, &optimize.Settings{Starts: 2})
 		assert.InDeltaSlice(t, d.Y, must(r.Posterior.Mean(t.Context(), d.X)), 1e-5)
 		assert.NotContains(t, kindsOf(r.Warnings), optimize.NotConverged)

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/optimize"
 )
 
@@ -92,7 +92,7 @@ func cleanData(rows, columns int, seed uint64) (seen, fresh gp.Data) {
 	truth := []string{"select(0, rbf(2))", fmt.Sprintf("matern52(%g)", 4*math.Sqrt(float64(columns))), "0.03*linear + select(0, matern32(3))"}[seed%3]
 	all := simulate(truth, []float64{0.01, 0.1}[seed/3%2], rows+freshRows, columns, seed)
 	floats.AddConst(2-floats.Min(all.Y), all.Y)
-	indices := datastats.Indices(rows + freshRows)
+	indices := points.UpTo(rows + freshRows)
 	return must(all.Rows(indices[:rows])), must(all.Rows(indices[rows:]))
 }
 

@@ -17,6 +17,7 @@ const (
 	fineTolerance      = 1e-9 // per hundred rows, as rounding grows with them
 )
 
+// MaxSteps ends an ascent that creeps on for ever.
 const MaxSteps = 1000
 
 // negligibleGain is a gain in log evidence that is not worth a costly step.

@@ -39,7 +39,7 @@ type Settings struct {
 
 // Progress says how far a long call has got.
 type Progress struct {
-	// Stage is "fitting", "refining", "integrating", "comparing" or "searching".
+	// Stage is "choosing", "conditioning", "fitting", "refining", "integrating", "comparing" or "searching".
 	Stage string
 	// Done of Total steps of the stage are over. It may end before the last.
 	Done, Total int

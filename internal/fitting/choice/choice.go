@@ -6,11 +6,8 @@
 package choice
 
 import (
-	"cmp"
 	"context"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
@@ -144,7 +141,7 @@ func (c *chooser) choose(ctx context.Context, m gp.Model) {
 func (c *chooser) firstTrial(ctx context.Context, m gp.Model, stats *datastats.Summary) *trial {
 	const mostTableRows = 20_000 // enough for the quantiles of a column, and the effects of its levels
 	c.table = nil
-	if t := newTable(sampleOf(stats, mostTableRows).Data); t.dimension() > 2 && levels.OutputColumn(t.data.Labels) < 0 {
+	if t := newTable(picked(stats, mostTableRows, stats.Subsample).Data); t.dimension() > 2 && levels.OutputColumn(t.data.Labels) < 0 {
 		c.table = t
 	}
 	on := c.screen(stats)
@@ -159,86 +156,6 @@ func first(trials []*trial) *trial {
 		return nil
 	}
 	return trials[0]
-}
-
-// screen returns the rows on which to choose the likelihood and the scale.
-func (c *chooser) screen(stats *datastats.Summary) *sample {
-	const seriesRows = 8 // times as many, as they cost little under state space
-	pick, count := stats.Subsample, c.screenRows
-	switch {
-	case c.table != nil:
-	case stats.X.Dim == 1:
-		pick, count = stats.Stretches, seriesRows*count
-	case stats.X.Len > 10*count: // scattered rows would take a map's detail for noise
-		pick, count = stats.Patches, 2*count
-	default:
-		count += count / 2
-	}
-	if stats.X.Len > count+count/4 {
-		if rows, err := pick(count); err == nil {
-			return &sample{rows}
-		}
-	}
-	return &sample{datastats.Subsample{Data: stats.Data}}
-}
-
-// sampleOf returns about that many rows, or all if they are not many more.
-func sampleOf(stats *datastats.Summary, count int) *sample {
-	if stats.X.Len > count+count/4 {
-		if rows, err := stats.Subsample(count); err == nil {
-			return &sample{rows}
-		}
-	}
-	return &sample{datastats.Subsample{Data: stats.Data}}
-}
-
-// conclude makes an average the outcome.
-func (c *chooser) conclude(ctx context.Context, best average) {
-	members := best.members()
-	c.Members, c.Start = nil, len(members) == 1 && members[0].plain && (c.table == nil || c.canDoWithoutPriors(members[0]))
-	changes := c.promising(members[0])
-	for _, t := range members {
-		weight := best.weight(t)
-		t, changes = c.withTails(ctx, t, changes)
-		m := c.withWildRows(ctx, t)
-		if !c.Start {
-			m = calibrated(m, t)
-		}
-		c.Members = append(c.Members, Member{m, weight})
-	}
-	c.Warm = c.table != nil || c.Members[0].Model.Traits().Iterative
-	order := []gp.WarningKind{Likelihood, Scale, Noise, Bounds, Kernel}
-	slices.SortStableFunc(c.Reasons, func(a, b gp.Warning) int {
-		return cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind))
-	})
-}
-
-// canDoWithoutPriors reports whether the rows are enough for t's parameters, or those are few enough to integrate over.
-func (c *chooser) canDoWithoutPriors(t *trial) bool {
-	const mostToIntegrate, rowsPerParameter = 12, 20
-	params := len(t.model.Params())
-	return c.Single || !c.itemsRecur && (!t.model.Traits().Discrete && params <= mostToIntegrate || c.stats.X.Len >= rowsPerParameter*params)
-}
-
-// calibrated scales m's variances so that t's held-out errors are of the size that it expects, and then allows for
-// its parameters having been fitted to those n rows. If they settled p, new errors are larger by 2p/n (Akaike, 1970).
-func calibrated(m gp.Model, t *trial) gp.Model {
-	if m.Traits().Discrete {
-		return m
-	}
-	factor := 1 + 2*t.freedom/float64(len(t.sample.Y))
-	if z := t.residuals(); !m.Traits().Iterative {
-		const least, most = 0.25, 2 // beyond these, something else is wrong
-		factor *= min(max(floats.Dot(z, z)/float64(len(z)), least), most)
-	}
-	values := hyper.Values(m)
-	for i, b := range t.allBeliefs(t.sample.Data) {
-		if b.Scaled {
-			values[i] *= factor
-		}
-	}
-	m, _ = m.WithParams(values) // the count is the model's own
-	return m
 }
 
 // explain replaces any reason of that kind.

@@ -17,10 +17,11 @@ func (c *chooser) chooseForTable(ctx context.Context, scales []*trial) average {
 	if scales[0].model.Traits().Iterative {
 		rows /= 2 // the cube root of the loop's cost, about
 	}
-	on, plain := sampleOf(c.stats, rows), scales[0]
-	if len(on.Y) == len(plain.sample.Y) {
-		on = plain.sample
-	} else if plain = first(fitAll(ctx, on, mostSteps, plain.draft)); plain == nil {
+	on, plain := c.withExtremes(picked(c.stats, rows, c.stats.Subsample)), scales[0]
+	if len(on.Y) > len(plain.sample.Y) {
+		plain = first(fitAll(ctx, on, mostSteps, plain.draft))
+	}
+	if plain == nil {
 		return average{scales[0]}
 	}
 	trials := c.tryRecipes(ctx, plain, scales)
@@ -35,10 +36,10 @@ func (c *chooser) chooseForTable(ctx context.Context, scales []*trial) average {
 	return best
 }
 
-// tryRecipes returns the trials that may be averaged. The first recipe decides whether the others are worth their time.
+// tryRecipes returns the trials that may be averaged. On many rows, the first recipe decides whether the others are worth their time.
 func (c *chooser) tryRecipes(ctx context.Context, plain *trial, scales []*trial) []*trial {
 	on, trials := plain.sample, []*trial{plain}
-	if c.Single || gp.TraitsOf(c.Model.Solver).Summarises {
+	if solver := gp.TraitsOf(c.Model.Solver); c.Single || solver.Summarises || solver.Series {
 		return trials
 	}
 	drafts := func(from, to int) (drafts []draft) {
@@ -60,7 +61,8 @@ func (c *chooser) tryRecipes(ctx context.Context, plain *trial, scales []*trial)
 		return trials
 	}
 	trials = append(trials, fitAll(ctx, on, mostSteps, drafts(0, 1)...)...)
-	if last := trials[len(trials)-1]; last.logEvidence < plain.logEvidence+margin/2 && stack(trials, c.members).loss() > plain.loss()-margin {
+	// On few rows the others cost little, and a threshold may show only once it is stretched.
+	if last := trials[len(trials)-1]; len(on.Y) > c.screenRows && last.logEvidence < plain.logEvidence+margin/2 && stack(trials, c.members).loss() > plain.loss()-margin {
 		return trials
 	}
 	if c.recipes > 1 {

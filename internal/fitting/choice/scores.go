@@ -18,10 +18,20 @@ type effect struct {
 	penalty float64
 }
 
+// weight is what each row of a level with that many counts for in its effect. A rare level gets no
+// effect: it would hold its rows' own errors, and hide them from leave-one-out.
+func (e *effect) weight(rows float64) float64 {
+	const fewest = 5
+	if rows < fewest {
+		return 0
+	}
+	return 1 / (rows + e.penalty)
+}
+
 // freedom is the number of levels whose effects the data settle, less their mean.
 func (e *effect) freedom() (total float64) {
 	for _, n := range e.counts {
-		total += n / (n + e.penalty)
+		total += n * e.weight(n)
 	}
 	return total * (1 - 1/float64(len(e.counts)))
 }
@@ -36,7 +46,7 @@ func (e *effect) refit(residuals []float64) {
 		sums[int(code)] += residuals[i]
 	}
 	for level, sum := range sums {
-		e.levels[level] = sum / (e.counts[level] + e.penalty)
+		e.levels[level] = sum * e.weight(e.counts[level])
 	}
 	for i, code := range e.codes {
 		residuals[i] -= e.levels[int(code)]

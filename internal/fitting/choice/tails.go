@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/target"
+	"example.com/covary/internal/numeric/points"
 )
 
 // studentFreedom is where Student's degrees of freedom start: the usual choice for robust regression.
@@ -123,7 +123,7 @@ func gainFromVarying(z []float64, x mat.Matrix, predicted []float64) (gain float
 	rows, columns := x.Dims()
 	squares := make([]float64, rows)
 	for j := range columns + 1 {
-		along, order := slices.Clone(predicted), datastats.Indices(rows)
+		along, order := slices.Clone(predicted), points.UpTo(rows)
 		if j < columns {
 			mat.Col(along, j, x)
 		}

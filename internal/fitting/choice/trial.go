@@ -17,9 +17,6 @@ import (
 	"example.com/covary/kernels"
 )
 
-// sample is the rows on which models are tried.
-type sample struct{ datastats.Subsample }
-
 // draft is a model with the priors of its kernel, before it is fitted.
 type draft struct {
 	name    string // of the kernel, for the report

@@ -16,7 +16,7 @@ type effort struct {
 }
 
 // efforts are in the order of optimize.Effort: normal, quick, thorough.
-var efforts = []effort{{400, 1000, 3, 3}, {300, 500, 1, 1}, {800, 2000, 5, 5}}
+var efforts = []effort{{400, 1000, 4, 4}, {300, 500, 1, 1}, {800, 2000, 5, 5}}
 
 const (
 	// fewestRows are needed to choose anything, and fewestTableRows to try the richer kernels.

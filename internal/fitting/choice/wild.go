@@ -10,6 +10,7 @@ import (
 	"example.com/covary/internal/fitting/datastats"
 	"example.com/covary/internal/fitting/diagnosis"
 	"example.com/covary/internal/fitting/levels"
+	"example.com/covary/internal/numeric/points"
 )
 
 // wildRows are a few whose values lie so far from all the others, as typos and codes like −999 do,
@@ -28,7 +29,7 @@ func (c *chooser) setWildRowsAside(ctx context.Context, m gp.Model) {
 	if len(far) == 0 {
 		return
 	}
-	clean, err := subset(ctx, m, all, slices.DeleteFunc(datastats.Indices(all.X.Len), func(row int) bool {
+	clean, err := subset(ctx, m, all, slices.DeleteFunc(points.UpTo(all.X.Len), func(row int) bool {
 		_, isFar := slices.BinarySearch(far, row)
 		return isFar
 	}))
@@ -54,8 +55,11 @@ func (c *chooser) farRows(m gp.Model) []int {
 		fence = 4    // times the range of the central 80%: ten standard deviations of a Gaussian
 		harm  = 0.05 // of the variance
 	)
+	if c.values.Quantile(0.25) == c.values.Quantile(0.6) { // where most rows have one value, the others are what matters
+		return nil
+	}
 	y := c.stats.Data.Y
-	far, scales := datastats.Indices(len(y)), []gp.Transform{m.Transform}
+	far, scales := points.UpTo(len(y)), []gp.Transform{m.Transform}
 	if c.OpenScale {
 		scales = append(scales, c.values.Scales(c.possible())...)
 	}

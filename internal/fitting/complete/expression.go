@@ -24,7 +24,7 @@ func (c completer) model(text string, m gp.Model) (gp.Model, error) {
 		return m, err
 	}
 	syntax = c.withVariances(syntax)
-	if err := c.fill(&syntax, datastats.Indices(c.stats.X.Dim)); err != nil {
+	if err := c.fill(&syntax, points.UpTo(c.stats.X.Dim)); err != nil {
 		return m, err
 	}
 	m.Kernel, err = kernels.Parse(syntax.String())

@@ -3,6 +3,8 @@ package datastats
 import (
 	"cmp"
 	"slices"
+
+	"example.com/covary/internal/numeric/points"
 )
 
 // Copy is a row that equals an earlier one in its inputs and its target.
@@ -47,7 +49,7 @@ func (s *Summary) findCopies() (copies []Copy, sites, replicated int) {
 		}
 		return 0
 	}
-	rows := Indices(s.X.Len)
+	rows := points.UpTo(s.X.Len)
 	slices.SortFunc(rows, func(i, j int) int { return cmp.Or(byInputs(i, j), cmp.Compare(y[i], y[j]), cmp.Compare(i, j)) })
 	for len(rows) > 0 {
 		size, original := 1, rows[0]

@@ -7,6 +7,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/numeric/points"
 )
 
 // Subsample is some of the rows of a data set, or all of them.
@@ -106,7 +107,7 @@ func sortedOrder(values []float64) []int {
 	if slices.IsSorted(values) {
 		return nil
 	}
-	order := Indices(len(values))
+	order := points.UpTo(len(values))
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(values[a], values[b]), cmp.Compare(a, b)) })
 	return order
 }

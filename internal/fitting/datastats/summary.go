@@ -87,6 +87,3 @@ func Spread(n, count int) []int {
 	}
 	return indices
 }
-
-// Indices returns 0, 1, …, n−1.
-func Indices(n int) []int { return Spread(n, n) }

@@ -40,6 +40,9 @@ func (d examination) errorOverNeighbors(ctx context.Context) float64 {
 		return 0
 	}
 	rows := datastats.Spread(d.Stats.X.Len, 1000)
+	if d.Stats.Data.HasCensored() { // an average of limits is no rival
+		return 0
+	}
 	predicted, err := d.posterior.Predict(ctx, d.Stats.X.Pick(rows))
 	if err != nil {
 		return 0

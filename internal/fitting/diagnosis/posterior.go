@@ -21,6 +21,7 @@ import (
 	"example.com/covary/kernels"
 )
 
+// ErrNilPosterior refuses a nil one.
 var ErrNilPosterior = fmt.Errorf("%w: the posterior is nil", gp.ErrModel)
 
 // Posterior is optimize.Diagnose, which documents it.

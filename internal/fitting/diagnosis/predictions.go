@@ -45,6 +45,7 @@ func Predictions(ctx context.Context, p gp.Predictor, x mat.Matrix, m *gp.Margin
 	return warnings, nil
 }
 
+// Counted returns "1 row" or "2 rows".
 func Counted(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun

@@ -14,6 +14,7 @@ import (
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/fitting/datastats"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/score"
 )
 
@@ -126,7 +127,7 @@ func (r residuals) checkKind(heldOut *gp.Marginals) []gp.Warning {
 // setAside lists the rows to which Student's t gave next to no weight, the lightest first.
 func setAside(weights []float64) []gp.Warning {
 	const slight = 0.2 // a row some five times the noise's scale away
-	rows := slices.DeleteFunc(datastats.Indices(len(weights)), func(i int) bool { return weights[i] >= slight })
+	rows := slices.DeleteFunc(points.UpTo(len(weights)), func(i int) bool { return weights[i] >= slight })
 	if len(rows) == 0 {
 		return nil
 	}

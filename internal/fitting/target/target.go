@@ -60,7 +60,10 @@ func (v Values) Scales(b gp.Bounds) (scales []gp.Transform) {
 	}
 	low, high := v.beyond(b.Low), v.beyond(b.High)
 	if !math.IsInf(low, 0) && v.last()-low > leastRatio*(v[0]-low) {
-		scales = append(scales, gp.BoxCox(0.5, low), gp.BoxCox(0, low))
+		scales = append(scales, gp.BoxCox(0.5, low))
+		if v.Quantile(0.5) > b.Low { // with most values on the bound, a log scale's mean is far too low
+			scales = append(scales, gp.BoxCox(0, low))
+		}
 	}
 	switch {
 	case math.IsInf(high, 0) || high-v[0] < leastRatio*(high-v.last()):
@@ -78,7 +81,7 @@ func (v Values) beyond(bound float64) float64 {
 	if v[0] != bound && v.last() != bound {
 		return bound
 	}
-	others := Values(slices.DeleteFunc(slices.Clone(v), func(y float64) bool { return y == bound }))
+	others := slices.DeleteFunc(slices.Clone(v), func(y float64) bool { return y == bound })
 	const few = 0.1
 	if v[0] == bound {
 		return bound - (others.Quantile(few)-bound)/2
