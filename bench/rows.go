@@ -10,10 +10,10 @@ import (
 type row struct {
 	label    string
 	entrants []entrant
-	check    func(value float64) error // of every entrant; nil where they do different work
+	check    func(value float64) error // checks each entrant's result; nil if the results are not comparable
 	target   float64                   // for the ratio; 0: none
 	limitMB  float64                   // 0: none
-	scale    float64                   // Covary's share of operations, where it does more
+	scale    float64                   // how many times the baseline's operations Covary does; the ratio is per operation
 	note     func(results []result) string
 }
 
@@ -41,7 +41,7 @@ var tables = []table{
 			entrants: field("series", 1e6, "celerite2")},
 		{label: "`sparse`, N = 100,000", target: 4, limitMB: 200, check: near(66912.0805),
 			entrants: field("sparse", 1e5, "gpytorch")},
-		// The peer is GpGp, which needs R. It takes 22 times as long as george's evidence, so 5× is 5/22 here.
+		// The target is 5 times GpGp's speed. GpGp needs R, so george's evidence is timed, which is 22 times as fast.
 		{label: "`field`, N = 100,000, against george's `evidence`", target: 5.0 / 22, limitMB: 200, entrants: []entrant{
 			ours("field", 1e5), {name: "george", peer: "george", workload: "evidence", n: 4000}}},
 		{label: "`cholesky`, N = 4,000", target: 0.8, check: near(0.1104701022245), entrants: field("cholesky", 4000, "lapack")},

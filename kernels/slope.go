@@ -8,7 +8,7 @@ import (
 	"example.com/covary/kernels/basis"
 )
 
-// This file carries a slope by an input through the kernels that are made of
+// This file differentiates, by an input, the kernels that are made of
 // others. The formulas of the leaves are in slope_formulas.go.
 
 // smooth is a formula whose functions have a slope.
@@ -35,8 +35,8 @@ func (l leaf) Jet(moving []bool) (jet.Kernel, error) {
 	return formula.jet, nil
 }
 
-// Jet implements jet.Provider. Differences would give a finite answer for a
-// jagged kernel too, so they are not tried.
+// Jet implements jet.Provider. A custom kernel has no slope: finite differences would
+// hide that it is not differentiable, so they are not tried.
 func (k foreign) Jet(moving []bool) (jet.Kernel, error) {
 	if slices.Contains(moving, true) {
 		return nil, fmt.Errorf("%w: a custom kernel has no known slope; take differences of the joint distribution instead", ErrUnsupported)

@@ -139,7 +139,10 @@ func (p pairing) answers(t *testing.T, fitted, solver string) (numbers []float64
 }
 
 func TestEveryPairingAgreesWithTheDenseSolverOrSaysWhyNot(t *testing.T) {
-	for _, p := range everyPair() {
+	for i, p := range everyPair() {
+		if testing.Short() && i%8 > 0 {
+			continue
+		}
 		t.Run(strings.Join(p[:], "-"), func(t *testing.T) {
 			t.Parallel()
 			model, fitted := p.fit(t, p[4])

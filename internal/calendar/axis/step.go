@@ -18,7 +18,7 @@ import (
 type Step struct {
 	size   float64 // in the axis's units, unless months is set
 	months int
-	open   *timetable // the points to stop at; nil for all
+	open   *timetable // the working days or opening hours on which a step may land; nil for any
 }
 
 // ParseStep reads a positive number. For dates it may have a unit, and is days without.
@@ -74,7 +74,7 @@ func UsualStep(seen []float64, isDate bool) (Step, error) {
 			return Step{size: float64(open.tick) / secondsPerDay, open: open}, nil
 		}
 	}
-	// Rounded inputs, such as 0.0833 for a month, give a better step all together.
+	// Gaps may be rounded, as 0.0833 is for a month, so divide the whole span by the number of steps.
 	steps := 0.0
 	for _, gap := range gaps {
 		n := math.Round(gap / median)

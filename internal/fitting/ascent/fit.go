@@ -75,7 +75,7 @@ func Maximize(ctx context.Context, space *hyper.Space, s Settings) (*Result, err
 	return result, nil
 }
 
-// MaximizeDistinct is Fit on rows of which none is a copy.
+// MaximizeDistinct is Fit on data with no duplicate rows.
 //
 // If a gradient is cheap, every restart runs on all rows (restarts.go), and the
 // best are polished (refine.go). Otherwise the restarts run on a subsample
@@ -118,7 +118,7 @@ func MaximizeDistinct(ctx context.Context, space *hyper.Space, s Settings) (*Res
 	return result, nil
 }
 
-// fittedModel returns the model where a has got to. It keeps a's inducing points,
+// fittedModel returns the model at a's current parameters. It keeps a's inducing points,
 // and its state-space solver if falling back to the dense one would be slow.
 func fittedModel(a *ascent) (gp.Model, error) {
 	m, err := a.space.Model.WithParams(a.values())
