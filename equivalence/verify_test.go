@@ -138,7 +138,7 @@ func TestConstantSpreadOverSeveralFunctions(t *testing.T) {
 func TestEveryKernelSumsToOneUnderAConstantTrend(t *testing.T) {
 	withArguments := map[string]string{
 		"matern": "matern(nu=0.8)", "polynomial": "polynomial(degree=3)", "basis": "basis(sigmoid)", "select": "select([0], rbf)",
-		"earth": "earth(rbf(100))",
+		"earth": "earth(rbf(100))", "warp": "warp(rbf, [[[0, 1, 3], [0, 2, 3]]])",
 	}
 	for _, entry := range kernels.Catalog() {
 		text := entry.Name

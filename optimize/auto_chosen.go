@@ -22,6 +22,7 @@ func (a *auto) choose(ctx context.Context) error {
 		return err
 	}
 	a.bounds, a.result.Reasons, a.result.Warnings = chosen.Bounds, chosen.Reasons, chosen.Warnings
+	a.data = chosen.Data
 	if !chosen.Start {
 		return a.average(ctx, chosen.Members)
 	}

@@ -141,6 +141,23 @@ func TestRareLargeClaimsKeepTheirMean(t *testing.T) {
 	assert.InEpsilon(t, floats.Sum(d.Y), floats.Sum(must(auto(t, d, nil).Predictor.Mean(t.Context(), d.X))), 0.25)
 }
 
+func TestValuesPiledOnABoundAreCensored(t *testing.T) {
+	rain := law(func(rng *rand.Rand, x []float64) float64 { return 3 * max(0, 10*x[0]-5+rng.NormFloat64()) })
+	at := must(auto(t, rain.draw(1, 200, 1), nil).Predictor.Predict(t.Context(), gp.Points(0.1, 0.5, 0.9)))
+	assert.Less(t, at.Above(0, 0), 0.02)
+	assert.InDelta(t, 0.5, at.Above(1, 0), 0.15)
+	assert.InDelta(t, 3, math.Sqrt(at.ObservedVar[2]), 0.6)
+}
+
+func TestATablesIntervalsWidenBeyondTheData(t *testing.T) {
+	d := law(func(rng *rand.Rand, x []float64) float64 {
+		return math.Exp(2.4*x[0] + 0.5*math.Floor(x[1]+0.5) + 0.05*rng.NormFloat64())
+	}).draw(1, 150, 3)
+	at := must(auto(t, d, nil).Predictor.Predict(t.Context(), mat.NewDense(3, 3, []float64{1, 0.2, 0.5, 1.5, 0.2, 0.5, 2, 0.2, 0.5})))
+	assert.Greater(t, at.ObservedVar[1], 9*at.ObservedVar[0])
+	assert.Greater(t, at.ObservedVar[2], 2*at.ObservedVar[1])
+}
+
 func TestATimeGetsItsSeason(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	truth := func(day float64) float64 { return 50 + day/10 + 8*math.Sin(2*math.Pi*day/7) }

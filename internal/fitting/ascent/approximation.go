@@ -139,9 +139,6 @@ func RoughMaximum(ctx context.Context, space *hyper.Space) (float64, error) {
 	return a.logEvidence(), err
 }
 
-// A quick fit ends within about 1 of the maximum log evidence.
-const quickSteps, quickTolerance = 30, 0.3
-
 // ShorterLengths returns the given values, and the same with ever shorter lengths.
 // An ascent from long lengths would take fine detail for noise, and stay there.
 func ShorterLengths(space *hyper.Space) (starts [][]float64) {

@@ -10,21 +10,6 @@ import (
 	"example.com/covary/internal/fitting/lbfgs"
 )
 
-// Tolerances on the gain in log evidence from one step.
-const (
-	RankingTolerance   = 2e-3 // enough to rank optima
-	iterativeTolerance = 1e-5
-	fineTolerance      = 1e-9 // per hundred rows, as rounding grows with them
-)
-
-// MaxSteps ends an ascent that creeps on for ever.
-const MaxSteps = 1000
-
-// negligibleGain is a gain in log evidence that is not worth a costly step.
-// A gain of 0.01 is a move of a seventh of a standard error; with many rows, a
-// millionth a row is too little for any prediction to show.
-func negligibleGain(rows int) float64 { return max(0.01, 1e-6*float64(rows)) }
-
 // ascent is a run of L-BFGS up the log evidence from one start.
 type ascent struct {
 	*lbfgs.Descent

@@ -87,7 +87,3 @@ func contenders(ascents []*ascent, count int, margin float64) (kept []*ascent) {
 	}
 	return kept
 }
-
-// subsampleMargin is how far behind an optimum may be on that many rows, and
-// still be the best on more of them.
-func subsampleMargin(rows int) float64 { return 5 + 0.01*float64(rows) }

@@ -10,12 +10,6 @@ import (
 	"example.com/covary/kernels"
 )
 
-// Costs of one gradient, in the estimated core-seconds of gp.Model.Cost.
-const (
-	cheapGradient     = 0.06  // not worth any trouble to avoid
-	screeningGradient = 0.012 // what a subsample aims at
-)
-
 // screening is the data on which the restarts run: all rows, or a subsample.
 type screening struct {
 	datastats.Subsample
@@ -69,9 +63,6 @@ func Affordable(m gp.Model, stats *datastats.Summary) (gp.Model, datastats.Subsa
 		}
 	}
 }
-
-// gradientsPerRestart is about what one takes.
-const gradientsPerRestart = 60
 
 // defaultStarts returns more restarts for more parameters, as far as a budget allows.
 func (s screening) defaultStarts(params int) int {

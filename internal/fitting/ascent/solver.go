@@ -7,10 +7,6 @@ import (
 	"example.com/covary/gp"
 )
 
-// AffordableGradient is the most estimated core-seconds that a gradient may
-// take for a fit to end within minutes. The dense solver reaches it near 5,000 rows.
-const AffordableGradient = 4
-
 // ChooseSolver is optimize.ChooseSolver, which documents it.
 func ChooseSolver(ctx context.Context, m gp.Model, d gp.Data) (_ gp.Model, reason string, err error) {
 	m.Solver = nil

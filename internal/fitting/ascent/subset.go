@@ -11,7 +11,7 @@ import (
 	"example.com/covary/internal/fitting/lbfgs"
 )
 
-// subset is a set of rows on the way from the screening subsample to all of them.
+// subset is one of the ever larger sets of rows on which a fit goes on, from the screening subsample to all of them.
 type subset struct {
 	space     *hyper.Space
 	rows      datastats.Subsample
@@ -98,7 +98,7 @@ func (r *subset) enter(ctx context.Context, from []*ascent) (entrants []*ascent,
 	if len(entrants) == 0 {
 		return nil, failure
 	}
-	// All have come equally far from their maxima below, so they can be compared at once.
+	// Each starts from its maximum on the smaller subsample, so their evidences here compare fairly before any step.
 	return contenders(entrants, len(entrants), subsampleMargin(len(r.rows.Y))/4), nil
 }
 

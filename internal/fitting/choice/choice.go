@@ -47,6 +47,8 @@ type Request struct {
 
 // Outcome is what was chosen.
 type Outcome struct {
+	// Data are those to condition on: the given ones, with any rows on a bound marked as censored.
+	Data gp.Data
 	// Members are the models to average, the heaviest first. They have no solver.
 	Members []Member
 	// Start says that the one member's parameters are only a start, for a fit to all the rows.
@@ -82,6 +84,7 @@ type chooser struct {
 func Choose(ctx context.Context, d gp.Data, r Request) (*Outcome, error) {
 	c := &chooser{Request: r, effort: efforts[min(max(r.Effort, 0), len(efforts)-1)]}
 	c.takeBinaryForLabels(d)
+	d = c.censorPiles(d)
 	m, err := complete.Model(DefaultKernel, c.Model, d)
 	if err != nil {
 		return nil, err
@@ -94,7 +97,8 @@ func Choose(ctx context.Context, d gp.Data, r Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Members, c.Start, c.TwoScales, c.Outcome.Bounds = []Member{{m, 1}}, true, DefaultKernel+" + matern12", r.Bounds
+	c.Members, c.Start, c.TwoScales, c.Outcome.Bounds = []Member{{m, 1}}, true, DefaultKernel+" + matern12", c.Request.Bounds
+	c.Data = d
 	c.itemsRecur = itemsRecur(space.Stats, distinct.Copies)
 	c.stats, c.values = distinct.Space.Stats, target.Of(d.Y)
 	if c.stats.X.Len >= fewestRows && c.values[0] < c.values[len(d.Y)-1] {

@@ -34,9 +34,9 @@ func (c *chooser) conclude(ctx context.Context, best average) {
 
 // canDoWithoutPriors reports whether the rows are enough for t's parameters, or those are few enough to integrate over.
 func (c *chooser) canDoWithoutPriors(t *trial) bool {
-	const mostToIntegrate, rowsPerParameter = 12, 20
+	const mostToIntegrate, ample = 12, 20 // parameters; and rows for each
 	params := len(t.model.Params())
-	return c.Single || !c.itemsRecur && (!t.model.Traits().Discrete && params <= mostToIntegrate || c.stats.X.Len >= rowsPerParameter*params)
+	return c.Single || !c.itemsRecur && (!t.model.Traits().Discrete && params <= mostToIntegrate || c.stats.X.Len >= ample*params)
 }
 
 // calibrated scales m's variances so that t's held-out errors are of the size that it expects, and then allows for
@@ -47,9 +47,9 @@ func calibrated(m gp.Model, t *trial) gp.Model {
 	}
 	factor := 1 + 2*t.freedom/float64(len(t.sample.Y))
 	if z := t.residuals(); !m.Traits().Iterative {
-		const least, most, rowsPerParameter = 0.25, 2, 3 // beyond the first two, something else is wrong
+		const least, most, scant = 0.25, 2, 3 // limits beyond which something else is wrong; and rows for each parameter
 		size := min(max(floats.Dot(z, z)/float64(len(z)), least), most)
-		if rowsPerParameter*len(t.beliefs) > len(z) { // small errors are then more likely overfitted than real
+		if scant*len(t.beliefs) > len(z) { // small errors are then more likely overfitted than real
 			size = max(size, 1)
 		}
 		factor *= size

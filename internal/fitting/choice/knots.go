@@ -89,17 +89,15 @@ func withSD(knots kernels.Knots, x []float64, sd float64) kernels.Knots {
 	return knots
 }
 
-// levelling makes the knots level off some way beyond the values. On a log scale, one mistyped input
-// would otherwise get so wide a prediction that its mean is astronomical.
-func levelling(knots kernels.Knots, x target.Values) kernels.Knots {
-	const reach = 0.25 // of the range
-	low, high := x[0], x[len(x)-1]
-	if low == high {
+// continued makes the knots go on beyond the values at their mean slope. Ranks alone
+// would stop there, and a point far outside would seem as well known as the last row.
+func continued(knots kernels.Knots) kernels.Knots {
+	last := len(knots.From) - 1
+	if last < 0 {
 		return knots
 	}
-	step := reach * (high - low)
-	from := slices.Concat([]float64{low - 2*step, low - step}, knots.From, []float64{high + step, high + 2*step})
-	to := applied(knots, from)
-	to[0], to[len(to)-1] = to[1], to[len(to)-2]
-	return kernels.Knots{From: from, To: to}
+	extend := func(v []float64) []float64 {
+		return slices.Concat([]float64{2*v[0] - v[last]}, v, []float64{2*v[last] - v[0]})
+	}
+	return kernels.Knots{From: extend(knots.From), To: extend(knots.To)}
 }

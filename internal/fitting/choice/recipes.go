@@ -72,7 +72,7 @@ func (c *chooser) tryRecipes(ctx context.Context, plain *trial, scales []*trial)
 	if len(scales) > 1 && scales[1].sample == on {
 		trials = append(trials, scales[1])
 	}
-	// The plain kernel alone does not level off beyond the data, where its mean would swamp the others'.
+	// The plain kernel alone may be on a log scale, and far from the data its mean would swamp the others'.
 	return slices.DeleteFunc(trials, func(t *trial) bool { return t.plain && isLogarithmic(t.model) })
 }
 
@@ -99,9 +99,13 @@ func (c *chooser) explainAverage(best average, plain *trial) {
 			part += ", on " + scaleName(t.model.Transform)
 		}
 		if len(members) > 1 {
-			part = fmt.Sprintf("%.0f%% %s", 100*best.weight(t), part)
+			part = fmt.Sprintf("%s (weight %.2f)", part, best.weight(t))
 		}
 		parts = append(parts, part)
 	}
-	c.explain(Kernel, "%s. That beat %s (%v): %s", strings.Join(parts, "; "), plain.name, fault.Use("Kernel", DefaultKernel), versus(best, plain))
+	what := "a function made of"
+	if len(members) > 1 {
+		what = fmt.Sprintf("the average of %d models, whose functions are made of", len(members))
+	}
+	c.explain(Kernel, "%s %s. That beat %s (%v): %s", what, strings.Join(parts, "; "), plain.name, fault.Use("Kernel", DefaultKernel), versus(best, plain))
 }

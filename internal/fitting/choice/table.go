@@ -44,18 +44,18 @@ var (
 	rough  = term{kernel: kernels.Matern12, warp: unwarped}
 	steps  = term{kernel: kernels.Manhattan, warp: ranked(0.05), steps: true}
 
-	plainRecipe = recipe{"one smooth term", []term{smooth}}
-	tiedRecipe  = recipe{"one smooth term with a single length", []term{{kernel: kernels.Matern52, warp: unwarped, tied: true}}}
+	plainRecipe = recipe{"smooth curves alone", []term{smooth}}
+	tiedRecipe  = recipe{"smooth curves that weigh all inputs alike", []term{{kernel: kernels.Matern52, warp: unwarped, tied: true}}}
 	// recipes are in the order of their worth. They differ so that they err differently, and average well.
 	recipes = []recipe{
-		{"smooth in the unskewed inputs, plus steps", []term{{kernel: kernels.Matern52, warp: unskewed, scored: true}, steps}},
-		{"smooth in inputs stretched where y changes fast, plus steps", []term{
+		{"smooth curves and steps", []term{{kernel: kernels.Matern52, warp: unskewed, scored: true}, steps}},
+		{"smooth curves and steps, finer where y changes fast", []term{
 			{kernel: kernels.Matern52, warp: ranked(rankBlend), scored: true, stretched: true},
 			{kernel: kernels.Manhattan, warp: steps.warp, steps: true, stretched: true},
 		}},
-		{"smooth plus rough", []term{smooth, rough}},
-		{"steps", []term{steps}},
-		{"smooth, rough and steps", []term{{kernel: kernels.Matern52, warp: unskewed, scored: true}, steps, rough}},
+		{"smooth and jagged curves", []term{smooth, rough}},
+		{"steps alone", []term{steps}},
+		{"smooth and jagged curves and steps", []term{{kernel: kernels.Matern52, warp: unskewed, scored: true}, steps, rough}},
 	}
 )
 
@@ -169,8 +169,8 @@ func (b *builder) ofNumbers(t term, length float64) kernels.Kernel {
 		}
 		if t.tied {
 			own = kernels.Knots{From: []float64{0, sd}, To: []float64{0, 1}}
-		} else if !b.plain && !b.model.Traits().Linear && !b.model.Traits().Labels {
-			own = levelling(own, x)
+		} else if t.steps || t.stretched {
+			own = continued(own)
 		}
 		knots, medians = append(knots, own), append(medians, length*sd)
 	}

@@ -1,13 +1,13 @@
 package choice
 
 // The tuned constants. Those with no other reason were chosen on validation rows split from the
-// training parts of the tables in docs/tables.md; halving or doubling any one of them changes the
-// mean error there by about 1% or less.
+// training parts of the tables in docs/tables.md. The mean error there is flat around the priors' constants:
+// to halve or double one changed it by 3% at most.
 
 // effort is how much is tried.
 type effort struct {
 	// screenRows choose the likelihood and the scale, and fitRows the kernel's parameters.
-	// Time grows with their cube, and the error falls by about 1% for each doubling of fitRows.
+	// Time grows with their cube. At 1,000 a table of any length takes a few seconds to choose for.
 	screenRows, fitRows int
 	// recipes is how many of the table's kernels are fitted, at most.
 	recipes int
@@ -38,7 +38,7 @@ const (
 	// fieldDensityShare is the same for a curve or a map, whose band is as much the answer as its mean.
 	fieldDensityShare = 0.5
 	// freedomFactor makes up for the parameters that the data settled near their medians, which Peak.Freedom
-	// misses. It brings the coverage of 95% intervals on a few hundred rows from 93% to 94%.
+	// misses. Without it, 95% intervals on a few hundred rows covered about 93%.
 	freedomFactor = 1.5
 	// diversity, times the root of the rows, is what the entropy of an average's weights is worth. Differences in
 	// loss are uncertain by about that, and models that seem equally good are then better averaged than chosen from.

@@ -51,6 +51,22 @@ func (v Values) Possible(given gp.Bounds) gp.Bounds {
 	return given
 }
 
+// Piles returns those of the bounds on which so many measurements lie that y must be cut off there, as rainfall is at 0.
+func (v Values) Piles(b gp.Bounds) gp.Bounds {
+	const share, fewest = 0.05, 5
+	piles, many := Open, max(fewest, int(share*float64(len(v))))
+	if len(v) < 2*many || v.Counts() || v[0] == v.last() {
+		return piles
+	}
+	if v[many-1] == b.Low {
+		piles.Low = b.Low
+	}
+	if v[len(v)-many] == b.High {
+		piles.High = b.High
+	}
+	return piles
+}
+
 // Scales returns those worth trying beside the plain one, for values within the bounds.
 func (v Values) Scales(b gp.Bounds) (scales []gp.Transform) {
 	// Over a narrower range of distances from a bound, every scale is nearly a straight line.
