@@ -143,7 +143,9 @@ func TestRareLargeClaimsKeepTheirMean(t *testing.T) {
 
 func TestValuesPiledOnABoundAreCensored(t *testing.T) {
 	rain := law(func(rng *rand.Rand, x []float64) float64 { return 3 * max(0, 10*x[0]-5+rng.NormFloat64()) })
-	at := must(auto(t, rain.draw(1, 200, 1), nil).Predictor.Predict(t.Context(), gp.Points(0.1, 0.5, 0.9)))
+	chosen := auto(t, rain.draw(1, 200, 1), nil)
+	assert.InDelta(t, 0.96, scoreOn(t, chosen, rain.draw(2, 500, 1)).Coverage, 0.03)
+	at := must(chosen.Predictor.Predict(t.Context(), gp.Points(0.1, 0.5, 0.9)))
 	assert.Less(t, at.Above(0, 0), 0.02)
 	assert.InDelta(t, 0.5, at.Above(1, 0), 0.15)
 	assert.InDelta(t, 3, math.Sqrt(at.ObservedVar[2]), 0.6)

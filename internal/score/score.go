@@ -87,8 +87,8 @@ func isCovered(m *gp.Marginals, i int, y float64) bool {
 	if above > 1-tail {
 		return false
 	}
-	// The interval of a count includes its ends.
-	return above >= tail || (m.Discrete && m.Above(i, y-1) > tail)
+	// The interval includes its ends, which have a probability of their own for a count, or on a bound.
+	return above >= tail || m.Above(i, math.Nextafter(y, math.Inf(-1))) > tail
 }
 
 // Each returns f of 0 to n − 1, computed on all cores: outside the Gaussian case, each takes a quadrature.
