@@ -68,6 +68,9 @@ func (s structure) effectTerm(c *candidate, j int) term {
 	center, spread := in.moments(s.rows)
 	t := term{termID: termID{effectRole, float64(1 + j)}, kernel: kernels.Select([]int{1 + j}, kernels.Linear(center)), center: center}
 	t.size.median = vague * c.variance / spread
+	if c.hasRate { // under a vaguer prior, the mean of a rate would come from its far tail
+		t.size.median = 1 / spread
+	}
 	if prior, known := s.lessons.effect(in.name); known && c.relative > 0 {
 		t.slope, t.size.median = prior.Mean*c.relative, prior.Variance*c.relative*c.relative
 	}

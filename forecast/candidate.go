@@ -90,6 +90,9 @@ func (c *candidate) assemble(noise logNormal, l *lessons, isStudied bool) {
 	}
 	for j, p := range c.model.Params()[len(c.names):] {
 		belief := optimize.Belief{Median: p.Value, Spread: 2}
+		if c.hasRate {
+			belief.Spread = countShapeSpread
+		}
 		if p.Kind == kernels.Variance {
 			belief = optimize.Belief{Median: noise.median * variance, Spread: noise.spread, Scaled: true}
 		}

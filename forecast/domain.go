@@ -88,6 +88,8 @@ func areFewEvents(values []float64) bool {
 	lately := values[max(0, len(values)-max(8, len(values)/6)):]
 	changes := floats.Distance(lately[1:], lately[:len(lately)-1], 2)
 	isErratic := changes*changes >= 0.5*floats.Sum(lately[1:]) // a quarter of what Poisson counts have
+	const enoughToTell = 16                                    // rows
+	isErratic = isErratic || len(values) < enoughToTell && slices.Max(values) < 2*small && varies(values)
 	sales := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v == 0 })
 	return isErratic && median(lately) < small && (len(sales) < fewestLumps || median(sales) <= largestLump)
 }

@@ -3,6 +3,7 @@ package forecast_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -140,4 +141,11 @@ func TestEveryLikelihoodAndEffortFollowsTheSeries(t *testing.T) {
 			assert.InDelta(t, 170, band(f, 0)[1]-band(f, 0)[0], 50, "%v, effort %d", likelihood, effort)
 		}
 	}
+}
+
+func TestAYoungLumpySeriesGetsNoEffectOfTheCalendar(t *testing.T) {
+	sold := []float64{24, 0, 0, 22, 0, 0, 2, 2, 4, 0, 10}
+	m := must(forecast.Fit(t.Context(), exactly(len(sold), func(i int) time.Time { return month(10 + i) }, func(i int) float64 { return sold[i] }), nil))
+	assert.Empty(t, m.Effects)
+	assert.Less(t, slices.Max(must(m.Ahead(t.Context(), 12)).Mean), 15.0)
 }

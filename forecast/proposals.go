@@ -26,8 +26,8 @@ type proposal struct {
 // withProposals adds the effects of the calendar, and the delayed ones of regressors,
 // that a score test suggests and a fit then confirms.
 func (p *pilot) withProposals(ctx context.Context, events []event) (*pilot, error) {
-	const mostRounds, mostAtOnce = 3, 8
-	if p.hasFewSales() {
+	const mostRounds, mostAtOnce, fewest = 3, 8, 24 // in fewer rows, chance passes the test too often
+	if p.hasFewSales() || len(p.rows.Times) < fewest {
 		return p, nil
 	}
 	all := slices.Concat(p.ofMonths(events), p.ofDays(events), p.ofDelays())

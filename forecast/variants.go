@@ -92,8 +92,9 @@ func (s structure) ownPriors() (p priors, isOnly bool) {
 	return typical, false
 }
 
-// countShape is the median of the prior of the negative binomial's shape.
-const countShape = 3
+// countShape and countShapeSpread are the prior of the negative binomial's shape. Under a
+// narrower one, lumps of demand pass for a level that swings wildly, and inflate its mean.
+const countShape, countShapeSpread = 3, 3
 
 func (p priors) with(change func(*priors)) priors {
 	change(&p)
