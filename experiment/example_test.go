@@ -13,7 +13,8 @@ import (
 // The runs so far are the only state, so a loop over a Go function is a few lines.
 func Example() {
 	train := func(rate, depth float64) float64 {
-		return math.Log1p(math.Pow(math.Log10(rate)+2, 2) + math.Pow(depth-7, 2)/20)
+		off := math.Hypot(math.Log10(rate)+2, (depth-7)/4)
+		return math.Log1p(off * off)
 	}
 
 	spec := &experiment.Spec{

@@ -14,8 +14,11 @@ import (
 // Failed is the result of a run that gave none.
 var Failed = math.Inf(1)
 
-// MaxCount is the largest batch, and MaxInputs the most inputs.
-const MaxCount, MaxInputs = 1000, 500
+// The largest batch, and the most inputs.
+const (
+	MaxCount  = 1000
+	MaxInputs = 500
+)
 
 // Spec says what to improve, and what may be tried. It needs at least one goal.
 type Spec struct {

@@ -23,7 +23,8 @@ func recipeRuns(t *testing.T, count int) string {
 		next := parseCSV(t, succeed(t, runs, append(recipeFlags, "--exclude", "cost")...).stdout)
 		require.Equal(t, []string{"temp", "dose", "solvent", "mean", "lower", "upper"}, next[0])
 		temp, dose := next.numbers(t, "temp")[0], next.numbers(t, "dose")[0]
-		yield := 90*math.Exp(-math.Pow((temp-70)/40, 2)-math.Pow(math.Log10(dose)/2, 2)) - float64(len(next[1][2]))
+		off := math.Hypot((temp-70)/40, math.Log10(dose)/2)
+		yield := 90*math.Exp(-off*off) - float64(len(next[1][2]))
 		runs += fmt.Sprintf("%s,%v,%v\n", strings.Join(next[1][:3], ","), temp*dose, yield)
 	}
 	return runs

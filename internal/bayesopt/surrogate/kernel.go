@@ -25,7 +25,7 @@ type kernel struct {
 const (
 	lengthMedian, lengthSpread = 0.2, 1.2 // for one axis, in its range
 	leastSteps                 = 1.5      // a median on an axis of few values spans at least so many
-	levelMedian, levelSpread   = 4, 1     // for one axis, over its number of levels
+	levelMedian, levelSpread   = 4, 1.5   // for one axis, over its number of levels
 	varianceSpread             = 1.5
 	noiseMedian, noiseSpread   = 1e-4, 4 // wide enough for a simulation and for a lab
 
