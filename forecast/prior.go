@@ -109,7 +109,7 @@ func (p priors) terms(c calendar, seasons []season) (terms []term) {
 			broad, _ := kernels.Fix(kernels.Seasonal(broadHarmonics, 1, s.Period), "period")
 			all = append(all, term{
 				termID: termID{seasonRole, -s.Period}, kernel: kernels.Product(kernels.Matern32(), broad),
-				size: p.season.times(seasonFactor / 10), shape: []logNormal{{many * s.Period, 1.5}, p.decay},
+				size: p.season.times(seasonFactor), shape: []logNormal{{many * s.Period, 1.5}, p.decay},
 			})
 		}
 	}

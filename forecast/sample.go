@@ -11,7 +11,7 @@ import (
 
 // window is the number of latest rows from which parameters are estimated: those of the budget, or a few cycles of every season.
 func (s structure) window() int {
-	const fewestCycles = 6 // three saved a tenth of the time on hourly series, and cost 3% in error
+	const fewestCycles = 6 // three saved a tenth of the time on hourly series, and forecast a little worse
 	if len(s.seasons) == 0 {
 		return s.latest
 	}
