@@ -10,7 +10,8 @@ import (
 
 // supportedSeasons returns those that were given, or without which the evidence falls.
 func (p *pilot) supportedSeasons(ctx context.Context) (supported []season, err error) {
-	const leastGain, leastMonthlyGain = 1, 5 // in the log evidence; few series have a monthly season
+	// These are in the log evidence. Few series have a monthly season, and Gaussian noise is easily impressed by rare sales.
+	const leastGain, firmGain = 1, 5
 	best, all := p.best(), p.data()
 	sample, err := p.sample(best.model, all)
 	if err != nil {
@@ -27,7 +28,7 @@ func (p *pilot) supportedSeasons(ctx context.Context) (supported []season, err e
 		if err != nil {
 			return nil, err
 		}
-		if s.given || gain > leastGain && (s.Period != monthLength || gain > leastMonthlyGain) {
+		if s.given || gain > firmGain || gain > leastGain && s.Period != monthLength && (!p.isSparse || s.Name != "yearly") {
 			supported = append(supported, s)
 		}
 	}
