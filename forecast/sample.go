@@ -11,7 +11,7 @@ import (
 
 // window is the number of latest rows from which parameters are estimated: those of the budget, or a few cycles of every season.
 func (s structure) window() int {
-	const fewestCycles = 6 // three saved a tenth of the time on hourly series, and forecast a little worse
+	const fewestCycles = 3 // six took a tenth longer on hourly series, and forecast no better over three origins
 	if len(s.seasons) == 0 {
 		return s.latest
 	}
