@@ -239,3 +239,11 @@ func TestBadCallsAreRefused(t *testing.T) {
 	_, err := tabular.Fit(t.Context(), nil, nil)
 	assert.ErrorIs(t, err, gp.ErrData)
 }
+
+func TestNewValuesOnABoundAreCensoredLikeTheOld(t *testing.T) {
+	m := fit(t, simulate(t, 14, "x,rain", 60, func(i int, rng *rand.Rand) []any {
+		return []any{float64(i) / 6, max(0, float64(i)/6-5+0.5*rng.NormFloat64())}
+	}), nil)
+	updated := must(m.Update(t.Context(), read(t, "x,rain\n1.1,0\n8.1,3\n"), nil))
+	assert.Equal(t, []gp.Censoring{gp.Below, gp.Measured}, updated.Predictor.Data().Censored[60:])
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -85,10 +86,28 @@ func (m *Model) newRows(f *frame.Frame) (*dataset, error) {
 		return nil, err
 	}
 	d := e.gather(rows, points.UpTo(len(e.y)), false, m.filler(e))
+	if bounds := heaviest(m.Predictor).Bounds; m.data.HasCensored() && bounds != (gp.Bounds{}) {
+		d.censorAt(bounds)
+	}
 	if len(m.data.Labels.Inputs) == 0 { // a program saved the model without labels
 		d.Labels.Inputs = nil
 	}
 	return d, nil
+}
+
+// censorAt takes the values on a bound to be censored there, as a model whose own rows pile up on it does.
+func (d *dataset) censorAt(bounds gp.Bounds) {
+	if d.Censored == nil {
+		d.Censored = make([]gp.Censoring, len(d.Y))
+	}
+	for i, y := range d.Y {
+		switch y {
+		case bounds.Low:
+			d.Censored[i] = gp.Below
+		case bounds.High:
+			d.Censored[i] = gp.Above
+		}
+	}
 }
 
 // extend returns the predictor with the rows of d.
@@ -104,6 +123,8 @@ func (m *Model) extend(ctx context.Context, d *dataset, spec *UpdateSpec) (gp.Pr
 	switch {
 	case errors.Is(err, gp.ErrTooLarge):
 		return nil, fault.Errorf(gp.ErrTooLarge, "%w; to go on with another solver, add %v", err, fault.Use("ChooseSolver", ""))
+	case errors.Is(err, gp.ErrData):
+		return nil, fmt.Errorf("%w; if the rows are right, fit the model again with them", d.locate(err, len(m.data.Y)))
 	case err != nil:
 		return nil, d.locate(err, len(m.data.Y))
 	case spec.KeepLast > 0:
