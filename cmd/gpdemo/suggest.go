@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"example.com/covary/experiment"
@@ -61,8 +63,7 @@ func (c *suggestCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	err = c.print(cmd, found)
-	warn(cmd, found.Warnings...)
-	if err != nil || c.plot == "" {
+	if warn(cmd, found.Warnings...); err != nil || c.plot == "" {
 		return err
 	}
 	return experimentplot.Save(cmd.Context(), c.plot, found)
@@ -85,10 +86,7 @@ func (c *suggestCommand) load(cmd *cobra.Command, path string) (runs *frame.Fram
 	case path == "-" && c.from == "-":
 		return nil, usagef("only one of the runs and --from can be standard input")
 	}
-	if err := c.Check(); err != nil {
-		return nil, err
-	}
-	if err := checkOutputPaths(cmd, []string{path, c.from}, c.plot); err != nil {
+	if err := cmp.Or(c.Check(), checkOutputPaths(cmd, []string{path, c.from}, c.plot)); err != nil {
 		return nil, err
 	}
 	c.names = c.Names()

@@ -16,7 +16,7 @@ const mostListed = 8
 func describeRuns(found *experiment.Report) *report {
 	r := &report{}
 	r.field("Runs", "%s: %s", found.Source, found.Tally())
-	r.field("Inputs", "%s", joined(found.Space, ", "))
+	r.field("Inputs", "%s", joined(found.Space))
 	r.leftOut(found.Summary)
 	for _, goal := range found.Goals {
 		if goal.Noise > 0 {
@@ -25,14 +25,14 @@ func describeRuns(found *experiment.Report) *report {
 	}
 	r.bestRuns(found)
 	if found.Guess != nil {
-		r.field("Best guess", "%s at %v", joined(found.Guess.Estimates, ", "), found.Guess.Inputs)
+		r.field("Best guess", "%s at %v", joined(found.Guess.Estimates), found.Guess.Inputs)
 	}
 	for i, next := range found.Next[:min(len(found.Next), mostListed)] {
 		if i == 0 || !slices.ContainsFunc(found.Next[:i], func(s experiment.Suggestion) bool { return s.Why == next.Why && s.Reason == experiment.Fill }) {
 			r.field(nextLabel(found.Next, i), "%s", next.Why)
 		}
 		if len(next.Estimates) > len(found.Goals) && !math.IsNaN(float64(next.Estimates[0].Mean)) {
-			r.field("", "expect %s", joined(next.Estimates[len(found.Goals):], ", "))
+			r.field("", "expect %s", joined(next.Estimates[len(found.Goals):]))
 		}
 	}
 	r.field("Outlook", "%s", found.Outlook.Text)
@@ -70,10 +70,10 @@ func nextLabel(all []experiment.Suggestion, i int) string {
 	return fmt.Sprintf("Next %d of %d", i+1, len(all))
 }
 
-func joined[T fmt.Stringer](values []T, separator string) string {
+func joined[T fmt.Stringer](values []T) string {
 	texts := make([]string, len(values))
 	for i, v := range values {
 		texts[i] = v.String()
 	}
-	return strings.Join(texts, separator)
+	return strings.Join(texts, ", ")
 }
