@@ -51,7 +51,7 @@ func readBlocks(ctx context.Context, r io.Reader, key string, o frame.Options, u
 		}
 		return use(block{Frame: f})
 	}
-	var named encoding.Encoding = encoding.Nop
+	named := encoding.Nop
 	if o.Encoding != "" {
 		var err error
 		if named, err = htmlindex.Get(o.Encoding); err != nil {
