@@ -48,7 +48,7 @@ def forecast(binary: str, series: Collection, entry: Row, *flags: str) -> Collec
         past.flush()
         command = [binary, "forecast", past.name, "--by", ",".join(keys), "--y", "value", "--ahead", str(ahead),
                    "--quantiles", ",".join(map(str, LEVELS)), *flags]
-        return grouped(subprocess.run(command, capture_output=True, text=True).stdout, keys)
+        return grouped(subprocess.run(command, capture_output=True, text=True, check=False).stdout, keys)
 
 
 def score(series: Collection, forecasts: Collection, entry: Row) -> dict[str, float]:
