@@ -18,8 +18,9 @@ import (
 )
 
 func TestFixedPointIsStationaryInFunctionSpace(t *testing.T) {
-	finite := 0
+	tried, finite := 0, 0
 	rapid.Check(t, func(t *rapid.T) {
+		tried++
 		p := drawProblem(t, limits{isotropic: true, sharedNoise: true, minRows: 20})
 		floats.Add(p.data.Y, entries(product(design(p.Basis, p.data.X), p.uniform(p.m, 1, 4))))
 		e := must(p.Reestimate(t.Context(), p.data, nil))
@@ -32,7 +33,7 @@ func TestFixedPointIsStationaryInFunctionSpace(t *testing.T) {
 		gradient := must(must(e.Regression.Model().Condition(t.Context(), p.data)).Gradient(t.Context()))
 		requireNear(t, []float64{0, 0}, []float64{gradient[0] / e.Alpha, gradient[1] / e.Beta}, 1e-6)
 	})
-	assert.Greater(t, finite, 50)
+	assert.Greater(t, finite, tried/2)
 }
 
 func TestFixedValuesStay(t *testing.T) {

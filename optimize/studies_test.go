@@ -116,12 +116,12 @@ func TestStudyCoverageWithFewRows(t *testing.T) {
 }
 
 func TestStudyTheCostOfChoosing(t *testing.T) {
-	tried := sets(12, 3)
+	const tried = 12 // with fewer, chance moves the ratio by more than the margin
 	for _, columns := range []int{1, 2, 5, 10} {
 		var logRatio float64
-		for seed := range tried {
+		for seed := range uint64(tried) {
 			seen, fresh := cleanData(200, columns, seed)
-			logRatio += math.Log(scoreOn(t, auto(t, seen, nil), fresh).RMSE/scoreOn(t, auto(t, seen, plainSpec), fresh).RMSE) / float64(tried)
+			logRatio += math.Log(scoreOn(t, auto(t, seen, nil), fresh).RMSE/scoreOn(t, auto(t, seen, plainSpec), fresh).RMSE) / tried
 		}
 		fmt.Printf("200 clean rows, %d columns: the chosen model has %.3f of the error of matern52\n", columns, math.Exp(logRatio))
 		assert.Less(t, math.Exp(logRatio), 1.02)
