@@ -41,15 +41,6 @@ func labels(n int) gp.Data {
 	return d
 }
 
-// counts is the cube, with the whole part of exp(y) for its targets.
-func counts(n int) gp.Data {
-	d := cube(n)
-	for i, y := range d.Y {
-		d.Y[i] = math.Floor(math.Exp(y))
-	}
-	return d
-}
-
 // lattice has a column for each of the primes.
 func lattice(first, n int, primes ...float64) gp.Data {
 	x, y := mat.NewDense(n, len(primes), nil), make([]float64, n)

@@ -61,9 +61,6 @@ var tables = []table{
 		otherKernel("a short length", "short", 1.2),
 		insideAFit("`Bernoulli`", "bernoulli", 2.5),
 		insideAFit("`StudentT`", "student", 4),
-		otherLikelihood("`Bernoulli`", "bernoulli"),
-		otherLikelihood("`Poisson`", "poisson"),
-		otherLikelihood("`StudentT`", "student"),
 		powerOfTwo("gradient", 2048, 2000),
 		powerOfTwo("evidence", 4096, 4000),
 		{label: "a posterior's gradient, N = 4,000", check: near(3722.675232585),
@@ -116,11 +113,6 @@ func field(workload string, n int, peers ...string) []entrant {
 func otherKernel(label, name string, target float64) row {
 	return row{label: "`gradient` with " + label + ", N = 2,000", target: target,
 		entrants: []entrant{ours("gradient-"+name, 2000), baseline("`rbf`", "gradient", 2000)}}
-}
-
-func otherLikelihood(label, name string) row {
-	return row{label: "`gradient` under " + label + ", N = 2,000",
-		entrants: []entrant{ours("gradient-"+name, 2000), baseline("Gaussian", "gradient", 2000)}}
 }
 
 func insideAFit(label, name string, target float64) row {

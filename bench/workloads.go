@@ -63,10 +63,6 @@ var workloads = map[string]workload{
 	"ascent":           {ascent(nil, gp.NoiseVariance(0.01)), cubeKernel, cube, gp.Dense{}},
 	"ascent-bernoulli": {ascent(gp.Bernoulli(), nil), cubeKernel, labels, gp.Dense{}},
 	"ascent-student":   {ascent(gp.StudentT(4), gp.NoiseVariance(noise)), cubeKernel, cube, gp.Dense{}},
-
-	"gradient-bernoulli": {under(gp.Bernoulli(), nil), cubeKernel, labels, gp.Dense{}},
-	"gradient-poisson":   {under(gp.Poisson(), nil), cubeKernel, counts, gp.Dense{}},
-	"gradient-student":   {under(gp.StudentT(4), gp.NoiseVariance(noise)), cubeKernel, cube, gp.Dense{}},
 }
 
 func (w workload) prepare(ctx context.Context, n int) (job, error) {
@@ -97,14 +93,6 @@ func gradient(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
 		}
 		return step.run()
 	}}, nil
-}
-
-// under is gradient with another likelihood.
-func under(likelihood gp.Likelihood, noise gp.Noise) func(context.Context, gp.Model, gp.Data) (job, error) {
-	return func(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
-		m.Likelihood, m.Noise = likelihood, noise
-		return gradient(ctx, m, d)
-	}
 }
 
 func posteriorGradient(ctx context.Context, m gp.Model, d gp.Data) (job, error) {
