@@ -33,6 +33,24 @@ type Sheet struct {
 	part    string // the base name of its XML file
 }
 
+// workbook is what matters in workbook.xml. excelize's own types for it are private, and change between its releases.
+type workbook struct {
+	Version struct {
+		Application string `xml:"appName,attr"`
+	} `xml:"fileVersion"`
+	Properties struct {
+		Date1904 bool `xml:"date1904,attr"`
+	} `xml:"workbookPr"`
+	Calculation struct {
+		OnLoad bool `xml:"fullCalcOnLoad,attr"`
+	} `xml:"calcPr"`
+	Sheets []struct {
+		Name  string `xml:"name,attr"`
+		State string `xml:"state,attr"`
+		ID    string `xml:"id,attr"`
+	} `xml:"sheets>sheet"`
+}
+
 // Open unpacks a workbook in memory. The caller has checked its size.
 func Open(packed []byte, limit int64) (*Book, error) {
 	file, err := excelize.OpenReader(bytes.NewReader(packed), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
@@ -42,12 +60,16 @@ func Open(packed []byte, limit int64) (*Book, error) {
 	if len(file.GetSheetList()) == 0 {
 		return nil, errors.New("it has no sheets")
 	}
-	b, index := &Book{file: file}, file.WorkBook
-	b.stale = index.CalcPr != nil && index.CalcPr.FullCalcOnLoad
+	b := &Book{file: file}
+	var index workbook
+	if err := b.decoder("workbook.xml").Decode(&index); err != nil {
+		return nil, err
+	}
+	b.stale = index.Calculation.OnLoad
 	switch {
-	case index.WorkbookPr != nil && index.WorkbookPr.Date1904:
+	case index.Properties.Date1904:
 		b.Epoch = dates.From1904
-	case index.FileVersion != nil && index.FileVersion.AppName == "Calc":
+	case index.Version.Application == "Calc":
 		b.Epoch = dates.From1899
 	}
 	var links struct {
@@ -63,7 +85,7 @@ func Open(packed []byte, limit int64) (*Book, error) {
 	for _, link := range links.Relationship {
 		parts[link.ID] = path.Base(strings.ReplaceAll(link.Target, `\`, "/"))
 	}
-	for _, s := range index.Sheets.Sheet {
+	for _, s := range index.Sheets {
 		b.Sheets = append(b.Sheets, Sheet{s.Name, s.State == "" || s.State == "visible", parts[s.ID]})
 	}
 	return b, nil
