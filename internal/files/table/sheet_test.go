@@ -24,7 +24,7 @@ func workbook(t testing.TB, from1904 bool) string {
 		"B1": {"Gauge 7"},
 		"B3": {"day", "flow"},
 		"B4": {day(2, 0), 1.234},
-		"B5": {day(3, 6), 0.1 + 0.7/3},
+		"B5": {day(3, 6), 0.123456789012345},
 		"B6": {day(4, 0)},
 		"B8": {day(5, 0), 1200},
 		"B9": {"Total", 1201.5},
@@ -47,7 +47,7 @@ func TestWorkbook(t *testing.T) {
 		assert.Equal(t, []string{"day", "flow"}, l.used)
 		assert.Equal(t, Date, l.Columns[0].Kind)
 		assert.Equal(t, []float64{1, 2.25, 4}, l.x)
-		assert.Equal(t, []float64{1.234, 0.1 + 0.7/3, 1200}, l.y)
+		assert.Equal(t, []float64{1.234, 0.123456789012345, 1200}, l.y)
 		assert.Equal(t, []int{4, 5, 8}, l.lines)
 		assert.Contains(t, l.Notes[1].Message, "line 9 below")
 	}
