@@ -31,8 +31,8 @@ type Inducing struct {
 	// Points has one row per inducing point.
 	Points mat.Matrix
 	// Count is how many points to choose from the rows of the data, or all
-	// distinct rows if those are fewer. Each is the one whose variance the earlier
-	// ones explain least under the model's kernel.
+	// distinct rows if those are fewer. They are picked to leave little of the
+	// kernel's variance unexplained.
 	Count int
 }
 

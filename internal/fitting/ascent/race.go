@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/covary/internal/fitting/lbfgs"
 	"example.com/covary/internal/numeric/parallel"
 )
@@ -51,9 +53,14 @@ func (a *ascent) prospect(lastGain float64) float64 {
 	return a.logEvidence() + 4*max(lastGain, a.ExpectedGain())
 }
 
+// near is a distance in any one coordinate that changes a model little: a third of a length, say.
+const near = 0.3
+
+// hasMoved reports whether a is no longer near its start.
+func (a *ascent) hasMoved() bool { return floats.Norm(a.X, math.Inf(1)) > near }
+
 // isNear reports whether a is so close to other that it would end at the same optimum.
 func (a *ascent) isNear(other *ascent) bool {
-	const near = 0.3
 	here, there := a.values(), other.values()
 	for at, i := range a.space.Free {
 		if math.Abs(a.space.Params[i].Step(here[i], there[i]))*a.scale[at] > near {

@@ -120,7 +120,6 @@ func (r *subset) finish(ctx context.Context, entrants []*ascent) (*ascent, error
 			return nil, err
 		}
 	}
-	best.Settle(ctx, tolerance)
 	return r.readapt(ctx, best, tolerance)
 }
 

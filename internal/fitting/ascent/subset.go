@@ -115,10 +115,10 @@ func (r *subset) ascend(ctx context.Context, from []*ascent) ([]*ascent, error) 
 
 // readapt takes an ascent that has reached its maximum. An adaptive solver's choices
 // suit the parameters that they were made for, so it makes them again and ascends
-// further, for as long as that helps.
+// further, for as long as that helps and the parameters have moved enough to change them.
 func (r *subset) readapt(ctx context.Context, a *ascent, tolerance float64) (*ascent, error) {
 	const rounds = 3
-	for round := 0; round < rounds && adapts(r.space.Model); round++ {
+	for round := 0; round < rounds && adapts(r.space.Model) && a.hasMoved(); round++ {
 		next, err := r.start(ctx, a.values())
 		if err != nil || next.logEvidence() < a.logEvidence() {
 			break

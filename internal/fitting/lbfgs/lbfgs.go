@@ -28,6 +28,7 @@ type Descent struct {
 
 	f          Func
 	low, high  []float64
+	lowest     point // where a run ends, if rounding has let a later step rise
 	history    []pair
 	inherited  bool    // the history is another function's, and its size is not yet checked
 	radius     float64 // the longest move in any variable
@@ -49,6 +50,7 @@ func Start(ctx context.Context, f Func, x, low, high []float64) (*Descent, error
 	d.X = d.project(slices.Clone(x))
 	var err error
 	d.Value, d.grad, err = f(ctx, d.X)
+	d.lowest = d.point
 	return d, err
 }
 
@@ -82,7 +84,7 @@ func (d *Descent) Run(ctx context.Context, tolerance float64, steps int) (Status
 			return Unfinished, err
 		}
 		if status != Unfinished {
-			d.smallSteps = 0
+			d.point, d.smallSteps = d.lowest, 0
 			return status, nil
 		}
 	}
@@ -94,7 +96,9 @@ func (d *Descent) step(ctx context.Context, tolerance float64) Status {
 	const patience = 3
 	direction := d.direction()
 	promised := -floats.Dot(d.grad, direction)
-	if (promised <= max(tolerance, d.rounding) && d.smallSteps > 0) || (promised <= tolerance/100 && len(d.history) == 0) {
+	spent := promised <= max(tolerance, d.rounding/2) && d.smallSteps > 0
+	flat := promised <= tolerance/100 && len(d.history) == 0
+	if spent || flat || (d.cautious && d.moves >= patience && promised < d.rounding/2) {
 		return d.verdict(tolerance)
 	}
 	before := d.Value
@@ -105,7 +109,7 @@ func (d *Descent) step(ctx context.Context, tolerance float64) Status {
 		return d.verdict(tolerance)
 	case !moved && !d.retryDownhill(ctx, tolerance):
 		return d.verdict(tolerance)
-	case before-d.Value > visible:
+	case before-d.Value > visible || (d.cautious && promised > visible):
 		d.smallSteps = 0
 	default:
 		d.smallSteps++
@@ -157,6 +161,9 @@ func (d *Descent) moveTo(next point) {
 	}
 	d.point = next
 	d.moves++
+	if next.Value < d.lowest.Value {
+		d.lowest = next
+	}
 }
 
 func (d *Descent) project(x []float64) []float64 {

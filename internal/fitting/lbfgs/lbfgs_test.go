@@ -3,6 +3,7 @@ package lbfgs
 import (
 	"context"
 	"errors"
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -80,4 +81,27 @@ func TestInheritedCurvatureThatIsTooHighHidesNoGain(t *testing.T) {
 	_, err = above.Run(t.Context(), 0.1, 100)
 	require.NoError(t, err)
 	assert.Less(t, above.Value, 0.1)
+}
+
+func TestGradientsLeadOnWhereRoundingHidesTheGain(t *testing.T) {
+	bowl := func(stiff, center, rounding float64) Func {
+		return func(_ context.Context, x []float64) (float64, []float64, error) {
+			u, v := x[0]-center, x[1]
+			return (stiff*u*u+1e4*v*v)/2 + rounding*math.Abs(math.Sin(1e3*x[0])), []float64{stiff * u, 1e4 * v}, nil
+		}
+	}
+	low, high := []float64{-9, -9}, []float64{9, 9}
+	below, err := Start(t.Context(), bowl(1e4, 0, 0), []float64{1, 2}, low, high)
+	require.NoError(t, err)
+	_, err = below.Run(t.Context(), 1e-9, 100)
+	require.NoError(t, err)
+
+	// It starts 12 above the minimum, where rounding flatters it, and its first step is a hundredth of the way.
+	above, err := Start(t.Context(), bowl(100, 0.5, 2), []float64{0, 0}, low, high)
+	require.NoError(t, err)
+	above.Inherit(below, 1)
+	_, err = above.Run(t.Context(), 0.1, 100)
+	require.NoError(t, err)
+	assert.InDelta(t, 0.5, above.X[0], 0.1)
+	assert.LessOrEqual(t, above.Evaluations, 6)
 }

@@ -35,22 +35,3 @@ func (d *Descent) steepness() (largest float64) {
 	}
 	return largest
 }
-
-// Settle goes on from where rounding in the value ended a run. It takes a few
-// whole steps, guided by the gradient alone, and ends on the lowest point seen.
-// Without such rounding it does nothing.
-func (d *Descent) Settle(ctx context.Context, tolerance float64) {
-	const steps = 5
-	best := d.point
-	for step := 0; step < steps && d.rounding > 0 && len(d.history) > 0 && d.ExpectedGain() > tolerance/4; step++ {
-		next, err := d.evaluate(ctx, d.direction(), 1)
-		if err != nil || next.Value > best.Value+10*d.rounding {
-			break
-		}
-		d.moveTo(next)
-		if next.Value < best.Value {
-			best = next
-		}
-	}
-	d.point = best
-}

@@ -32,9 +32,13 @@ func (d *Descent) search(ctx context.Context, direction []float64, tolerance flo
 		if bestLength > 0 {
 			break
 		}
+		// Near the minimum, a step that the gradients vouch for is taken (Hager and Zhang's approximate Wolfe condition).
+		if err == nil && d.measureRounding(next, step) && d.cautious {
+			best, bestLength = next, t
+			break
+		}
 		shrink := 0.25
 		if err == nil {
-			d.measureRounding(next, step)
 			// The minimum of the parabola through both values and the first slope.
 			shrink = min(max(-slope*t/(2*(next.Value-d.Value-slope*t)), 0.05), 0.5)
 		}
@@ -71,15 +75,17 @@ func (d *Descent) evaluate(ctx context.Context, direction []float64, t float64) 
 	return p, err
 }
 
-// measureRounding notes a rise in the value over a step so short that the
+// measureRounding notes, and reports, a rise in the value over a step so short that the
 // function is quadratic on it, if the gradients at its two ends deny that rise.
 // An ill-conditioned evidence loses its digits long before its gradient does.
-func (d *Descent) measureRounding(next point, step []float64) {
+func (d *Descent) measureRounding(next point, step []float64) bool {
 	const short = 0.03
 	byGradients := (floats.Dot(d.grad, step) + floats.Dot(next.grad, step)) / 2
-	if floats.Norm(step, math.Inf(1)) < short && byGradients < 0 {
+	denied := floats.Norm(step, math.Inf(1)) < short && byGradients < 0
+	if denied {
 		d.rounding = max(d.rounding, next.Value-d.Value)
 	}
+	return denied
 }
 
 // calibrate scales inherited curvature to agree with the first step on this

@@ -19,9 +19,16 @@ import (
 func PivotedCholesky(ctx context.Context, diagonal []float64, column func(dst []float64, j int) error,
 	tolerance float64, maxRank int,
 ) (factors [][]float64, pivots []int, err error) {
-	left := slices.Clone(diagonal)
+	return PivotedCholeskyBy(ctx, floats.MaxIdx, slices.Clone(diagonal), column, tolerance, maxRank)
+}
+
+// PivotedCholeskyBy is PivotedCholesky with the caller's rule for the next pivot.
+// It turns left from the diagonal of A into that of what the factors leave.
+func PivotedCholeskyBy(ctx context.Context, pivot func(left []float64) int, left []float64, column func(dst []float64, j int) error,
+	tolerance float64, maxRank int,
+) (factors [][]float64, pivots []int, err error) {
 	for len(pivots) < min(maxRank, len(left)) {
-		j := floats.MaxIdx(left)
+		j := pivot(left)
 		if !(left[j] > tolerance) {
 			break
 		}

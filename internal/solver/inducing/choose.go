@@ -3,6 +3,7 @@ package inducing
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -15,23 +16,56 @@ import (
 	"example.com/covary/kernels"
 )
 
-// Choose returns count of the rows, or all distinct ones if those are fewer. Each
-// is the one whose variance the earlier ones explain least (greedy pivoted
-// Cholesky), among at most max(4096, 8·count) candidates.
+// Choose returns count of the rows, or all distinct ones if those are fewer, by
+// pivoted Cholesky among at most max(4096, 8·count) candidates.
+//
+// Greedy pivots, each the row that the earlier ones explain least, are best in few dimensions. In more
+// they crowd the edges of the data, and random ones (Chen, Epperly, Tropp and Webber, 2022) can leave
+// a quarter less variance unexplained. That variance is what the bound loses, so it decides.
 func Choose(ctx context.Context, p solver.Problem, count int) (points.Set, error) {
+	const manyDimensions = 4
 	candidates := p.X.Pick(scatter(p.X.Len, min(p.X.Len, max(4096, 8*count))))
 	priors, err := kernels.Diag(p.Kernel, candidates)
 	if err != nil {
 		return points.Set{}, err
 	}
-	k := solver.Tiled(p.Kernel)
-	_, chosen, err := linalg.PivotedCholesky(ctx, priors, func(dst []float64, j int) error {
+	k, tolerance := solver.Tiled(p.Kernel), determined*slices.Max(priors)
+	column := func(dst []float64, j int) error {
 		return tile.Cross(ctx, linalg.Wrap(1, len(dst), dst), k, candidates.Slice(j, j+1), candidates)
-	}, determined*slices.Max(priors), count)
-	if err != nil {
-		return points.Set{}, err
+	}
+	rules := []func([]float64) int{floats.MaxIdx}
+	if p.X.Dim >= manyDimensions && candidates.Len > 2*count {
+		rules = append(rules, randomPivots(tolerance))
+	}
+	var chosen []int
+	least := math.Inf(1)
+	for i, rule := range rules {
+		left := slices.Clone(priors)
+		_, pivots, err := linalg.PivotedCholeskyBy(ctx, rule, left, column, tolerance, count)
+		if err != nil {
+			return points.Set{}, err
+		}
+		if unexplained := vecmath.Sum(left); i == 0 || unexplained < least {
+			chosen, least = pivots, unexplained
+		}
 	}
 	return candidates.Pick(fillGaps(candidates, chosen, count)), nil
+}
+
+// randomPivots returns a rule that draws a row with a chance in proportion to
+// the square of its variance, among those with more than tolerance left.
+func randomPivots(tolerance float64) func(left []float64) int {
+	random := rand.New(rand.NewPCG(1, 1))
+	return func(left []float64) int {
+		target := random.Float64() * vecmath.Dot(left, left)
+		for j, variance := range left {
+			target -= variance * variance
+			if target <= 0 && variance > tolerance {
+				return j
+			}
+		}
+		return floats.MaxIdx(left)
+	}
 }
 
 // scatter returns count different indices below n. Stepping by the golden
