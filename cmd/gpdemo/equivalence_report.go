@@ -13,6 +13,7 @@ import (
 	"example.com/covary/equivalence"
 	"example.com/covary/frame"
 	"example.com/covary/gp"
+	"example.com/covary/internal/files/safetext"
 	"example.com/covary/kernels"
 )
 
@@ -46,7 +47,7 @@ func (b *bothSpaces) print(cmd *cobra.Command, asJSON bool) error {
 	}
 	var r report
 	r.describe(b.source)
-	r.field("Basis", "%s, %s", b.basis, count(len(b.Posterior.WeightMean()), "function"))
+	r.field("Basis", "%s, %s", b.basis, safetext.Count(len(b.Posterior.WeightMean()), "function"))
 	r.table(b.weightTable())
 	// A lone flat bias has no use for alpha, and leaves a kernel of zero, which has no text.
 	kernel, err := kernels.Format(b.Regression.Model().Kernel)

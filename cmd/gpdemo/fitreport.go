@@ -39,7 +39,7 @@ func describeFit(m *tabular.Model, isWritten bool) *report {
 	r.describeObservation(f)
 	r.field("Solver", "%s%s", cmp.Or(f.SolverReason, f.Solver), strings.TrimPrefix(best.Solver().Describe(), f.Solver))
 	if f.Tried > 0 {
-		r.field("Search", "tried %s", count(f.Tried, "model"))
+		r.field("Search", "tried %s", safetext.Count(f.Tried, "model"))
 	}
 	for i, part := range f.Summands {
 		r.field(fmt.Sprintf("Part %d", i+1), "%s", part.Description)
@@ -47,7 +47,7 @@ func describeFit(m *tabular.Model, isWritten bool) *report {
 	r.describeParameters(f)
 	r.field("Log evidence", "%.3f%s", f.LogEvidence, qualify(best.Evidence()))
 	if f.Integrated != nil {
-		r.field("Integrated", "%.3f ± %s over the parameters; predictions average %s", *f.Integrated, twoDigits(f.IntegratedError), count(len(m.Predictor.Members()), "model"))
+		r.field("Integrated", "%.3f ± %s over the parameters; predictions average %s", *f.Integrated, twoDigits(f.IntegratedError), safetext.Count(len(m.Predictor.Members()), "model"))
 	}
 	for _, finding := range f.Findings {
 		r.field(map[gp.WarningKind]string{optimize.SetAside: "Set aside", optimize.ChoseNoise: "Noise"}[finding.Kind], "%s", say(finding))
@@ -155,9 +155,9 @@ func (r *report) describeScores(f *tabular.Report, heldLabel string) {
 func scoreText(s *optimize.Score) string {
 	if s.Labels {
 		return fmt.Sprintf("%.1f%% of %s mislabelled, where the model expected %.1f%%; calibration error %.3f; mean log probability %.3f",
-			100*s.ErrorRate, count(s.Rows, "row"), 100*s.ExpectedErrorRate, s.CalibrationError, s.LogDensity)
+			100*s.ErrorRate, safetext.Count(s.Rows, "row"), 100*s.ExpectedErrorRate, s.CalibrationError, s.LogDensity)
 	}
-	text := fmt.Sprintf("RMSE %s; %.1f%% of %s inside their 95%% intervals", short(s.RMSE), 100*s.Coverage, count(s.Rows, "row"))
+	text := fmt.Sprintf("RMSE %s; %.1f%% of %s inside their 95%% intervals", short(s.RMSE), 100*s.Coverage, safetext.Count(s.Rows, "row"))
 	if s.Discrete {
 		text += fmt.Sprintf("; mean log probability %.3f", s.LogDensity)
 	}

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"example.com/covary/gp"
@@ -25,16 +23,11 @@ func (b *byteSize) register(cmd *cobra.Command) {
 	cmd.Flags().Var(b, "max-memory", "refuse a solve or a covariance that needs more than this")
 }
 
-func (b *byteSize) String() string { return fmt.Sprintf("%gGiB", float64(*b)/(1<<30)) }
+func (b *byteSize) String() string { return humanize.IBytes(uint64(*b)) }
 func (b *byteSize) Type() string   { return "SIZE" }
 
 func (b *byteSize) Set(text string) error {
-	digits := strings.TrimRightFunc(text, unicode.IsLetter)
-	size, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	size *= map[string]float64{
-		"": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12,
-		"k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40,
-	}[strings.ToLower(text[len(digits):])]
+	size, err := humanize.ParseBytes(text)
 	if err != nil || size < 1 || size > 1<<60 {
 		return errors.New("write a size such as 500MB or 8GiB")
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"unicode/utf8"
 
+	"github.com/mitchellh/go-wordwrap"
 	"github.com/spf13/cobra"
 
 	"example.com/covary/frame"
@@ -21,15 +21,10 @@ type report struct{ text strings.Builder }
 // field adds labelled text, broken between words where it is long.
 func (r *report) field(label, format string, args ...any) {
 	const width = 85
-	line := ""
-	for _, word := range strings.SplitAfter(fmt.Sprintf(format, args...), " ") {
-		if line != "" && utf8.RuneCountInString(line+word) > width {
-			r.unbroken(label, line)
-			label, line = "", ""
-		}
-		line += word
+	for line := range strings.SplitSeq(wordwrap.WrapString(safetext.Line(fmt.Sprintf(format, args...)), width), "\n") {
+		r.unbroken(label, line)
+		label = ""
 	}
-	r.unbroken(label, line)
 }
 
 // unbroken adds a labelled line that can be copied in one piece.
@@ -75,17 +70,9 @@ func short(v float64) string { return digits.Text(v, 4) }
 // twoDigits prints v to two significant digits.
 func twoDigits(v float64) string { return digits.Text(v, 2) }
 
-// count prints "1 row" or "2 rows".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 // describe starts a report with what was read and what was not.
 func (r *report) describe(s frame.Summary) {
-	r.field("Data", "%s, %s", s.Source, count(s.Rows, "row"))
+	r.field("Data", "%s, %s", s.Source, safetext.Count(s.Rows, "row"))
 	inputs := slices.Clone(s.Inputs)
 	for j, name := range inputs {
 		if slices.Contains(s.Dates, name) {
@@ -94,7 +81,7 @@ func (r *report) describe(s frame.Summary) {
 	}
 	r.field("Inputs", "%s", strings.Join(inputs, ", "))
 	for _, c := range s.Categories {
-		r.field("Category", "%s has %s: %s", c.Name, count(len(c.Levels), "level"), safetext.Some(c.Levels))
+		r.field("Category", "%s has %s: %s", c.Name, safetext.Count(len(c.Levels), "level"), safetext.Some(c.Levels))
 	}
 	r.field("Target", "%s", s.Target)
 	r.leftOut(s)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/covary/experiment"
+	"example.com/covary/internal/files/safetext"
 )
 
 // mostListed is how many runs of a front or a batch are described.
@@ -56,7 +57,7 @@ func (r *report) bestRuns(found *experiment.Report) {
 		if listed < len(best) {
 			more = "; these span them, and --json has all"
 		}
-		r.field("Front", "%s that no other beats on every goal%s", count(len(best), "run"), more)
+		r.field("Front", "%s that no other beats on every goal%s", safetext.Count(len(best), "run"), more)
 		for i := range listed {
 			describe("", best[i*(len(best)-1)/max(1, listed-1)])
 		}

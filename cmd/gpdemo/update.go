@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/files/safetext"
 	"example.com/covary/tabular"
 )
 
@@ -77,7 +78,7 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) (err error) {
 	r.describeData(updated.Report)
 	r.gap()
 	r.describeScores(updated.Report, "As predicted")
-	r.field("Model", "now has %s (it had %d)", count(updated.Predictor.Len(), "row"), m.Predictor.Len())
+	r.field("Model", "now has %s (it had %d)", safetext.Count(updated.Predictor.Len(), "row"), m.Predictor.Len())
 	if updated.Report.Solver != m.Report.Solver {
 		r.field("Solver", "is now %s", updated.Report.Solver)
 	}
