@@ -129,6 +129,9 @@ func rankEffects(effects []Effect) {
 // have unlike units, so they count equally.
 func (e *explainer) pool(parts []*Explanation, variances []float64) *Explanation {
 	whole := &Explanation{Explained: "the classes' scores, taken together", Level: e.level, Inputs: e.blank(), Parts: parts}
+	if e.observed.Direction() {
+		whole.Explained = "the cosine and the sine, taken together"
+	}
 	if e.output >= 0 {
 		whole.Explained, variances = "each output, on average", slices.Repeat([]float64{1}, len(parts))
 	}

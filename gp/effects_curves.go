@@ -120,7 +120,11 @@ func (t tracer) curves(ctx context.Context, d int) ([]Effect, error) {
 			return nil, err
 		}
 		for k := range curves {
-			c, reach := &curves[k], z*math.Sqrt(leadVariance(averages, k, i))
+			variance := averages[k].variance[i]
+			if t.observed.Discrete() {
+				variance = leadVariance(averages, k, i)
+			}
+			c, reach := &curves[k], z*math.Sqrt(variance)
 			c.At, c.Middle = at, append(c.Middle, t.observed.AverageResponse(f, k, 0))
 			c.Lower, c.Upper = append(c.Lower, t.observed.AverageResponse(f, k, -reach)), append(c.Upper, t.observed.AverageResponse(f, k, reach))
 		}

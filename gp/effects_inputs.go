@@ -147,6 +147,10 @@ func (e *explainer) named(output float64, k int) *Explanation {
 		part.Name = target
 	}
 	switch {
+	case model.Direction():
+		part.Name = []string{"cosine", "sine"}[k]
+		part.Response = part.Name + " of " + target
+		part.Explained = "the " + part.Response
 	case len(e.members[0].Posterior.inner.Functions) > 1:
 		part.Name = nameOfCode(e.labels.Classes, float64(k))
 		part.Explained, part.Response = "the score of "+part.Name+", less the classes' average", "chance of "+part.Name
@@ -179,7 +183,7 @@ func (e *explainer) means(ctx context.Context, x points.Set) ([][]float64, error
 		}
 		vecmath.Axpy(average, means[k], 1/float64(len(means)))
 	}
-	for k := 0; k < len(means) && len(means) > 1; k++ {
+	for k := 0; k < len(means) && len(means) > 1 && e.observed.Discrete(); k++ {
 		floats.Sub(means[k], average)
 	}
 	return means, nil

@@ -85,6 +85,9 @@ func (p *Posterior) components(ctx context.Context, x mat.Matrix, detail solver.
 
 // onlyFunction returns the latent function, or says that the thing asked for needs there to be only one.
 func (p *Posterior) onlyFunction(asked string) (*latent.Process, error) {
+	if p.inner.Direction() {
+		return nil, fmt.Errorf("%w: a direction has a function for its cosine and one for its sine, and so no one set of %s", ErrUnsupported, asked)
+	}
 	if len(p.inner.Functions) > 1 {
 		return nil, fmt.Errorf("%w: each class has a function of its own, so the model has no one set of %s; "+
 			"fit one class against the rest, with the bernoulli likelihood", ErrUnsupported, asked)

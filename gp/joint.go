@@ -27,7 +27,7 @@ func (p *Posterior) Joint(ctx context.Context, x mat.Matrix) (*Joint, error) {
 		return nil, err
 	}
 	if len(p.inner.Functions) > 1 {
-		return nil, fmt.Errorf("%w: classes have no covariance, as their codes are not amounts; draw samples instead", ErrUnsupported)
+		return nil, fmt.Errorf("%w: classes and directions have no covariance, as they are not amounts; draw samples instead", ErrUnsupported)
 	}
 	functions, predictions, err := p.jointAt(ctx, set, 1)
 	if err != nil {

@@ -49,7 +49,13 @@ func StudentT(freedom float64) Likelihood { return anyLikelihood{likelihood.Stud
 // Predictions are of the value itself, which no limit hides.
 func Tobit() Likelihood { return anyLikelihood{likelihood.Tobit{}} }
 
-// ParseLikelihood reads "bernoulli", "classes(count=3)", "poisson", "negbin", "tobit" or
+// Direction returns the likelihood of degrees that go all round the circle. Their cosine and their
+// sine are regressed with the model's kernel and noise, and the evidence is that of both. A prediction
+// is a wrapped normal about the angle of the two, from 0 to 360 or, with the transform [Angle], about
+// its center. It has no covariance, slope or total.
+func Direction() Likelihood { return anyLikelihood{likelihood.Direction{}} }
+
+// ParseLikelihood reads "bernoulli", "classes(count=3)", "poisson", "negbin", "tobit", "direction" or
 // "student". Parameters are written as in kernels: "negbin(shape=2.5)",
 // "student(freedom=fixed(4))". For "gaussian" it returns nil.
 func ParseLikelihood(text string) (Likelihood, error) {

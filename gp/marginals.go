@@ -9,6 +9,7 @@ import (
 
 	"example.com/covary/internal/observation/likelihood"
 	"example.com/covary/internal/observation/predictive"
+	"example.com/covary/internal/observation/scale"
 )
 
 // Marginals are the predictive distributions at some points, each on its own,
@@ -33,6 +34,8 @@ type Marginals struct {
 	LinkMean, LinkVar []float64
 	// Discrete says that an observation is a count or a label.
 	Discrete bool
+	// Circular says that y is in degrees on a circle; see [Marginals.Nearest].
+	Circular bool
 
 	members []weighted  // nil for one Gaussian, which the fields describe
 	pooled  [][]portion // nil unless the points were pooled
@@ -75,6 +78,14 @@ func interval(d predictive.Distribution, level float64) (lower, upper float64) {
 	}
 	z := distuv.UnitNormal.Quantile((1 - level) / 2)
 	return d.Value(z), d.Value(-z)
+}
+
+// Nearest returns y or, on a circle, the same direction within half a turn of the mean at point i.
+func (m *Marginals) Nearest(i int, y float64) float64 {
+	if !m.Circular {
+		return y
+	}
+	return scale.Angle{Center: m.Mean[i]}.Apply(y)
 }
 
 // Above returns the probability that a new observation at point i exceeds limit.

@@ -37,7 +37,7 @@ func pooledMarginals(members []weighted, pooled [][]portion, informed []float64)
 	if pooled != nil {
 		n = len(pooled)
 	}
-	m := &Marginals{Informed: informed, Discrete: members[0].Discrete(), members: members, pooled: pooled}
+	m := &Marginals{Informed: informed, Discrete: members[0].Discrete(), Circular: members[0].Circular(), members: members, pooled: pooled}
 	m.Mean, m.LatentVar, m.ObservedVar = make([]float64, n), make([]float64, n), make([]float64, n)
 	link, _ := members[0].Link()
 	var ofY, ofLink []moments
@@ -49,6 +49,9 @@ func pooledMarginals(members []weighted, pooled [][]portion, informed []float64)
 		ofY, ofLink = ofY[:0], ofLink[:0]
 		m.eachPart(i, func(p predictive.Predictions, point int, weight float64) {
 			mean, latentVar, observedVar := p.Moments(point)
+			if m.Circular && len(ofY) > 0 {
+				mean = scale.Angle{Center: ofY[0].mean}.Apply(mean)
+			}
 			ofY = append(ofY, moments{weight, mean, latentVar, observedVar})
 			if means, variances := p.Link(); link != nil {
 				ofLink = append(ofLink, moments{weight: weight, mean: means[point], latentVar: variances[point]})
@@ -95,6 +98,9 @@ func (m *Marginals) mixture(i int, of func(predictive.Predictions, int) predicti
 	})
 	if len(mixture.Parts) == 1 {
 		return mixture.Parts[0]
+	}
+	if m.Circular {
+		mixture.Align()
 	}
 	return mixture
 }

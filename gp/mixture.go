@@ -111,7 +111,7 @@ func sharedInputs(members []Member, x mat.Matrix) (points.Set, error) {
 
 // Mean is [Posterior.Mean] for the mixture.
 func (m *Mixture) Mean(ctx context.Context, x mat.Matrix) ([]float64, error) {
-	if len(m.members[0].Posterior.inner.Functions) > 1 { // the most probable class is no average
+	if len(m.members[0].Posterior.inner.Functions) > 1 { // classes and directions do not average as numbers do
 		marginals, err := m.Predict(ctx, x)
 		if err != nil {
 			return nil, err

@@ -31,6 +31,9 @@ func newQuestion(p Predictor, x mat.Matrix, s *QuestionSettings) (observation.Qu
 		return q, err
 	}
 	members := p.Members()
+	if members[0].Posterior.inner.Direction() {
+		return q, fmt.Errorf("%w: a direction that goes all round the circle has no slope and no total", ErrUnsupported)
+	}
 	var err error
 	q.X, err = sharedInputs(members, x)
 	if err != nil {

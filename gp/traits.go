@@ -19,6 +19,8 @@ type ModelTraits struct {
 	// [Classes]. PerClass says that each has a latent function of its own.
 	Classes  int
 	PerClass bool
+	// Direction says that y has a latent function for its cosine and one for its sine.
+	Direction bool
 	// VaryingNoise says that the noise is learned as a function of the inputs.
 	VaryingNoise bool
 	// NoiseColumn is the input column of [NoiseByLevel], or −1.
@@ -35,7 +37,7 @@ type ModelTraits struct {
 func (m Model) Traits() ModelTraits {
 	observed := m.observation()
 	t := ModelTraits{
-		Likelihood: "gaussian", Discrete: observed.Discrete(), Counts: observed.Counts(),
+		Likelihood: "gaussian", Discrete: observed.Discrete(), Counts: observed.Counts(), Direction: observed.Direction(),
 		VaryingNoise: noise.IsVarying(observed.Noise), NoiseColumn: noise.ColumnOf(observed.Noise),
 		Linear: observed.Linear(), Iterative: observed.Iterative(), LargestVariance: observed.LargestVariance(),
 	}

@@ -35,7 +35,7 @@ func BoxCoxBelow(power, high float64) Transform { return Transform{scale.BoxCoxB
 func Logit(low, high float64) Transform { return Transform{scale.Logit{Low: low, High: high}} }
 
 // Angle models degrees on a circle, each as the angle nearest to center that points the same
-// way. It suits directions that seldom point away from the center, such as their circular mean.
+// way. It suits directions that seldom point away from the center, such as their circular mean; for others see [Direction].
 // Predictions lie around the center too, so with a center of 0 an interval may be −20 to 15.
 func Angle(center float64) Transform { return Transform{scale.Angle{Center: center}} }
 

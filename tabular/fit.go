@@ -6,9 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-
 	"example.com/covary/frame"
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
@@ -102,9 +99,7 @@ func (e *encoded) fit(ctx context.Context, rows []int, policy *optimize.Spec) (*
 		return nil, nil, err
 	}
 	if e.Output.Kind == gp.AngleColumn && !policy.KeepScale {
-		own := *policy
-		own.Model.Transform, own.KeepScale = gp.Angle(meanAngle(d.Y)), true
-		policy = &own
+		policy = forAngles(*policy, d.Data)
 	}
 	choice, err := optimize.Auto(ctx, d.Data, policy)
 	if err != nil {
@@ -145,14 +140,4 @@ func (d *dataset) allowingForGaps(ctx context.Context, p gp.Predictor, rows []in
 		again.addNoise(noise)
 	}
 	return again, err
-}
-
-// meanAngle returns the circular mean of some degrees, from 0 to 360 unless any is negative.
-func meanAngle(degrees []float64) float64 {
-	radians := floats.ScaleTo(make([]float64, len(degrees)), math.Pi/180, degrees)
-	mean := math.Round(stat.CircularMean(radians, nil) * 180 / math.Pi)
-	if mean < 0 && floats.Min(degrees) >= 0 {
-		return mean + 360
-	}
-	return mean
 }

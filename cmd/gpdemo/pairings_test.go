@@ -18,14 +18,14 @@ type pairing [5]string
 
 var (
 	factors = [len(pairing{})][]string{
-		{"gaussian", "student", "varying", "log", "censored", "bernoulli", "classes", "poisson", "negbin"},
+		{"gaussian", "student", "varying", "log", "censored", "bernoulli", "classes", "poisson", "negbin", "direction"},
 		{"number", "date", "category", "globe", "angle"},
 		{"one", "two"},
 		{"best", "integrated", "compared"},
 		{"statespace", "inducing", "neighbors"},
 	}
 	pairingFlags = map[string]string{
-		"student": "--likelihood student", "varying": "--noise varying", "log": "--transform log",
+		"student": "--likelihood student", "varying": "--noise varying", "log": "--transform log", "direction": "--likelihood direction",
 		"poisson": "--likelihood poisson", "negbin": "--likelihood negbin", "bernoulli": "--likelihood bernoulli", "classes": "--likelihood classes",
 		"number": "--x x", "date": "--x day", "category": "--x x,soil", "globe": "--x x,lat --lonlat x,lat", "angle": "--x x --angles x",
 		"best": "fit --marginalize=false", "integrated": "fit --marginalize", "compared": "compare",
@@ -86,6 +86,8 @@ func (p pairing) table(first float64, rows int) string {
 				return fmt.Sprint(int(min(2, max(0, 1.5*(f+1)))))
 			case p[0] == "poisson" || p[0] == "negbin":
 				return fmt.Sprint(int(5 * math.Exp(f)))
+			case p[0] == "direction":
+				return fmt.Sprint(math.Mod(720+120*f, 360))
 			case p[0] == "censored" && f < -0.8:
 				return "<2.2"
 			}
@@ -128,8 +130,13 @@ func (p pairing) answers(t *testing.T, fitted, solver string) (numbers []float64
 			}
 		}
 	}
-	ask("--slope", map[bool]string{true: "day", false: "x"}[p[1] == "date"])
 	succeed(t, points, "predict", model, "-", "--samples", "2")
+	if p[0] == "direction" {
+		assert.Contains(t, gpdemo(t, points, "predict", model, "-", "--total").stderr, "no slope and no total")
+		ask()
+		return numbers
+	}
+	ask("--slope", map[bool]string{true: "day", false: "x"}[p[1] == "date"])
 	if p[0] == "gaussian" || p[0] == "student" || p[0] == "varying" { // the other totals are simulated
 		ask("--total")
 	} else if p[3] == "best" {

@@ -26,7 +26,7 @@ func (m Model) Proxy(rows Rows) (latent.Targets, error) {
 		low, high := likelihood.Fences(t.Y)
 		vecmath.Clamp(t.Y, t.Y, low, high)
 	}
-	if m.functions() > 1 { // the commonest class against the rest
+	if m.Discrete() && m.functions() > 1 { // the commonest class against the rest
 		sizes := make([]float64, m.functions())
 		for _, y := range rows.Y {
 			sizes[int(y)]++

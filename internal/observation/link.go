@@ -25,9 +25,12 @@ func (m Model) AverageResponse(f [][]float64, k int, shift float64) (average flo
 			values[j] = f[j][i]
 		}
 		values[k] += shift
-		if len(f) > 1 {
+		switch {
+		case m.Direction():
+			average += values[k] / likelihood.Radius
+		case len(f) > 1:
 			average += likelihood.ChanceOfClass(k, values)
-		} else {
+		default:
 			average += m.Bounds.On(scale.Plain).Clamp(m.LinkScale().Invert(values[0]))
 		}
 	}

@@ -36,6 +36,8 @@ func (p Problem) settle(ctx context.Context, w solver.Workspace, from []float64,
 		l = newPropagation(p, own, w, sequence != nil)
 	case likelihood.Tobit:
 		l = newCensoring(p, w)
+	case likelihood.Direction:
+		l = newComponents(p, w)
 	default:
 		l = newReweighting(p, w)
 	}

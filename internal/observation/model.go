@@ -60,6 +60,9 @@ func (m Model) Counts() bool {
 // Censored reports whether m takes rows that are known only to lie beyond a limit.
 func (m Model) Censored() bool { return m.Likelihood == likelihood.Tobit{} }
 
+// Direction reports whether y has a latent function for its cosine and one for its sine.
+func (m Model) Direction() bool { return m.Likelihood == likelihood.Direction{} }
+
 // Mixes reports whether the predictions of m and other are of one kind, so that
 // they can be averaged: of measurements, of counts, or of the same labels.
 func (m Model) Mixes(other Model) bool {
@@ -67,7 +70,9 @@ func (m Model) Mixes(other Model) bool {
 }
 
 // Linear reports whether the expected y is f itself.
-func (m Model) Linear() bool { return scale.Linear(m.Scale) && !m.Discrete() && !m.Bounds.Cut(m.Scale) }
+func (m Model) Linear() bool {
+	return scale.Linear(m.Scale) && !m.Discrete() && !m.Direction() && !m.Bounds.Cut(m.Scale)
+}
 
 // Iterative reports whether the posterior takes a loop over Gaussian problems, by
 // expectation propagation or by reweighting. If not, the evidence is exactly that of a Gaussian.
@@ -83,11 +88,14 @@ func (m Model) Check(columns int) error {
 	if within := m.Bounds.On(m.Scale); !(within.Low < within.High) {
 		return fmt.Errorf("%w: the bounds %v and %v leave y no room; give the lower first, within the transform's range", fault.ErrModel, m.Bounds.Low, m.Bounds.High)
 	}
-	if _, angle := m.Scale.(scale.Angle); (angle && m.Bounds.Cut(m.Scale)) || (m.Discrete() && m.Bounds.Cut(scale.Log)) {
+	if _, angle := m.Scale.(scale.Angle); ((angle || m.Direction()) && m.Bounds.Cut(m.Scale)) || (m.Discrete() && m.Bounds.Cut(scale.Log)) {
 		return fmt.Errorf("%w: counts, labels and angles have their own range; leave the bounds out", fault.ErrModel)
 	}
 	if m.Censored() && noise.IsVarying(m.Noise) {
 		return fmt.Errorf("%w: censored values do not go with varying noise; use even noise, on a scale that evens it out", fault.ErrUnsupported)
+	}
+	if m.Direction() && (noise.IsVarying(m.Noise) || !scale.Linear(m.Scale)) {
+		return fmt.Errorf("%w: a direction takes even noise, and no transform but angle", fault.ErrUnsupported)
 	}
 	if m.Discrete() && m.Noise != nil {
 		return fmt.Errorf("%w: the %s likelihood has its own randomness, and takes no noise; leave the noise out", fault.ErrModel, m.Likelihood.Name())

@@ -6,7 +6,6 @@ import (
 
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/points"
-	"example.com/covary/internal/observation/likelihood"
 	"example.com/covary/internal/observation/predictive"
 	"example.com/covary/internal/solver"
 )
@@ -14,7 +13,7 @@ import (
 // Posterior is a solved problem. It is immutable, and safe for concurrent use.
 type Posterior struct {
 	Problem
-	// Functions holds the latent function, or one for each class.
+	// Functions holds the latent function, or one for each class or component of a direction.
 	Functions []*latent.Process
 	Evidence  latent.Evidence
 	// RowWeights is E[τ] for each row under Student's t, and otherwise nil.
@@ -48,7 +47,7 @@ func (p Problem) Solve(ctx context.Context, algorithm solver.Solver) (*Posterior
 
 // functions returns the number of latent functions.
 func (m Model) functions() int {
-	if likelihood, ok := m.Likelihood.(likelihood.Discrete); ok {
+	if likelihood, ok := m.Likelihood.(interface{ Functions() int }); ok {
 		return likelihood.Functions()
 	}
 	return 1

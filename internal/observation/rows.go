@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/linalg"
@@ -31,7 +33,7 @@ type Rows struct {
 func (r Rows) exact(i int) bool { return len(r.Censored) == 0 || r.Censored[i] == 0 }
 
 // Targets checks the rows, and returns the Gaussian observations that stand for
-// them. For counts and labels those are a first guess, from each row alone.
+// them. For counts and labels those are a first guess, from each row alone; for a direction, one component.
 func (m Model) Targets(rows Rows) (latent.Targets, error) {
 	if err := cmp.Or(m.checkColumns(rows), m.CheckBounds(rows.Y)); err != nil || rows.X.Len == 0 {
 		return latent.Targets{}, err
@@ -42,6 +44,11 @@ func (m Model) Targets(rows Rows) (latent.Targets, error) {
 	t, err := m.onScale(rows)
 	if err != nil {
 		return t, err
+	}
+	if m.Direction() { // the component that varies more says more of the kernel
+		t.Y = slices.MaxFunc(likelihood.Direction{}.Components(rows.Y), func(a, b []float64) int {
+			return cmp.Compare(stat.Variance(a, nil), stat.Variance(b, nil))
+		})
 	}
 	known, err := m.noise().Known(rows.X)
 	if known != nil {

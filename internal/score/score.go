@@ -63,6 +63,9 @@ func OfRows(m *gp.Marginals, all []float64, rows []int) Score {
 		return ofLabels(m, y, rows)
 	}
 	center, _ := Center(m)
+	for i, row := range rows {
+		y[i] = m.Nearest(row, y[i])
+	}
 	s := Score{Rows: len(y), Discrete: m.Discrete, RMSE: rmse(points.Pick(center, rows), y)}
 	covered := Each(len(y), func(i int) float64 {
 		if isCovered(m, rows[i], y[i]) {

@@ -36,7 +36,7 @@ func (d examination) checkInducingPoints(ctx context.Context) []gp.Warning {
 // errorOverNeighbors returns the model's error at some of its rows, over that of
 // an average of their neighbours. It returns 0 where that cannot be measured.
 func (d examination) errorOverNeighbors(ctx context.Context) float64 {
-	if d.Stats.Observation.Discrete {
+	if d.Stats.Observation.Discrete || d.Stats.Observation.Direction {
 		return 0
 	}
 	rows := datastats.Spread(d.Stats.X.Len, 1000)

@@ -45,8 +45,8 @@ func Summands(ctx context.Context, p *gp.Posterior) ([]Explanation, error) {
 	s := describer{stats}
 	rows := datastats.Spread(s.X.Len, 1000)
 	components, err := p.Components(ctx, s.X.Pick(rows))
-	hasClasses := stats.Observation.PerClass
-	if err != nil && (!hasClasses || !errors.Is(err, gp.ErrUnsupported)) {
+	severalFunctions := stats.Observation.PerClass || stats.Observation.Direction
+	if err != nil && (!severalFunctions || !errors.Is(err, gp.ErrUnsupported)) {
 		return nil, err
 	}
 	var summands []Explanation

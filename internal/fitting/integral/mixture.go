@@ -100,8 +100,11 @@ func (r *recorder) logEvidence(ctx context.Context, i int, z []float64) float64 
 }
 
 // latentMoments returns the latent function's mean and standard deviation at a
-// point. Classes have several functions, so the first one's probability stands in.
+// point. Classes have several functions, so the first one's probability stands in, as the angle does for a direction.
 func latentMoments(m *gp.Marginals, i int) (mean, sd float64) {
+	if m.LinkMean == nil && m.Circular {
+		return m.Mean[i], math.Sqrt(m.LatentVar[i])
+	}
 	if m.LinkMean == nil {
 		return m.Probabilities(i)[0], 0
 	}

@@ -22,7 +22,7 @@ type Likelihood interface {
 }
 
 // likelihoods lists them all, with the values that their text forms may leave out.
-var likelihoods = []Likelihood{Bernoulli(), Classes(0), NegativeBinomial(5), Poisson(), StudentT(4), Tobit{}}
+var likelihoods = []Likelihood{Bernoulli(), Classes(0), Direction{}, NegativeBinomial(5), Poisson(), StudentT(4), Tobit{}}
 
 // Outcome is what was seen in one row.
 type Outcome struct{ Y, Exposure float64 }

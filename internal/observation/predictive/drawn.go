@@ -33,6 +33,7 @@ func (drawnTotal) Link() (mean, variance []float64) { return nil, nil }
 func (drawnTotal) Classes() int                     { return 0 }
 func (d drawnTotal) Discrete() bool                 { return d.Whole }
 func (d drawnTotal) Observed(int) Distribution      { return empirical{d.Observations, d.Whole} }
+func (drawnTotal) Circular() bool                   { return false }
 func (d drawnTotal) Latent(int) Distribution        { return empirical{d.Functions, false} }
 
 // A total has no latent value of its own.

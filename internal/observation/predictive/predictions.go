@@ -13,6 +13,8 @@ type Predictions interface {
 	Len() int
 	// Discrete reports whether y is a count or a label.
 	Discrete() bool
+	// Circular reports whether y is in degrees on a circle.
+	Circular() bool
 	// Link returns the mean and variance of f at each point, or nil if there are several f.
 	Link() (mean, variance []float64)
 	// Classes returns the number of latent functions if there are several, and else 0.
