@@ -21,51 +21,11 @@ import (
 // input mark them; a prediction at such a gap goes by that mark, and has the added noise.
 
 const (
-	// fewestMarked is the number of gaps from which a model can learn anything of them.
-	fewestMarked = 5
-	// clearDifference is how many standard errors the rows with gaps must lie from their predictions to be marked.
-	clearDifference = 3.5
 	// slightNoise is the share of the residual variance under which the gaps' noise is not worth a second fit.
 	slightNoise = 0.05
-	// judgedRows is how many rows decide those two questions. Each costs gaps.Draws predictions.
+	// judgedRows is how many rows decide that, and whether gaps are marked. Each costs gaps.Draws predictions.
 	judgedRows = 60
 )
-
-// telling returns the inputs whose gaps say something of the target that p does not know.
-func (d *dataset) telling(ctx context.Context, p gp.Predictor) (inputs []int, err error) {
-	if observed := traitsOf(p); observed.PerClass || observed.Counts || d.outputs() != nil {
-		return nil, nil
-	}
-	for j := range d.x {
-		rows := d.rowsWith(func(gap gaps.Gap) bool { return gap.Column == j })
-		if len(rows) < fewestMarked || len(d.origin)-len(rows) < fewestMarked {
-			continue
-		}
-		rows = points.Pick(rows, datastats.Spread(len(rows), judgedRows))
-		errors, _, err := d.overCompletions(ctx, p, rows, anyGap)
-		if err != nil {
-			return nil, err
-		}
-		for i, row := range rows {
-			errors[i] -= d.Y[row.Index]
-		}
-		if mean, sd := stat.MeanStdDev(errors, nil); math.Abs(mean) > clearDifference*stat.StdErr(sd, float64(len(rows))) {
-			inputs = append(inputs, j)
-		}
-	}
-	return inputs, nil
-}
-
-// withMarks returns e with a category that marks the gaps of each of some inputs.
-func (e *encoded) withMarks(inputs []int) *encoded {
-	marked := *e
-	for _, j := range inputs {
-		name := e.Inputs[j].Name
-		marked.Inputs = append(slices.Clip(marked.Inputs), gp.Column{Name: name + " is missing", Kind: gp.CategoryColumn, GapsOf: name})
-		marked.Levels = append(slices.Clip(marked.Levels), []string{"no", "yes"})
-	}
-	return &marked
-}
 
 // newFiller returns one for the gaps of e that learns from the given values of each input.
 func (e *encoded) newFiller(values func(j int) []float64) *gaps.Filler {
@@ -121,30 +81,20 @@ func (d *dataset) completions(rows []gaps.Row, chosen func(gaps.Gap) bool) *mat.
 	return x
 }
 
-// overCompletions returns, for each of some rows, the mean and the variance of the prediction of p's
-// heaviest member as the chosen gaps take their plausible values.
-func (d *dataset) overCompletions(ctx context.Context, p gp.Predictor, rows []gaps.Row, chosen func(gaps.Gap) bool) (means, variances []float64, err error) {
-	predicted, err := p.Members()[0].Posterior.Mean(ctx, d.completions(rows, chosen))
-	for draws := range slices.Chunk(predicted, gaps.Draws) {
-		mean, variance := stat.MeanVariance(draws, nil)
-		means, variances = append(means, mean), append(variances, min(variance, math.MaxFloat64))
-	}
-	return means, variances, err
-}
-
-// gapVariances returns the variance that the chosen gaps add to each row, or nil if there are none.
+// gapVariances returns, for each row, the variance of the mean of p's heaviest member as the chosen gaps
+// take their plausible values. It returns nil if there are none.
 func (d *dataset) gapVariances(ctx context.Context, p gp.Predictor, chosen func(gaps.Gap) bool) ([]float64, error) {
 	rows := d.rowsWith(chosen)
 	if len(rows) == 0 {
 		return nil, nil
 	}
-	_, variances, err := d.overCompletions(ctx, p, rows, chosen)
+	means, err := p.Members()[0].Posterior.Mean(ctx, d.completions(rows, chosen))
 	if err != nil {
 		return nil, err
 	}
 	all := make([]float64, len(d.origin))
 	for i, row := range rows {
-		all[row.Index] = variances[i]
+		all[row.Index] = min(stat.Variance(means[i*gaps.Draws:][:gaps.Draws], nil), math.MaxFloat64)
 	}
 	return all, nil
 }
