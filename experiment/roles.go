@@ -161,7 +161,7 @@ func (s *study) labels() map[string]string {
 			results = append(results, c)
 		}
 	}
-	choice, err := columns.Choose(f, columns.Roles{Y: []*frame.Column{frame.Numbers("", nil)}, Taken: results, Words: true})
+	choice, err := columns.Choose(f, columns.Roles{Y: []*frame.Column{frame.Numbers("", nil)}, Taken: results, Words: true, Swept: true})
 	if err != nil { // none would be left, and better a poor input than none
 		return reasons
 	}

@@ -18,13 +18,13 @@ import (
 // levels[codes[i]], whatever its letter case, spacing or final stop, and "2.0" is "2". A
 // blank value has the code NaN.
 //
-// The known levels, such as those of a fitted model, keep their codes. The others
+// The known levels, such as those of a fitted model, keep their codes, and stay apart if they differ only in case. The others
 // follow in order, numbers by size and then words, so the order of the rows does
 // not matter. Put the levels in [Labels], where they are saved with the model.
 func Codes(values []string, known ...string) (codes []float64, levels []string) {
-	index := make(map[string]int, len(known))
+	index, exact := make(map[string]int, len(known)), make(map[string]int, len(known))
 	for code, level := range slices.Backward(known) {
-		index[levelKey(level)] = code
+		index[levelKey(level)], exact[level] = code, code
 	}
 	keys, fresh := map[string]string{}, map[string]string{} // each spelling's key, and each new key's first spelling
 	for _, value := range values {
@@ -44,7 +44,11 @@ func Codes(values []string, known ...string) (codes []float64, levels []string) 
 	}
 	codes = make([]float64, len(values))
 	for i, value := range values {
-		codes[i] = float64(index[keys[value]])
+		code, isExact := exact[strings.TrimSpace(value)]
+		if !isExact {
+			code = index[keys[value]]
+		}
+		codes[i] = float64(code)
 		if keys[value] == "" {
 			codes[i] = math.NaN()
 		}

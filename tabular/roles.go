@@ -83,33 +83,33 @@ func chooseRoles(f *frame.Frame, s *Spec, observed gp.ModelTraits) (*roles, erro
 
 func (r *roles) labelInputs(n named) error {
 	for _, c := range r.X {
-		label := c.Label()
+		label, spellings := c.Label(), []string(nil)
 		switch {
 		case slices.Contains(n.angles, c):
 			if err := c.Check(); err != nil {
 				return err
 			}
 			label = gp.Column{Name: c.Name(), Kind: gp.AngleColumn}
-		case slices.Contains(n.categorical, c) || c.Kind() == frame.String || (len(n.x) == 0 && columns.HoldsCodes(c)):
+		case slices.Contains(n.categorical, c) || c.Kind() == frame.String || (len(n.x) == 0 && (columns.HoldsCodes(c) || columns.MixesWordsAndNumbers(c))):
 			if err := r.checkLevels(c); err != nil {
 				return err
 			}
-			label = gp.Column{Name: c.Name(), Kind: gp.CategoryColumn}
+			label, spellings = gp.Column{Name: c.Name(), Kind: gp.CategoryColumn}, columns.TellingSpellings(c, r.Y[0])
 		default:
 			label.Marker = columns.Marker(c, nil)
 		}
-		r.labels.Inputs = append(r.labels.Inputs, label)
+		r.labels.Inputs, r.labels.Levels = append(r.labels.Inputs, label), append(r.labels.Levels, spellings)
 	}
 	return nil
 }
 
 // checkLevels refuses a category whose values mostly occur once.
 func (r *roles) checkLevels(c *frame.Column) error {
-	levels, filled := columns.Levels(c)
+	levels, _ := columns.Levels(c)
 	switch {
 	case c.Kind() == frame.Empty:
 		return c.Check()
-	case !columns.Identifies(levels, filled):
+	case !columns.Identifies(c):
 		return nil
 	}
 	reason := fault.Errorf(gp.ErrData, "with %d different values in %s it is an identifier, not a category: leave it out", levels, safetext.Count(c.Len(), "row"))

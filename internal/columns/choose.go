@@ -20,6 +20,9 @@ type Roles struct {
 	// Inputs are among the default X whatever they hold. With Words, so is any text that has levels.
 	Inputs []*frame.Column
 	Words  bool
+	// Swept says that someone set the inputs, and may have taken one through its values in order.
+	// Only its name then shows that a column numbers the rows.
+	Swept bool
 }
 
 // Choice is the columns in their roles. Their cells are not yet checked.
@@ -107,8 +110,19 @@ func (c *Choice) defaultInputs(free []*frame.Column, r Roles) {
 			inputs = append(inputs, column)
 		}
 	}
-	if j := slices.Index(reasons, numbering); j >= 0 && !idName.MatchString(free[j].Name()) && !indexName.MatchString(free[j].Name()) && isTheOnlyTrend(c.Y[0], inputs) {
-		reasons[j] = ""
+	for j, reason := range reasons {
+		var keep bool
+		switch column := free[j]; reason {
+		case numbering:
+			keep = r.Swept && !namesACount(column.Name()) || isAQuantity(column, c.Y[0], inputs, true)
+		case identifier:
+			keep = isAQuantity(column, c.Y[0], inputs, false)
+		case oneLevel:
+			keep = TellingSpellings(column, c.Y[0]) != nil
+		}
+		if keep {
+			reasons[j], inputs = "", append(inputs, free[j])
+		}
 	}
 	for _, fallback := range []string{numbering, constant} { // better a poor input than none
 		if j := slices.Index(reasons, fallback); j >= 0 && !slices.Contains(reasons, "") {

@@ -3,6 +3,7 @@ package columns
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -29,24 +30,26 @@ func TestWhichColumnsAreNoInputs(t *testing.T) {
 		cell func(i int) any
 		want string
 	}{
-		"n":          {func(i int) any { return i + 1 }, numbering},
-		"listing":    {func(i int) any { return 10001 + i }, numbering},
-		"instant":    {func(i int) any { return 3 + i + i/3 }, numbering},
-		"countdown":  {func(i int) any { return 5000 - i }, numbering},
-		"ticket no":  {func(i int) any { return 100 * i * i }, numbering},
-		"PID":        {func(i int) any { return i * 7919 % 10007 }, "identifier"},
-		"name":       {func(i int) any { return fmt.Sprintf("%c%c", 'a'+i/8, 'a'+i%8) }, "identifier or free text"},
-		"k":          {func(int) any { return 3 }, constant},
-		"country":    {func(int) any { return "no" }, "the same in every row"},
-		"speed":      {func(i int) any { return 10 + i }, ""},
-		"load":       {func(i int) any { return 2 * i }, ""},
-		"built":      {func(i int) any { return 1980 + i }, ""},
-		"age":        {func(i int) any { return 20 + i }, ""},
-		"day":        {func(i int) any { return i + 1 }, ""},
-		"area":       {func(i int) any { return 50 + i*i }, ""},
-		"paid":       {func(i int) any { return i * 7919 % 10007 }, ""},
-		"town":       {func(i int) any { return []string{"a", "b", "c"}[i%3] }, ""},
-		"has garden": {func(i int) any { return []string{"yes", ""}[i%2] }, ""},
+		"n":           {func(i int) any { return i + 1 }, numbering},
+		"listing":     {func(i int) any { return 10001 + i }, numbering},
+		"instant":     {func(i int) any { return 3 + i + i/3 }, numbering},
+		"countdown":   {func(i int) any { return 5000 - i }, numbering},
+		"ticket no":   {func(i int) any { return 100 * i * i }, numbering},
+		"PID":         {func(i int) any { return i * 7919 % 10007 }, "identifier"},
+		"name":        {func(i int) any { return fmt.Sprintf("%c%c", 'a'+i/8, 'a'+i%8) }, "identifier or free text"},
+		"k":           {func(int) any { return 3 }, constant},
+		"country":     {func(int) any { return "no" }, "the same in every row"},
+		"speed":       {func(i int) any { return 10 + i }, ""},
+		"load":        {func(i int) any { return 2 * i }, ""},
+		"built":       {func(i int) any { return 1980 + i }, ""},
+		"age":         {func(i int) any { return 20 + i }, ""},
+		"day":         {func(i int) any { return i + 1 }, ""},
+		"area":        {func(i int) any { return 50 + i*i }, ""},
+		"paid":        {func(i int) any { return i * 7919 % 10007 }, ""},
+		"AMOUNT_PAID": {func(i int) any { return i * 7919 % 10007 }, ""},
+		"brand":       {func(i int) any { return fmt.Sprint("b", max(14, i)) }, ""},
+		"town":        {func(i int) any { return []string{"a", "b", "c"}[i%3] }, ""},
+		"has garden":  {func(i int) any { return []string{"yes", ""}[i%2] }, ""},
 	} {
 		assert.Equal(t, c.want, whyNoInput(column(t, name, c.cell), true), name)
 	}
@@ -95,17 +98,45 @@ func TestBounds(t *testing.T) {
 	}
 }
 
-func TestACountThatAloneExplainsTheTargetIsKept(t *testing.T) {
-	count, noise, curve := make([]float64, 40), make([]float64, 40), make([]float64, 40)
-	for i := range count {
-		count[i], noise[i] = float64(i), math.Sin(float64(1000*i*i))
-		curve[i] = 0.05*float64(i*i) + noise[i]
+func TestWhatSeemsToNumberTheRowsIsKeptIfItIsAQuantity(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	of := func(f func(i float64) float64) (values []float64) {
+		for i := range 40 {
+			values = append(values, f(float64(i)))
+		}
+		return values
 	}
-	for want, y := range map[string][]float64{"speed,wind": curve, "wind": slices.Sorted(slices.Values(curve))} {
-		f, err := frame.New(frame.Numbers("speed", count), frame.Numbers("wind", noise), frame.Numbers("y", y))
+	count, scattered := of(func(i float64) float64 { return i }), of(func(i float64) float64 { return math.Mod(i*7919, 10007) })
+	noise := of(func(float64) float64 { return rng.NormFloat64() })
+	for name, c := range map[string]struct {
+		x, y []float64
+		kept bool
+	}{
+		"speed":   {count, of(func(i float64) float64 { return 0.05*i*i + rng.NormFloat64() }), true},
+		"threads": {count, of(func(i float64) float64 { return 100*math.Pow(i, 0.8) + 5*rng.NormFloat64() }), true},
+		"listing": {count, slices.Sorted(slices.Values(of(func(float64) float64 { return rng.NormFloat64() }))), false},
+		"entry":   {count, of(func(float64) float64 { return rng.NormFloat64() }), false},
+		"NO":      {scattered, of(func(i float64) float64 { return scattered[int(i)] + 500*rng.NormFloat64() }), true},
+		"PID":     {scattered, of(func(float64) float64 { return rng.NormFloat64() }), false},
+	} {
+		f, err := frame.New(frame.Numbers(name, c.x), frame.Numbers("wind", noise), frame.Numbers("y", c.y))
 		require.NoError(t, err)
-		c, err := Choose(f, Roles{})
+		chosen, err := Choose(f, Roles{})
 		require.NoError(t, err)
-		assert.Equal(t, want, strings.Join(frame.Names(c.X), ","))
+		assert.Equal(t, c.kept, len(chosen.X) == 2, name)
 	}
+}
+
+func TestASweptInputIsToldFromTheRunsNumberByItsName(t *testing.T) {
+	count := []float64{1, 2, 3, 4}
+	f, err := frame.New(frame.Numbers("run", count), frame.Numbers("threads", count), frame.Numbers("y", []float64{9, 4, 5, 7}))
+	require.NoError(t, err)
+	chosen, err := Choose(f, Roles{Swept: true})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"threads"}, frame.Names(chosen.X))
+}
+
+func TestRepeatedWordsAmongFewNumbersAreLevels(t *testing.T) {
+	assert.True(t, MixesWordsAndNumbers(column(t, "kids", func(i int) any { return []string{"1", "2", "3", "4+"}[i%4] })))
+	assert.False(t, MixesWordsAndNumbers(column(t, "kids", func(i int) any { return map[bool]any{true: "2x", false: i % 4}[i == 9] })))
 }

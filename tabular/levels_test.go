@@ -1,0 +1,23 @@
+package tabular_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"example.com/covary/optimize"
+	"example.com/covary/tabular"
+)
+
+func TestLetterCaseCountsOnlyWhereTheTargetShowsIt(t *testing.T) {
+	m := fit(t, simulate(t, 30, "genotype,fed,y", 60, func(i int, rng *rand.Rand) []any {
+		return []any{[]string{"AA", "Aa", "aa"}[i%3], []string{"yes", "Yes", "no", "NO"}[rng.IntN(4)], float64(3*(i%3)) + 0.1*rng.NormFloat64()}
+	}), &tabular.Spec{Effort: optimize.Quick})
+	levels := m.Predictor.Data().Labels.Levels
+	assert.Equal(t, []string{"AA", "Aa", "aa"}, levels[0])
+	assert.Len(t, levels[1], 2)
+	rows := read(t, "genotype,fed,y\naa,YES,6\nAa,no,3\n")
+	m = must(m.Update(t.Context(), rows, nil))
+	assert.InDeltaSlice(t, []float64{6, 3}, must(m.Predict(t.Context(), rows)).Mean, 0.2)
+}
