@@ -126,6 +126,9 @@ func (c *chooser) choose(ctx context.Context, m gp.Model) {
 	if plain == nil {
 		return
 	}
+	if c.table != nil {
+		plain = c.trySeasons(ctx, plain)
+	}
 	c.step()
 	scales := c.chooseScale(ctx, plain)
 	c.step()

@@ -1,20 +1,18 @@
 package choice
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
-	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/ascent"
 	"example.com/covary/internal/fitting/complete"
 	"example.com/covary/internal/fitting/hyper"
-	"example.com/covary/internal/fitting/seasons"
+	"example.com/covary/internal/fitting/target"
 	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/kernels"
 )
@@ -54,13 +52,14 @@ func fieldDrafts(ctx context.Context, base gp.Model, on *sample, expression stri
 	return []draft{d}
 }
 
-// chooseForField looks for seasons or a direction, and then for heavy tails or varying noise.
+// chooseForField looks for seasons, a direction, or inputs that crowd at one end.
 func (c *chooser) chooseForField(ctx context.Context, plain *trial) average {
-	best := plain
-	if len(c.stats.Columns) == 1 {
-		best = c.trySeasons(ctx, plain)
-	} else {
+	best := c.trySeasons(ctx, plain)
+	if best == plain {
 		best = c.tryDirection(ctx, plain)
+	}
+	if best == plain {
+		best = c.tryLogarithms(ctx, plain)
 	}
 	if best != plain && c.OpenScale { // the scale may only have stood in for what the kernel now has
 		linear := best.observing(best.sample.Data, func(m *gp.Model) { m.Transform = gp.NoTransform })
@@ -71,20 +70,24 @@ func (c *chooser) chooseForField(ctx context.Context, plain *trial) average {
 	return average{best}
 }
 
+// worth is the log evidence, less about what integrating out the kernel's parameters would cost.
+func (t *trial) worth() float64 {
+	const perParameter = 1.5
+	return t.logEvidence - perParameter*float64(len(t.beliefs))
+}
+
 // richer returns the best trial of some expressions if its evidence pays for its further parameters, and else t.
 func (c *chooser) richer(ctx context.Context, t *trial, expressions ...string) *trial {
-	const perParameter = 1.5 // about what integrating it out would cost
 	base := c.Model
 	base.Likelihood, base.Transform = t.model.Likelihood, t.model.Transform
 	var drafts []draft
 	for _, expression := range expressions {
 		drafts = append(drafts, fieldDrafts(ctx, base, t.sample, expression)...)
 	}
-	worth := func(t *trial) float64 { return t.logEvidence - perParameter*float64(len(t.beliefs)) }
-	best, needed := t, worth(t)+margin
+	best, needed := t, t.worth()+margin
 	for _, other := range fitAll(ctx, t.sample, mostSteps, drafts...) {
-		if worth(other) > needed {
-			best, needed = other, worth(other)
+		if other.worth() > needed {
+			best, needed = other, other.worth()
 		}
 	}
 	return best
@@ -115,53 +118,28 @@ func (c *chooser) tryDirection(ctx context.Context, plain *trial) *trial {
 	return best
 }
 
-// trySeasons adds each season that the rows show, and then what a series with seasons usually has too.
-func (c *chooser) trySeasons(ctx context.Context, plain *trial) *trial {
-	best := plain
-	var names []string
-	found, step := c.seasons()
-	for _, season := range found {
-		const mostHarmonics = 10
-		harmonics := min(int(season.Period/step/seasons.ShortestCycle), mostHarmonics)
-		period := fmt.Sprintf("fixed(%v)", season.Period)
-		if steps := season.Period / step; season.Name == "" && math.Abs(steps-math.Round(steps)) > 1e-9 {
-			period = fmt.Sprint(season.Period)
-		}
-		if next := c.richer(ctx, best, fmt.Sprintf("%s + seasonal(harmonics=%d, period=%s)", best.name, max(1, harmonics), period)); next != best {
-			best, names = next, append(names, "a "+cmp.Or(season.Name, digits.Text(season.Period, 4)+"-long")+" season")
-		}
-	}
-	if best == plain {
+// tryLogarithms takes the logarithm of each input that spans orders of magnitude, as doses do.
+func (c *chooser) tryLogarithms(ctx context.Context, plain *trial) *trial {
+	const mostRows = 3000 // a warp has no state-space form
+	t := newTable(c.stats.Data)
+	if c.stats.X.Len > mostRows || len(t.numbers) < len(t.columns) || gp.TraitsOf(c.Model.Solver).Series {
 		return plain
 	}
-	best = c.richer(ctx, best, best.name+" + matern32")
-	c.explain(Kernel, "%s, which beat a smooth curve alone: %s", strings.Join(names, " and "), versus(average{best}, plain))
+	knots := make([]kernels.Knots, len(t.columns))
+	for j, column := range t.columns {
+		knots[j] = logarithmic(target.Of(column))
+	}
+	if !slices.ContainsFunc(knots, func(k kernels.Knots) bool { return k.From != nil }) {
+		return plain
+	}
+	var medians []float64
+	for _, column := range t.columns {
+		medians = append(medians, stat.StdDev(column, nil))
+	}
+	expression, _ := kernels.Format(kernels.Warp(kernels.Matern52(medians...), knots...)) // only a user's kernel has no text
+	best := c.richer(ctx, plain, expression)
+	if best != plain {
+		c.explain(Kernel, "the logarithm of an input that spans orders of magnitude, which beat the input itself: %s", versus(average{best}, plain))
+	}
 	return best
-}
-
-// seasons returns those that the one input may have, if it is a date or goes by even steps, and its step.
-func (c *chooser) seasons() (_ []seasons.Season, step float64) {
-	const mostRows = 20_000
-	labels := c.stats.Data.Labels.Inputs
-	if len(labels) > 0 && labels[0].Kind != gp.DateColumn && labels[0].Kind != gp.NumberColumn {
-		return nil, 0
-	}
-	times, order := slices.Clone(c.stats.X.Column(0)), make([]int, c.stats.X.Len)
-	floats.ArgsortStable(times, order)
-	distinct := slices.Compact(slices.Clone(times))
-	if len(distinct) < fewestRows {
-		return nil, 0
-	}
-	step = seasons.Step(distinct)
-	if found, known := seasons.OfCalendar(distinct, len(labels) > 0 && labels[0].Kind == gp.DateColumn); known {
-		return found, step
-	}
-	if c.stats.Columns[0].Gap < step/2 || len(distinct) < len(times) {
-		return nil, 0
-	}
-	values := make([]float64, min(len(times), mostRows))
-	for at := range values {
-		values[at] = c.stats.Residual[order[at]]
-	}
-	return seasons.OfSpectrum(times[:len(values)], values), step
 }

@@ -73,6 +73,29 @@ func unskewed(x target.Values) kernels.Knots {
 	return best
 }
 
+// logarithmic maps an input to its logarithm, if it is not negative and most of it lies
+// in the lowest tenth of its range. A 0, such as a control's dose, lies a decade below the rest.
+func logarithmic(x target.Values) kernels.Knots {
+	const fine = 4 * segments // a smooth curve would show coarser corners
+	highest := x[len(x)-1]
+	if x[0] < 0 || !(x.Quantile(0.5) < highest/10) {
+		return kernels.Knots{}
+	}
+	lowest := x[sort.Search(len(x), func(i int) bool { return x[i] > 0 })]
+	if x[0] == 0 {
+		lowest /= 10
+	}
+	to := floats.Span(make([]float64, fine+1), math.Log(lowest), math.Log(highest))
+	knots := kernels.Knots{To: to}
+	for _, l := range to {
+		knots.From = append(knots.From, math.Exp(l))
+	}
+	if x[0] == 0 {
+		knots.From[0] = 0
+	}
+	return withSD(knots, x, stat.StdDev(x, nil))
+}
+
 func applied(knots kernels.Knots, x []float64) []float64 {
 	values := make([]float64, len(x))
 	for i, v := range x {

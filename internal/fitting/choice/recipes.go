@@ -42,11 +42,12 @@ func (c *chooser) tryRecipes(ctx context.Context, plain *trial, scales []*trial)
 	if solver := gp.TraitsOf(c.Model.Solver); c.Single || solver.Summarises || solver.Series {
 		return trials
 	}
+	temper := on.trustInErrors() > 0.5 // otherwise y spans so much that no root will do for its logarithm
 	drafts := func(from, to int) (drafts []draft) {
 		for i, r := range recipes[from:to] {
 			t := scales[(from+i)%min(2, len(scales))] // the two best scales take turns
 			m := t.model
-			if c.OpenScale {
+			if c.OpenScale && temper {
 				m = t.observing(t.sample.Data, tempered).model
 			}
 			drafts = append(drafts, c.table.draft(r, m, len(on.Y)))
@@ -73,7 +74,7 @@ func (c *chooser) tryRecipes(ctx context.Context, plain *trial, scales []*trial)
 		trials = append(trials, scales[1])
 	}
 	// The plain kernel alone may be on a log scale, and far from the data its mean would swamp the others'.
-	return slices.DeleteFunc(trials, func(t *trial) bool { return t.plain && isLogarithmic(t.model) })
+	return slices.DeleteFunc(trials, func(t *trial) bool { return t.plain && isLogarithmic(t.model) && (temper || t.heldOut.Discrete) })
 }
 
 // tempered replaces a log scale by a root. A row whose inputs contradict each other gets a wide prediction, whose
@@ -92,6 +93,10 @@ func (c *chooser) explainAverage(best average, plain *trial) {
 	if len(members) == 1 && members[0] == plain {
 		return
 	}
+	kept := slices.ContainsFunc(members, func(t *trial) bool { return t.model.Transform == plain.model.Transform })
+	if !kept {
+		c.forget(Scale)
+	}
 	var parts []string
 	for _, t := range members {
 		part := t.name
@@ -107,5 +112,9 @@ func (c *chooser) explainAverage(best average, plain *trial) {
 	if len(members) > 1 {
 		what = fmt.Sprintf("the average of %d models, whose functions are made of", len(members))
 	}
-	c.explain(Kernel, "%s %s. That beat %s (%v): %s", what, strings.Join(parts, "; "), plain.name, fault.Use("Kernel", DefaultKernel), versus(best, plain))
+	rival := fault.Warn(Kernel, "%s (%v)", plain.name, fault.Use("Kernel", DefaultKernel))
+	for _, s := range c.table.seasons {
+		parts, rival = append(parts, "and "+s.String()), fault.Warn(Kernel, "%s, with the same seasons", plain.name)
+	}
+	c.explain(Kernel, "%s %s. That beat %v: %s", what, strings.Join(parts, "; "), rival, versus(best, plain))
 }

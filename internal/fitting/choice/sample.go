@@ -4,12 +4,28 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/internal/fitting/datastats"
 )
 
 // sample is the rows on which models are tried.
 type sample struct{ datastats.Subsample }
+
+// trustInErrors is near 1 if many rows have a say in a squared error, and near 0 if a few of the largest decide it.
+func (s *sample) trustInErrors() float64 {
+	mean := stat.Mean(s.Y, nil)
+	var squares, fourths float64
+	for _, y := range s.Y {
+		square := (y - mean) * (y - mean)
+		squares, fourths = squares+square, fourths+square*square
+	}
+	deciding := squares * squares / fourths
+	if !(deciding > 0) {
+		return 1
+	}
+	return deciding * deciding / (deciding*deciding + fewDeciding*fewDeciding)
+}
 
 // picked returns the rows that pick gives, or all of them if they are not many more.
 func picked(stats *datastats.Summary, count int, pick func(int) (datastats.Subsample, error)) *sample {

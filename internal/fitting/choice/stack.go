@@ -32,6 +32,7 @@ func (a average) loss() float64 {
 	if _, inputs := a[0].sample.X.Dims(); inputs <= 2 {
 		share = fieldDensityShare
 	}
+	share = 1 - (1-share)*a[0].sample.trustInErrors()
 	return freedom - share*density + (1-share)*float64(rows)*math.Log(a.rmse())
 }
 

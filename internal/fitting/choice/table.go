@@ -64,6 +64,7 @@ type table struct {
 	data                               gp.Data
 	numbers, categories, angles, place []int
 	columns                            [][]float64
+	seasons                            []season
 	stretched                          map[int]kernels.Knots // by column, once a model has shown where to stretch
 }
 
@@ -101,6 +102,13 @@ func (t *table) draft(r recipe, m gp.Model, rows int) draft {
 		b.beliefs = append(b.beliefs, ascent.Belief{Median: variance, Spread: varianceSpread, Scaled: true})
 		b.plain = r.name == plainRecipe.name
 		summands = append(summands, kernels.Scale(variance, kernels.Product(b.factors(term)...)))
+	}
+	for _, s := range t.seasons {
+		const decay = 2
+		variance := laterShare * latentVariance(m, t.data)
+		cycle, _ := kernels.Fix(kernels.Seasonal(s.harmonics, decay, s.Period), "period") // it has one
+		summands = append(summands, kernels.Scale(variance, kernels.Select([]int{s.column}, cycle)))
+		b.beliefs = append(b.beliefs, ascent.Belief{Median: variance, Spread: varianceSpread, Scaled: true}, ascent.Belief{Median: decay, Spread: decaySpread}, ascent.Belief{})
 	}
 	m.Kernel = kernels.Sum(summands...)
 	// Scores that came from more rows than the sample has flatter it less.

@@ -26,8 +26,7 @@ type change func(*gp.Model)
 // withTails returns t under the best of the changes, and that change, if it explains the rows clearly better and
 // its mean is as good. Leave-one-out would flatter it, as each row has a say in its own noise; the evidence does not.
 func (c *chooser) withTails(ctx context.Context, t *trial, changes []change) (*trial, []change) {
-	const steps = 8        // the kernel has little left to learn
-	const mostLoss = 1.015 // of the root mean square error
+	const steps = 8 // the kernel has little left to learn
 	gaussian := t
 	if !t.plain && len(changes) > 0 {
 		gaussian = first(fitAll(ctx, c.screen(c.stats), steps, t.withLengthsHeld()))
@@ -38,7 +37,7 @@ func (c *chooser) withTails(ctx context.Context, t *trial, changes []change) (*t
 	best, needed, taken := *t, gaussian.logEvidence+c.tailsMargin(gaussian)/2, []change(nil)
 	for _, change := range changes {
 		other := first(fitAll(ctx, gaussian.sample, steps, gaussian.observing(gaussian.sample.Data, change)))
-		if other == nil || other.logEvidence < needed || other.errors != nil && (average{other}).rmse() > mostLoss*(average{gaussian}).rmse() {
+		if other == nil || other.logEvidence < needed || !other.keepsMeanOf(gaussian) {
 			continue
 		}
 		best.model, needed, taken = other.model, other.logEvidence, append(taken[:0], change)
@@ -50,6 +49,18 @@ func (c *chooser) withTails(ctx context.Context, t *trial, changes []change) (*t
 		}
 	}
 	return &best, taken
+}
+
+// keepsMeanOf reports whether t's squared error is about as small as that under even Gaussian noise. Varying
+// noise biases no mean, and the noisiest rows decide that error by chance, so its evidence may buy it some.
+func (t *trial) keepsMeanOf(gaussian *trial) bool {
+	const mostLoss = 1.015 // of the root mean square error
+	allowed := mostLoss
+	if t.model.Traits().VaryingNoise {
+		perRow := (t.logEvidence - gaussian.logEvidence) / float64(len(t.sample.Y))
+		allowed = max(allowed, math.Exp(densityShare*perRow))
+	}
+	return t.errors == nil || (average{t}).rmse() <= allowed*(average{gaussian}).rmse()
 }
 
 // withLengthsHeld returns the draft with only its variances left to fit.

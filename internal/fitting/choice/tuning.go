@@ -37,6 +37,9 @@ const (
 	densityShare = 0.12
 	// fieldDensityShare is the same for a curve or a map, whose band is as much the answer as its mean.
 	fieldDensityShare = 0.5
+	// fewDeciding is the effective number of rows at which the squared error keeps half its weight. Where y spans
+	// orders of magnitude, two or three rows decide it, by chance. On real tables that number is 40 or more.
+	fewDeciding = 10
 	// freedomFactor makes up for the parameters that the data settled near their medians, which Peak.Freedom
 	// misses. Without it, 95% intervals on a few hundred rows covered about 93%.
 	freedomFactor = 1.5
@@ -56,7 +59,7 @@ const (
 
 // The priors. Spreads are standard deviations of a logarithm.
 const (
-	varianceSpread, noiseSpread, lengthSpread, shapeSpread = 2, 2.5, 1.5, 1.5
+	varianceSpread, noiseSpread, lengthSpread, shapeSpread, decaySpread = 2, 2.5, 1.5, 1.5, 0.7
 	// noiseShare is the median of the noise, and laterShare that of each term after the first, beside the variance of y.
 	noiseShare, laterShare = 0.05, 0.2
 	// The median lengths, in standard deviations of an input, grow with the number of inputs D so that

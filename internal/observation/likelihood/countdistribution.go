@@ -33,6 +33,9 @@ func (c count) Guess(z float64) float64 {
 	return math.Exp(c.logRate.Mean + z*math.Sqrt(c.logRate.Variance+math.Exp(-max(c.logRate.Mean, 0))))
 }
 
+// hugeCount is one beyond which neighbouring counts can hardly be told apart.
+const hugeCount = 1e15
+
 // Tails uses that a count is at most y if the log rate is below a random threshold,
 // whose density at ln λ is (y + 1)·p(y + 1 given λ). It integrates over the
 // narrower of the two, so that the other's distribution function is smooth.
@@ -43,6 +46,9 @@ func (c count) Tails(y float64) (atMost, above float64) {
 		return 0, 1
 	case y > 1e300:
 		return 1, 0
+	case y > hugeCount: // only its ratio to the rate matters there, and its square may overflow
+		c.logRate.Mean -= math.Log(y / hugeCount)
+		y = hugeCount
 	}
 	sd := math.Sqrt(c.logRate.Variance)
 	_, bend := c.counting.derivatives(y+1, y+1)

@@ -21,3 +21,13 @@ func TestLetterCaseCountsOnlyWhereTheTargetShowsIt(t *testing.T) {
 	m = must(m.Update(t.Context(), rows, nil))
 	assert.InDeltaSlice(t, []float64{6, 3}, must(m.Predict(t.Context(), rows)).Mean, 0.2)
 }
+
+func TestAPointFarOutsideAnInputsRangeIsNamed(t *testing.T) {
+	m := fit(t, simulate(t, 31, "a,b,y", 40, func(_ int, rng *rand.Rand) []any {
+		a := rng.Float64()
+		return []any{a, rng.Float64(), a + 0.01*rng.NormFloat64()}
+	}), &tabular.Spec{Kernel: "linear"})
+	assert.Empty(t, must(m.Predict(t.Context(), read(t, "a,b\n1.05,0.5\n"))).Warnings)
+	far := must(m.Predict(t.Context(), read(t, "a,b\n0.5,0.5\n3,0.5\n"))).Warnings
+	assert.Regexp(t, `in 1 of 2 rows, "a" lies well outside .* \(line 3\)`, far[0].Message)
+}

@@ -1,0 +1,109 @@
+package choice
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/seasons"
+	"example.com/covary/internal/numeric/digits"
+	"example.com/covary/internal/numeric/points"
+)
+
+// season is one that an input may have.
+type season struct {
+	seasons.Season
+	column, harmonics int
+	// known says that the period is the calendar's, or a whole number of steps.
+	known bool
+}
+
+func (s season) String() string {
+	return "a " + cmp.Or(s.Name, digits.Text(s.Period, 4)+"-long") + " season"
+}
+
+// expression returns its kernel, among that many inputs.
+func (s season) expression(inputs int) string {
+	period := fmt.Sprint(s.Period)
+	if s.known {
+		period = "fixed(" + period + ")"
+	}
+	kernel := fmt.Sprintf("seasonal(harmonics=%d, period=%s)", s.harmonics, period)
+	if inputs > 1 {
+		return fmt.Sprintf("select(%d, %s)", s.column, kernel)
+	}
+	return kernel
+}
+
+// trySeasons adds each season that the rows show, and then what a series with seasons usually has too.
+func (c *chooser) trySeasons(ctx context.Context, plain *trial) *trial {
+	best := plain
+	var names []string
+	for _, s := range c.possibleSeasons() {
+		var next *trial
+		if c.table != nil {
+			next = c.withSeason(ctx, best, s)
+		} else {
+			next = c.richer(ctx, best, best.name+" + "+s.expression(len(c.stats.Columns)))
+		}
+		if next != best {
+			best, names = next, append(names, s.String())
+		}
+	}
+	if best == plain {
+		return plain
+	}
+	if len(c.stats.Columns) == 1 {
+		best = c.richer(ctx, best, best.name+" + matern32")
+	}
+	c.explain(Kernel, "%s, which beat a smooth curve alone: %s", strings.Join(names, " and "), versus(average{best}, plain))
+	return best
+}
+
+// withSeason gives every kernel of the table a season, if the evidence pays for it, and otherwise returns t.
+func (c *chooser) withSeason(ctx context.Context, t *trial, s season) *trial {
+	with := *c.table
+	with.seasons = append(slices.Clip(with.seasons), s)
+	next := first(fitAll(ctx, t.sample, mostSteps, with.draft(plainRecipe, t.model, len(t.sample.Y))))
+	if next == nil || next.worth() < t.worth()+margin {
+		return t
+	}
+	c.table = &with
+	return next
+}
+
+// possibleSeasons returns those of the first input that is a date, or of a lone input that goes by even steps.
+func (c *chooser) possibleSeasons() (possible []season) {
+	const mostRows, mostHarmonics = 20_000, 10
+	labels := c.stats.Data.Labels.Inputs
+	column := slices.IndexFunc(labels, func(input gp.Column) bool { return input.Kind == gp.DateColumn })
+	isDate := column >= 0
+	if column = max(column, 0); !isDate && (len(c.stats.Columns) > 1 || len(labels) > 0 && labels[0].Kind != gp.NumberColumn) {
+		return nil
+	}
+	times, order := slices.Clone(c.stats.X.Column(column)), make([]int, c.stats.X.Len)
+	floats.ArgsortStable(times, order)
+	distinct := slices.Compact(slices.Clone(times))
+	if len(distinct) < fewestRows {
+		return nil
+	}
+	step := seasons.Step(distinct)
+	found, ofCalendar := seasons.OfCalendar(distinct, isDate)
+	if !ofCalendar && c.stats.Columns[0].Gap >= step/2 && len(distinct) == len(times) {
+		values := points.Pick(c.stats.Residual, order[:min(len(order), mostRows)])
+		found = seasons.OfSpectrum(times[:len(values)], values)
+	}
+	for _, s := range found {
+		steps := s.Period / step
+		// Scattered dates show finer detail than their typical step does.
+		harmonics := int(max(1, min(s.Period/c.stats.Columns[column].Gap/seasons.ShortestCycle, mostHarmonics)))
+		possible = append(possible, season{s, column, harmonics, s.Name != "" || math.Abs(steps-math.Round(steps)) <= 1e-9})
+	}
+	return possible
+}
