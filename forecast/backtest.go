@@ -6,12 +6,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/frame"
 	"example.com/covary/gp"
 	"example.com/covary/internal/fitting/seasons"
 	"example.com/covary/internal/numeric/parallel"
+	"example.com/covary/internal/score"
 	"example.com/covary/optimize"
 )
 
@@ -32,6 +34,9 @@ type Score struct {
 	Model    *Model
 	Forecast *Forecast
 	Actual   []float64
+
+	trials  []trial   // the latest first
+	periods []float64 // of the naive forecasts
 }
 
 // MarshalJSON writes the figures, with null for any that is not finite.
@@ -64,12 +69,11 @@ func Backtest(ctx context.Context, series Series, horizon, origins int, settings
 			gp.ErrData, horizon, origins, fewestRows, n)
 	}
 	spacing := max(1, min(horizon, (n/2-horizon)/max(1, origins-1)))
-	trials := make([]errorSums, origins)
-	score := &Score{Origins: origins}
 	periods, err := naivePeriods(all.rows(indices(0, n-horizon-(origins-1)*spacing)), own.Seasons)
 	if err != nil {
 		return nil, err
 	}
+	s := &Score{Origins: origins, trials: make([]trial, origins), periods: periods}
 	err = parallel.For(ctx, origins, func(ctx context.Context, k int) error {
 		origin := n - horizon - k*spacing
 		past, next := all.rows(indices(0, origin)), all.rows(indices(origin, origin+horizon))
@@ -84,62 +88,77 @@ func Backtest(ctx context.Context, series Series, horizon, origins int, settings
 			return err
 		}
 		if k == 0 {
-			score.Model, score.Forecast, score.Actual = m, f, next.Values
+			s.Model, s.Forecast, s.Actual = m, f, next.Values
 		}
-		trials[k], err = sumErrors(past, next, f, periods, own.Level)
+		s.trials[k], err = newTrial(m, next, f, periods, own.Level)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	score.total(trials, periods)
-	return score, nil
+	s.total()
+	return s, nil
 }
 
-// errorSums are the errors from one origin, each added over its rows.
-type errorSums struct {
-	optimize.Score
-	scaled, inside float64
-	naive          []float64 // squared, for each period
+// trial is the forecast from one origin, and what followed it.
+type trial struct {
+	rows   []Row
+	actual []float64
+	// scale is that of the MASE, and naive has the sum of squared errors for each period.
+	scale, logDensity float64
+	naive             []float64
 }
 
-func sumErrors(past, next Series, f *Forecast, periods []float64, level float64) (errorSums, error) {
-	score, err := optimize.ScorePredictions(f.Marginals, next.Values)
-	step := newCalendar(past).step
-	sums, scale := errorSums{Score: score, naive: make([]float64, len(periods))}, meanChange(past, periods[0], step)
-	end := past.Times[len(past.Times)-1]
-	for i, y := range next.Values {
-		sums.scaled += math.Abs(y-f.Quantile(i, 0.5)) / scale
-		if lower, upper := f.Interval(i, level); lower <= y && y <= upper {
-			sums.inside++
+func newTrial(m *Model, next Series, f *Forecast, periods []float64, level float64) (trial, error) {
+	overall, err := optimize.ScorePredictions(f.Marginals, next.Values)
+	past := m.Series
+	t := trial{scale: meanChange(past, periods[0], m.Step), logDensity: overall.LogDensity, naive: make([]float64, len(periods))}
+	miss := func(actual, forecast float64) float64 {
+		if m.structure.isAngle {
+			return math.Remainder(actual-forecast, 360)
 		}
+		return actual - forecast
+	}
+	end := past.Times[len(past.Times)-1]
+	centers, _ := score.Center(f.Marginals)
+	for i, y := range next.Values {
+		row := f.row(i, Moment{Value: next.Times[i]}, &Spec{Settings: Settings{Level: level}})
+		row.Mean = frame.Float(centers[i])
+		if m.structure.isAngle {
+			y = centers[i] + miss(y, centers[i])
+		}
+		t.rows, t.actual = append(t.rows, row), append(t.actual, y)
 		for j, period := range periods {
 			at := end
 			if period > 0 {
-				at = next.Times[i] - period*math.Ceil((next.Times[i]-end-step/2)/period)
+				at = next.Times[i] - period*math.Ceil((next.Times[i]-end-m.Step/2)/period)
 			}
-			miss := y - past.Values[seasons.Nearest(past.Times, at)]
-			sums.naive[j] += miss * miss
+			t.naive[j] += math.Pow(miss(y, past.Values[seasons.Nearest(past.Times, at)]), 2)
 		}
 	}
-	return sums, err
+	return t, err
 }
 
-func (s *Score) total(trials []errorSums, periods []float64) {
-	s.Rows = len(trials) * trials[0].Rows
-	rows, naive := float64(s.Rows), make([]float64, len(periods))
-	for _, t := range trials {
-		s.RMSE += float64(t.Rows) * t.RMSE * t.RMSE
-		s.LogDensity += t.LogDensity / float64(len(trials))
-		s.MASE += t.scaled
-		s.Coverage += t.inside
-		for j, squared := range t.naive {
-			naive[j] += squared
+// total sets the figures from the trials.
+func (s *Score) total() {
+	var squared, scaled, inside, logDensity float64
+	naive := make([]float64, len(s.periods))
+	for _, t := range s.trials {
+		for i, row := range t.rows {
+			y := t.actual[i]
+			squared += math.Pow(y-float64(row.Mean), 2)
+			scaled += math.Abs(y-float64(row.Median)) / t.scale
+			if float64(row.Lower) <= y && y <= float64(row.Upper) {
+				inside++
+			}
 		}
+		logDensity += t.logDensity
+		floats.Add(naive, t.naive)
 	}
-	best := slices.Index(naive, slices.Min(naive))
-	s.RMSE, s.MASE, s.Coverage = math.Sqrt(s.RMSE/rows), s.MASE/rows, s.Coverage/rows
-	s.NaiveRMSE, s.NaivePeriod = math.Sqrt(naive[best]/rows), periods[best]
+	s.Rows = s.Origins * len(s.trials[0].rows)
+	rows, best := float64(s.Rows), floats.MinIdx(naive)
+	s.RMSE, s.MASE, s.Coverage, s.LogDensity = math.Sqrt(squared/rows), scaled/rows, inside/rows, logDensity/float64(s.Origins)
+	s.NaiveRMSE, s.NaivePeriod = math.Sqrt(naive[best]/rows), s.periods[best]
 }
 
 // naivePeriods returns the periods that a naive forecast may repeat, or 0 alone.

@@ -44,3 +44,14 @@ func TestIntervalsCoverOverManyOrigins(t *testing.T) {
 	_, err := forecast.Backtest(t.Context(), simulate(10, month, sales, 2, 3), 8, 1, nil)
 	assert.ErrorContains(t, err, "score fewer")
 }
+
+func TestAnglesAreScoredOnTheCircle(t *testing.T) {
+	s := simulate(100, hour, func(int) float64 { return 360 }, 15, 8)
+	for i, v := range s.Values {
+		s.Values[i] = math.Mod(v, 360)
+	}
+	score := must(forecast.Backtest(t.Context(), s, 20, 1, nil))
+	assert.InDelta(t, 15, score.RMSE, 5)
+	assert.InDelta(t, 0.95, score.Coverage, 0.1)
+	assert.Less(t, score.NaiveRMSE, 40.0)
+}

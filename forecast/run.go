@@ -52,9 +52,8 @@ func (c *Collection) Forecast(ctx context.Context, spec *Spec) (*Report, error) 
 		nodes = append(nodes, sumsOf(nodes)...)
 	}
 	err = forecastAll(ctx, nodes, shared, spec)
-	if top := nodes[len(nodes)-1]; err == nil && spec.Totals {
-		top.combine()
-		top.distribute()
+	if err == nil && spec.Totals {
+		reconcile(nodes)
 	}
 	for _, n := range nodes {
 		if n.result != nil {
@@ -153,6 +152,9 @@ func findings(ctx context.Context, s Series, spec *Spec, own Settings, isOnly bo
 	for _, score := range []*Score{f.Holdout, f.Backtest} { // the models of many series would fill the memory
 		if score != nil {
 			score.Model, score.Forecast = nil, nil
+		}
+		if score != nil && !spec.Totals {
+			score.trials = nil
 		}
 	}
 	return f, nil
