@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/covary/forecast"
 )
@@ -87,4 +88,17 @@ func TestAStormIsNotExpectedAgain(t *testing.T) {
 	m := must(forecast.Fit(t.Context(), s, &forecast.Settings{Effort: forecast.Quick}))
 	assert.InDelta(t, s.Times[rows-100], m.Anomalies[0].From, 0.1)
 	assert.Less(t, miss(must(m.Ahead(t.Context(), 168)), usual, rows), 1.0)
+}
+
+func TestALongSeriesShiftsOnlyWhereItsLevelDoes(t *testing.T) {
+	steps := between(400, math.MaxInt, 6, between(900, math.MaxInt, -5, between(1300, math.MaxInt, 7, func(int) float64 { return 50 })))
+	assert.Len(t, must(forecast.Fit(t.Context(), simulate(1500, day, steps, 1, 1), nil)).Shifts, 3)
+
+	invented := 0
+	for seed := range uint64(6) {
+		heavy, level := distuv.StudentsT{Sigma: 1, Nu: 3, Src: rand.NewPCG(seed, 5)}, 0.0
+		s := simulate(700, hour, func(int) float64 { level += heavy.Rand(); return 500 + level }, 0.3, seed)
+		invented += len(must(forecast.Fit(t.Context(), s, &forecast.Settings{Effort: forecast.Quick})).Shifts)
+	}
+	assert.LessOrEqual(t, invented, 1, "in walks with heavy tails")
 }

@@ -40,6 +40,8 @@ func (v *survey) members(ctx context.Context) ([]member, error) {
 	}
 	if p, isOnly := s.ownPriors(); isOnly {
 		chosen = []variant{{priors: p, weight: 1}}
+	} else if isLine, isRelative := v.line(); isLine {
+		chosen = []variant{{lined, isRelative, 1}}
 	} else if s.likelihood != nil {
 		chosen = chosen[:fewest]
 	}

@@ -13,6 +13,12 @@ import (
 
 // newCandidate returns the model with those priors on that scale, before its parameters are estimated.
 func (s structure) newCandidate(p priors, scale gp.Transform) *candidate {
+	own, _ := s.ownPriors()
+	isStudied := p == own
+	if s.hasRate() { // the level of large counts wanders less, as a share of itself
+		const small = 5
+		p.walk = p.walk.times(min(1, small/stat.Mean(s.rows.Values, nil)))
+	}
 	c := &candidate{model: gp.Model{Solver: gp.StateSpace{}}, hasRate: s.hasRate(), terms: p.terms(s.calendar, s.seasons)}
 	if s.isFinal {
 		c.model.Likelihood = s.likelihood
@@ -23,7 +29,9 @@ func (s structure) newCandidate(p priors, scale gp.Transform) *candidate {
 		// A flat prior would let the rate of a series of zeros fall without end.
 		level, known := s.lessons.effect(levelEffect)
 		if !known {
-			level = normal{math.Log((floats.Sum(s.rows.Values) + 0.5) / float64(len(s.rows.Values))), 1}
+			// With the walk's, the variance is about 1, so the rate's prior mean is that of the values.
+			const variance = 0.5
+			level = normal{math.Log((floats.Sum(s.rows.Values)+0.5)/float64(len(s.rows.Values))) - variance, variance}
 		}
 		c.variance, c.relative, intercept = 1, 1, level.Mean
 		c.terms = append(c.terms, term{termID: termID{role: levelRole}, kernel: kernels.Constant(1), size: logNormal{median: level.Variance}, slope: level.Mean})
@@ -49,15 +57,14 @@ func (s structure) newCandidate(p priors, scale gp.Transform) *candidate {
 	if c.hasRate || slices.ContainsFunc(slopes, func(v float64) bool { return v != 0 }) {
 		c.model.Mean = gp.LinearMean(intercept, slopes...)
 	}
-	own, _ := s.ownPriors()
-	c.assemble(p.noise.times(s.unit()/s.step), s.lessons, p == own)
+	c.assemble(p.noise.times(s.unit()/s.step), s.lessons, isStudied)
 	return c
 }
 
 // isDying reports whether the counts fall from each third of the rows to the next, at the end by over half.
-func (s structure) isDying() bool {
+func isDying(y []float64) bool {
 	const enough = 10
-	y, third := s.rows.Values, len(s.rows.Values)/3
+	third := len(y) / 3
 	early, middle, late := floats.Sum(y[:third]), floats.Sum(y[third:2*third]), floats.Sum(y[len(y)-third:])
 	return middle >= enough && middle < early && 2*late < middle
 }

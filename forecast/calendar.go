@@ -67,11 +67,13 @@ func (c calendar) unit() float64 {
 }
 
 // seasons returns those that s may have, shortest first: the given ones, and
-// the calendar's or, where there is none, any that the values clearly show.
+// the calendar's, and any others that the values clearly show.
 func (c calendar) seasons(s Series, given []float64) ([]season, error) {
 	found, known := seasons.OfCalendar(s.Times, s.Dates)
 	if !known && len(given) == 0 {
 		found = seasons.OfSpectrum(s.Times, s.Values)
+	} else if len(given) == 0 {
+		found = append(found, ownCycles(s, found)...)
 	}
 	var all []season
 	for _, f := range found {
@@ -105,7 +107,7 @@ func (c calendar) harmonics(period float64, shorter []season) int {
 	if period == monthLength {
 		return 4 // weeks resolve that many too, as they fall on ever other days of the month
 	}
-	shorter = slices.DeleteFunc(slices.Clone(shorter), func(s season) bool { return s.Period == monthLength })
+	shorter = slices.DeleteFunc(slices.Clone(shorter), func(s season) bool { return s.Period == monthLength || 2*s.Period > period })
 	most := 26
 	if len(shorter) > 0 {
 		const perShorterCycle, fewCycles = 6, 8

@@ -86,7 +86,11 @@ func (c *candidate) assemble(noise logNormal, l *lessons, isStudied bool) {
 	}
 	c.model.Kernel = kernels.Sum(summands...)
 	if !c.hasRate {
-		c.model.Noise = gp.BoundedNoise(variance, leastNoise*variance, 0)
+		least := leastNoise * variance
+		if l != nil { // the priors of its effects are shares of the level, however little the values vary
+			least = max(least, 1e-12*c.relative*c.relative)
+		}
+		c.model.Noise = gp.BoundedNoise(max(variance, 2*least), least, 0)
 	}
 	for j, p := range c.model.Params()[len(c.names):] {
 		belief := optimize.Belief{Median: p.Value, Spread: 2}

@@ -10,6 +10,7 @@ import (
 
 // choices says what the values were taken to be, where that is more than the plain reading.
 func (v *survey) choices() (choices []gp.Warning) {
+	const worthSaying = 0.95 // of the rows are left; a few zeros at the start may be a night or a weekend
 	s := v.final
 	say := func(kind gp.WarningKind, format string, args ...any) {
 		choices = append(choices, fault.Warn(kind, format, args...))
@@ -26,7 +27,7 @@ func (v *survey) choices() (choices []gp.Warning) {
 	case s.bounds != gp.Bounds{}:
 		say(optimize.ChoseBounds, "between %v and %v (%v lifts that)", s.bounds.Low, s.bounds.High, noBounds)
 	}
-	if launched := sinceLaunch(s.history); len(launched.Times) < len(s.history.Times) && s.start >= launched.Times[0] {
+	if launched := sinceLaunch(s.history); float64(len(launched.Times)) < worthSaying*float64(len(s.history.Times)) && s.start >= launched.Times[0] {
 		say(fault.Reading, "launched at %s, so the zeros before are left out", s.history.format(launched.Times[0]))
 	}
 	if slices.ContainsFunc(s.inputs, func(in input) bool { return in.kind == closedInput }) {

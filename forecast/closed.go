@@ -27,12 +27,14 @@ func countZeros(values []float64) (zeros int) {
 
 // sinceLaunch returns s from its first value that is not 0, if the zeros before are too many for the later rows.
 func sinceLaunch(s Series) Series {
+	// A false launch costs only a few rows, and a missed one bends the trend. Chosen on car parts, among 0.0001, this and 1.
+	const unlikely = 0.02
 	first := slices.IndexFunc(s.Values, func(v float64) bool { return v != 0 })
 	if first < 1 || len(s.Values)-first < fewestRows {
 		return s
 	}
 	later := s.Values[first:]
-	if math.Pow(zeroShare(countZeros(later), len(later)), float64(first)) > unlikelyZeros {
+	if math.Pow(zeroShare(countZeros(later), len(later)), float64(first)) > unlikely {
 		return s
 	}
 	return s.rows(indices(first, len(s.Values)))

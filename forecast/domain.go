@@ -56,7 +56,7 @@ func newDomain(all, open Series, own Settings) (domain, error) {
 	d.isSparse = low >= 0 && zeros >= 0.5
 	switch {
 	case d.likelihood != nil || own.KeepLikelihood || d.bounds != fromZero:
-	case notCount < 0 && areFewEvents(open.Values):
+	case notCount < 0 && areFewEvents(open.Values, low == 0) && chanceOfLine(open.Values) > unlikelyLine:
 		d.likelihood = gp.NegativeBinomial(countShape)
 	case own.Bounds == nil && (high == 1 || high == 100) && isCeiling(open.Values, high):
 		d.bounds, d.mayCross = gp.Bounds{Low: 0, High: high}, false
@@ -83,15 +83,23 @@ func isCeiling(values []float64, high float64) bool {
 func isNoCount(v float64) bool { return v < 0 || v != math.Floor(v) }
 
 // areFewEvents reports whether whole numbers are small, or have been lately, and vary as counts of chance events do.
-func areFewEvents(values []float64) bool {
-	const small, largestLump = 5, 20 // larger lumps are amounts, if there are enough to show it
+// Where they are too few to tell, it is enough that they are modest and have been 0, if only before their launch.
+func areFewEvents(values []float64, haveBeenZero bool) bool {
+	const small, enoughToTell = 5, 16
+	const largestLump = 20 // larger ones are amounts, if there are enough to show it
+	sales := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v == 0 })
+	isModest := len(sales) == 0 || median(sales) <= largestLump
+	if len(values) < enoughToTell && haveBeenZero && isModest {
+		return true
+	}
 	lately := values[max(0, len(values)-max(8, len(values)/6)):]
+	if isDying(values) && slices.Max(lately) <= largestLump && median(lately) < small {
+		return true
+	}
 	changes := floats.Distance(lately[1:], lately[:len(lately)-1], 2)
 	isErratic := changes*changes >= 0.5*floats.Sum(lately[1:]) // a quarter of what Poisson counts have
-	const enoughToTell = 16                                    // rows
 	isErratic = isErratic || len(values) < enoughToTell && slices.Max(values) < 2*small && varies(values)
-	sales := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v == 0 })
-	return isErratic && median(lately) < small && (len(sales) < fewestLumps || median(sales) <= largestLump)
+	return isErratic && median(lately) < small && (isModest || len(sales) < fewestLumps)
 }
 
 // goesRound reports whether the values are degrees that often pass from 360 to 0.
@@ -140,6 +148,19 @@ func (d domain) scales(values []float64) []gp.Transform {
 		scales = slices.Delete(scales, 1, 2)
 	}
 	return scales
+}
+
+// root returns the scale between the plain one and the logarithm, if the values range so widely that those two differ much.
+// An average of the two then has the long lower tail of one and the long upper tail of the other, and covers too much.
+func (d domain) root(values []float64) (_ gp.Transform, isWanted bool) {
+	const wide = 2.5  // the ratio of the ninth decile to the first; each further scale costs a fit
+	const fewest = 24 // rows can tell three scales apart
+	sorted := target.Of(values)
+	scales := sorted.Scales(fromZero)
+	if d.bounds != fromZero || len(scales) < 2 || !slices.Contains(d.scales(values), scales[1]) {
+		return gp.NoTransform, false
+	}
+	return scales[0], len(values) >= fewest && sorted.Quantile(0.9) > wide*sorted.Quantile(0.1)
 }
 
 // confirmed returns the domain in the light of the pilot's scales. Values that are Gaussian as they

@@ -149,3 +149,28 @@ func TestAYoungLumpySeriesGetsNoEffectOfTheCalendar(t *testing.T) {
 	assert.Empty(t, m.Effects)
 	assert.Less(t, slices.Max(must(m.Ahead(t.Context(), 12)).Mean), 15.0)
 }
+
+func TestAYoungPartIsCountedHoweverItStarts(t *testing.T) {
+	for _, sold := range [][]float64{{22, 0, 8, 2}, {20, 5, 5}, {1, 1, 1}} {
+		f := ahead(t, exactly(20+len(sold), month, func(i int) float64 { return slices.Concat(make([]float64, 20), sold)[i] }), 12, nil)
+		assert.True(t, f.Discrete)
+		assert.InEpsilon(t, stat.Mean(sold, nil), f.Mean[11], 0.5)
+	}
+}
+
+func TestYearlyCountsFollowTheirLevel(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 1))
+	s := exactly(80, func(i int) time.Time { return month(12 * i) }, func(i int) float64 { return poisson(rng, 2.5+1.7*wave(i, 100)) })
+	assert.InDelta(t, 1, ahead(t, s, 5, nil).Mean[4], 0.5)
+}
+
+func TestSalesThatComeByChanceGetTheirRateOnAverage(t *testing.T) {
+	var mean, upper float64
+	for seed := range uint64(8) {
+		rng := rand.New(rand.NewPCG(seed, 6))
+		f := ahead(t, exactly(400, day, func(int) float64 { return float64(1+rng.IntN(9)) * math.Floor(rng.Float64()+0.15) }), 1, nil)
+		mean, upper = mean+f.Mean[0]/8, upper+band(f, 0)[1]/8
+	}
+	assert.InDelta(t, 0.75, mean, 0.12)
+	assert.InDelta(t, 8, upper, 1.5)
+}

@@ -67,6 +67,6 @@ south,2024-06,124
 		fmt.Printf("%s, %s: %.0f (%.0f to %.0f)\n", s.Key, next.Time, next.Mean, next.Lower, next.Upper)
 	}
 	// Output:
-	// shop north, 2024-07-01: 1 (0 to 6)
+	// shop north, 2024-07-01: 1 (0 to 5)
 	// shop south, 2024-07-01: 126 (106 to 147)
 }

@@ -17,9 +17,9 @@ import (
 const (
 	// fewestSeries is the least from which anything is learned. Of fewer, a series would mostly hear itself.
 	fewestSeries = 5
-	// The priors are learned from the first series of the sample, up to so many rows or series,
+	// The priors are learned from the first series of the sample, up to so many rows,
 	// but from no fewer than leastStudied. That adds a tenth or so to the time for a few hundred.
-	studiedRows, mostStudied, leastStudied = 12000, 150, 20
+	studiedRows, leastStudied = 12000, 20
 )
 
 // learn returns the lessons of a sample, in order of rank, or nil if it is too small.
@@ -37,7 +37,7 @@ func learn(ctx context.Context, sample []Series, own Settings) (*lessons, error)
 		return nil, err
 	}
 	count := 0
-	for rows := 0; count < min(len(sample), mostStudied) && (rows < studiedRows || count < leastStudied); count++ {
+	for rows := 0; count < len(sample) && (rows < studiedRows || count < leastStudied); count++ {
 		rows += len(sample[count].Times)
 	}
 	own.shared = &Shared{record: sharedRecord{Lessons: map[int]*lessons{own.cut: l}}}
@@ -125,7 +125,7 @@ func population(estimates []normal) normal {
 func (l *lessons) dropIdleCurves() {
 	const goodPart = 0.3
 	for _, name := range []string{trendEffect, patternEffect} {
-		if size, known := l.Effects[name]; known && (size == firstGuess || size.Mean < max(goodPart, math.Sqrt(size.Variance))) {
+		if size, known := l.Effects[name]; known && (size == firstGuess || size.Mean < max(goodPart, math.Sqrt(size.Variance)/2)) {
 			delete(l.Effects, name)
 			clear(l.Offsets) // they were those of models with the curve
 		}
@@ -134,7 +134,7 @@ func (l *lessons) dropIdleCurves() {
 
 // learnWidening pools the errors of the studies' forecasts from origins in their own past.
 func (l *lessons) learnWidening(ctx context.Context, studies []*study) error {
-	const fewest, least, most = 300, 1, 3
+	const fewest, least, most = 300, 0.8, 3
 	studies = slices.DeleteFunc(studies, func(t *study) bool { return t == nil || t.likelihood != nil })
 	err := parallel.For(ctx, len(studies), func(ctx context.Context, i int) error {
 		_, _ = studies[i].pastError(ctx, studies[i].fit, studies[i].data()) // one that fails has fewer surprises

@@ -184,3 +184,44 @@ func TestBadSeriesAreRefusedByCause(t *testing.T) {
 	_, err := forecast.Fit(ctx, good, nil)
 	assert.ErrorIs(t, err, context.Canceled)
 }
+
+func TestAFewRowsOnALineGoOn(t *testing.T) {
+	for want, values := range map[float64][]float64{9: {1, 2, 3, 4, 5, 6}, 90: {10.2, 19.7, 30.9, 39, 50.5, 60.3}, 256: {1, 2, 4, 8, 16, 32}} {
+		f := ahead(t, exactly(6, month, func(i int) float64 { return values[i] }), 3, nil)
+		assert.InEpsilon(t, want, f.Mean[2], 0.05)
+		assert.True(t, band(f, 2)[0] < want && want < band(f, 2)[1], "%v in %v", want, band(f, 2))
+	}
+	noise := []float64{12, 9, 14, 10, 13, 15.5}
+	assert.InDelta(t, 13, ahead(t, exactly(6, month, func(i int) float64 { return noise[i] }), 12, nil).Mean[11], 2.5)
+}
+
+func TestACycleThatTheCalendarLacksIsFound(t *testing.T) {
+	tide := func(i int) float64 { return 5 + 2*wave(i, 12.42) }
+	m := must(forecast.Fit(t.Context(), simulate(400, hour, tide, 0.1, 1), nil))
+	require.Len(t, m.Seasons, 1)
+	assert.InDelta(t, 12.42, 24*m.Seasons[0].Period, 0.02)
+	assert.Less(t, miss(must(m.Ahead(t.Context(), 48)), tide, 400), 0.1)
+}
+
+func TestALongHorizonLearnsFromALongPast(t *testing.T) {
+	rng, level := rand.New(rand.NewPCG(1, 1)), 100.0
+	s := simulate(1500, hour, func(i int) float64 {
+		if i < 950 { // it has been still of late
+			level += rng.NormFloat64()
+		}
+		return level
+	}, 1, 1)
+	width := func(horizon int) float64 {
+		ends := band(ahead(t, s, 200, &forecast.Settings{Horizon: horizon, Effort: forecast.Quick}), 199)
+		return ends[1] - ends[0]
+	}
+	assert.Greater(t, width(200), 2*width(10))
+}
+
+func TestNoiseThatGrowsAsTheRootChoosesThatScale(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	s := exactly(120, month, func(i int) float64 { return math.Pow(10+6*wave(i, 12)+rng.NormFloat64(), 2) })
+	f := ahead(t, s, 12, nil)
+	assert.InEpsilonSlice(t, []float64{14 * 14, 18 * 18}, band(f, 3), 0.1)
+	assert.InDeltaSlice(t, []float64{2, 6}, []float64{math.Sqrt(band(f, 9)[0]), math.Sqrt(band(f, 9)[1])}, 0.5)
+}

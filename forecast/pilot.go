@@ -51,6 +51,15 @@ func newPilot(ctx context.Context, s structure) (*pilot, error) {
 		}
 		p.fits, start = append(p.fits, c), c
 	}
+	if root, isWanted := s.root(s.rows.Values); isWanted {
+		c, err := s.estimate(ctx, typical, root, start)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(p.fits, func(other *candidate) bool { return other.score() > c.score() }) {
+			p.fits = []*candidate{c}
+		}
+	}
 	return p, p.finish(ctx)
 }
 

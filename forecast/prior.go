@@ -72,6 +72,9 @@ type term struct {
 func (p priors) terms(c calendar, seasons []season) (terms []term) {
 	const finelySampled = 4
 	unit := c.unit()
+	if p.noise.median == 0 { // the level of yearly counts must outlast a row, or it is only more noise
+		unit = max(unit, c.step)
+	}
 	perRow := unit / c.step // a row that covers more time averages more of the noise away
 	line := kernels.Linear((c.start + c.end) / 2)
 	all := []term{

@@ -127,6 +127,26 @@ func TestTotalsAddUpAndAllowForMovingTogether(t *testing.T) {
 	assert.Greater(t, float64(total.Upper-total.Lower), 2*1.96*50, "six independent shops would give 25")
 }
 
+func TestTotalsAreScoredAsTheyArePrinted(t *testing.T) {
+	c, _ := chain(7, 36, 10)
+	c.Series = c.Series[:6]
+	one := 1
+	held := must(c.Forecast(t.Context(), &forecast.Spec{Holdout: 4, Totals: true}))
+	tested := must(c.Forecast(t.Context(), &forecast.Spec{Ahead: 4, Backtest: &one, Totals: true}))
+	for k, s := range held.Series {
+		assert.InEpsilon(t, rowsMiss(s.Forecast, func(i int) float64 { return s.Actual[i] }, 0), s.Holdout.RMSE, 1e-12)
+		assert.InEpsilon(t, s.Holdout.RMSE, tested.Series[k].Backtest.RMSE, 1e-12)
+	}
+}
+
+func TestASeriesThatNeverChangesHasItsPlaceAmongOthers(t *testing.T) {
+	c, _ := chain(8, 36, 5)
+	copy(c.Series[7].Values, slices.Repeat([]float64{300}, 5))
+	r := must(c.Forecast(t.Context(), &forecast.Spec{Ahead: 3}))
+	require.NoError(t, r.Series[7].Err)
+	assert.InDelta(t, 300, float64(r.Series[7].Forecast[2].Mean), 30)
+}
+
 func TestAnInterruptedRunKeepsWhatIsFinished(t *testing.T) {
 	c, _ := chain(40, 24, 5)
 	ctx, cancel := context.WithCancel(t.Context())
@@ -164,7 +184,7 @@ func TestFilesAreTakenAsTheyCome(t *testing.T) {
 	}{
 		"a log, which ends on 10 July": {log, forecast.Spec{Every: "1mo"}, 1, "2010-07-01", 31 * 22},
 		"its rows counted by weeks":    {log, forecast.Spec{Every: "1w", Aggregate: "count"}, 1, "2010-07-05", 14},
-		"no row where nothing sold":    {lines("day,units", 40, func(i int) string { return date(i*i*7%3+i*3) + ",1" }), forecast.Spec{}, 1, "2010-04-29", 1.0 / 3},
+		"no row where nothing sold":    {lines("day,units", 40, func(i int) string { return date(i*i*i%41%3+i*3) + ",1" }), forecast.Spec{}, 1, "2010-04-29", 1.0 / 3},
 		"a column for each year":       {"land,code,2001,2002,2003,2004,2005\nA,x,5,6,7,8,\nB,x,1,2,3,4,\n", forecast.Spec{}, 2, "2005", 9},
 		"a column for each series":     {lines("day,a,b,c", 12, func(i int) string { return fmt.Sprintf("%s,%d,%d,7.5", date(i), 100+i%2, 50+i) }), forecast.Spec{}, 3, "2010-01-13", 100},
 		"a key in two cases":           {lines("shop,day,y", 12, func(i int) string { return []string{"North", "NORTH"}[i%2] + "," + date(i) + ",50" }), forecast.Spec{By: []string{"shop"}}, 1, "2010-01-13", 50},

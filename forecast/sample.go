@@ -9,13 +9,15 @@ import (
 	"example.com/covary/gp"
 )
 
-// window is the number of latest rows from which parameters are estimated: those of the budget, or a few cycles of every season.
+// window is the number of latest rows from which parameters are estimated: those of the budget, or a few cycles of every season, and horizons.
 func (s structure) window() int {
-	const fewestCycles = 3 // six took a tenth longer on hourly series, and forecast no better over three origins
+	const fewestCycles = 3   // six took a tenth longer on hourly series, and forecast no better over three origins
+	const fewestHorizons = 8 // fewer say too little of how far the level wanders in one, and it is then held too stiff
+	rows := max(s.latest, fewestHorizons*s.horizon)
 	if len(s.seasons) == 0 {
-		return s.latest
+		return rows
 	}
-	return max(s.latest, int(fewestCycles*s.seasons[len(s.seasons)-1].Period/s.step))
+	return max(rows, int(fewestCycles*s.seasons[len(s.seasons)-1].Period/s.step))
 }
 
 // isLong reports whether the series has more rows than its window.

@@ -65,6 +65,8 @@ func (p *pilot) likeliestShift(ctx context.Context, refused []float64) (row int,
 			othersPassed = true
 		case othersPassed && (n-row < window/2 || !standsOut(level, row, window)):
 			// Where larger jumps come and go, the Gaussian model is too easily impressed.
+		case p.isLong() && !standsOut(level, row, window/4):
+			// So it is by many rows, whose steps are seldom Gaussian. Short windows keep true shifts from hiding each other.
 		default:
 			return row, z, nil
 		}

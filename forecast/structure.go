@@ -31,12 +31,14 @@ const vague = 4
 // widening is the factor by which variances are raised, since the parameters are taken as known and are not.
 // A collection knows more of them, and has measured how far its series' forecasts fall outside their intervals.
 func (s structure) widening() float64 {
-	const alone, together = 20.0, 6.0 // rows; chosen for the coverage of monthly series
-	rows := float64(len(s.rows.Times))
+	const alone, perHorizon = 20.0, 1.5 // rows and horizons; chosen for the coverage at earlier origins of five collections
+	rows := len(s.rows.Times)
 	if s.lessons != nil && s.lessons.Widening > 0 {
-		return s.lessons.Widening * (1 + min(1, together/rows))
+		// Those errors were of rows that gave the parameters, which flatters them the more, the fewer horizons the rows span.
+		_, horizon := s.pastOrigins()
+		return s.lessons.Widening * (1 + perHorizon*float64(horizon)/float64(min(rows, s.window())))
 	}
-	return 1 + min(1, alone/rows)
+	return 1 + min(1, alone/float64(rows))
 }
 
 // hasFewSales reports whether so few values are not 0 that Gaussian noise can tell next to nothing of them.

@@ -60,9 +60,12 @@ var accelerating = steady.with(func(p *priors) {
 	p.curve, p.bend = logNormal{1e-7, 2}, logNormal{}
 })
 
+// lined is for a few rows that lie on a line. The other priors would take so steep a slope for chance.
+var lined = typical.with(func(p *priors) { p.slope = logNormal{30, 1} })
+
 // counted is for the logarithm of a count's rate. Its variances are absolute, as no noise sets their scale.
 var counted = priors{
-	walk: logNormal{0.05, 1.5}, walkLength: logNormal{15, 1},
+	walk: logNormal{0.02, 1.2}, walkLength: logNormal{50, 0.5},
 	season: logNormal{0.03, 2}, driftLength: logNormal{50, 1}, decay: logNormal{1, 0.7},
 }
 
@@ -82,7 +85,7 @@ var lumpy = priors{
 // ownPriors returns those of the one model that stands for s, and whether it is the only one that suits.
 func (s structure) ownPriors() (p priors, isOnly bool) {
 	switch {
-	case s.hasRate() && s.isDying():
+	case s.hasRate() && isDying(s.rows.Values):
 		return dying, true
 	case s.hasRate():
 		return counted, true
@@ -92,9 +95,9 @@ func (s structure) ownPriors() (p priors, isOnly bool) {
 	return typical, false
 }
 
-// countShape and countShapeSpread are the prior of the negative binomial's shape. Under a
-// narrower one, lumps of demand pass for a level that swings wildly, and inflate its mean.
-const countShape, countShapeSpread = 3, 3
+// countShape and countShapeSpread are the prior of the negative binomial's shape. Under a narrower one, lumps
+// of demand pass for a level that swings wildly. Under a wider one, a long run of zeros says too little of the rate.
+const countShape, countShapeSpread = 3, 1.5
 
 func (p priors) with(change func(*priors)) priors {
 	change(&p)
