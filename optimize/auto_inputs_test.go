@@ -3,12 +3,14 @@ package optimize_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/numeric/points"
 )
 
 func TestATargetThatSpansOrdersOfMagnitudeIsRightAtItsLowEndToo(t *testing.T) {
@@ -45,4 +47,15 @@ func TestADoseThatSpansDecadesIsTakenOnALogScale(t *testing.T) {
 		return d
 	}
 	assert.Less(t, scoreOn(t, auto(t, draw(1), nil), draw(2)).RMSE, 0.125)
+}
+
+func TestAPileAtZeroDoesNotHideANoisyGroup(t *testing.T) {
+	clipped := law(func(rng *rand.Rand, x []float64) float64 {
+		return max(0, 5*x[0]-0.5+map[bool]float64{true: 2, false: 0.2}[x[1] > 0.85]*rng.NormFloat64())
+	})
+	chosen := auto(t, clipped.draw(1, 300, 3), nil)
+	noisy := clipped.draw(2, 2000, 3)
+	noisy = must(noisy.Rows(slices.DeleteFunc(points.UpTo(2000), func(i int) bool { return noisy.X.At(i, 1) < 0.9 })))
+	assert.Greater(t, scoreOn(t, chosen, noisy).Coverage, 0.87)
+	assert.Zero(t, lowestBound(t, chosen, noisy.X))
 }

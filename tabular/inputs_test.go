@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"example.com/covary/optimize"
 	"example.com/covary/tabular"
@@ -30,4 +31,14 @@ func TestAPointFarOutsideAnInputsRangeIsNamed(t *testing.T) {
 	assert.Empty(t, must(m.Predict(t.Context(), read(t, "a,b\n1.05,0.5\n"))).Warnings)
 	far := must(m.Predict(t.Context(), read(t, "a,b\n0.5,0.5\n3,0.5\n"))).Warnings
 	assert.Regexp(t, `in 1 of 2 rows, "a" lies well outside .* \(line 3\)`, far[0].Message)
+}
+
+func TestATotalSaysWhatTheOutliersWouldAdd(t *testing.T) {
+	m := fit(t, simulate(t, 32, "a,y", 100, func(i int, rng *rand.Rand) []any {
+		a := rng.Float64()
+		return []any{a, 10*a - 2 + rng.NormFloat64() + map[bool]float64{true: 2000}[i%25 == 0]}
+	}), nil)
+	_, warnings, err := must(m.Predict(t.Context(), read(t, "a\n0.2\n0.7\n"))).Total(t.Context(), nil)
+	require.NoError(t, err)
+	assert.Regexp(t, `set aside, which move the data's mean from \d\.\d+ to 8\d\.`, warnings[0].Message)
 }

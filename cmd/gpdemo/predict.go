@@ -153,11 +153,12 @@ func (c *predictCommand) results(cmd *cobra.Command, at *tabular.Predictions) (*
 	if c.raster != "" {
 		return nil, nil
 	}
+	answer := at.Table
 	if c.total {
-		return at.Total(cmd.Context(), &c.Questions)
+		answer = at.Total
 	}
-	results, renamed, err := at.Table(cmd.Context(), &c.Questions)
-	warn(cmd, renamed...)
+	results, warnings, err := answer(cmd.Context(), &c.Questions)
+	warn(cmd, warnings...)
 	return results, err
 }
 

@@ -82,9 +82,21 @@ type chooser struct {
 
 // Choose returns the model for d. If nothing can be tried, that is the default one, whose fit will say what is wrong.
 func Choose(ctx context.Context, d gp.Data, r Request) (*Outcome, error) {
-	c := &chooser{Request: r, effort: efforts[min(max(r.Effort, 0), len(efforts)-1)]}
+	c := newChooser(r)
 	c.takeBinaryForLabels(d)
-	d = c.censorPiles(d)
+	marked := c.censorPiles(d)
+	outcome, err := c.run(ctx, marked)
+	if err == nil && marked.HasCensored() && !d.HasCensored() && r.OpenNoise && r.Model.Noise == nil {
+		return orVaryingNoise(ctx, outcome, d, r)
+	}
+	return outcome, err
+}
+
+func newChooser(r Request) *chooser {
+	return &chooser{Request: r, effort: efforts[min(max(r.Effort, 0), len(efforts)-1)]}
+}
+
+func (c *chooser) run(ctx context.Context, d gp.Data) (*Outcome, error) {
 	m, err := complete.Model(DefaultKernel, c.Model, d)
 	if err != nil {
 		return nil, err
@@ -103,7 +115,7 @@ func Choose(ctx context.Context, d gp.Data, r Request) (*Outcome, error) {
 	c.stats, c.values = distinct.Space.Stats, target.Of(d.Y)
 	if c.stats.X.Len >= fewestRows && c.values[0] < c.values[len(d.Y)-1] {
 		const stages = 5
-		c.step = ascent.Stage(r.Settings, "choosing", stages)
+		c.step = ascent.Stage(c.Settings, "choosing", stages)
 		c.choose(ctx, m)
 	}
 	if !c.Start && len(distinct.Copies) > 0 {

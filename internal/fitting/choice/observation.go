@@ -12,7 +12,6 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/fitting/levels"
 	"example.com/covary/internal/fitting/target"
 	"example.com/covary/internal/numeric/digits"
 )
@@ -24,35 +23,6 @@ func (c *chooser) takeBinaryForLabels(d gp.Data) {
 		c.Model.Likelihood = gp.Bernoulli()
 		c.explain(Likelihood, "labels, as every value is 0 or 1; %v takes them for measurements", fault.Use("Likelihood", "gaussian"))
 	}
-}
-
-// censorPiles takes the many rows that lie on a bound for ones that would have lain beyond it, which is Tobit's model.
-// Taken as measurements, they would pass for a stretch without noise.
-func (c *chooser) censorPiles(d gp.Data) gp.Data {
-	if !c.OpenLikelihood || c.Model.Likelihood != nil || c.Model.Traits().VaryingNoise || len(d.Y) < fewestRows ||
-		d.HasCensored() || d.NoiseCov != nil || levels.OutputColumn(d.Labels) >= 0 || d.Labels.Output.Kind == gp.AngleColumn {
-		return d
-	}
-	c.values = target.Of(d.Y)
-	piles := c.values.Piles(c.possible())
-	if piles == target.Open {
-		return d
-	}
-	d.Censored = make([]gp.Censoring, len(d.Y))
-	count := 0
-	for i, y := range d.Y {
-		switch y {
-		case piles.Low:
-			d.Censored[i], count = gp.Below, count+1
-		case piles.High:
-			d.Censored[i], count = gp.Above, count+1
-		}
-	}
-	given := c.Request.Bounds
-	c.Request.Bounds = gp.Bounds{Low: max(piles.Low, given.Low), High: min(piles.High, given.High)}
-	c.explain(Likelihood, "values cut off at a bound (tobit), as %d of %d lie exactly on it; no prediction passes it, and %v takes them as they are",
-		count, len(d.Y), fault.Use("Likelihood", "gaussian"))
-	return d
 }
 
 // possible returns the bounds that y may have.
