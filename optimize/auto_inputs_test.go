@@ -59,3 +59,11 @@ func TestAPileAtZeroDoesNotHideANoisyGroup(t *testing.T) {
 	assert.Greater(t, scoreOn(t, chosen, noisy).Coverage, 0.87)
 	assert.Zero(t, lowestBound(t, chosen, noisy.X))
 }
+
+func TestTopCodedValuesAreCensored(t *testing.T) {
+	capped := law(func(rng *rand.Rand, x []float64) float64 { return min(500, 100+500*x[0]+30*rng.NormFloat64()) })
+	chosen := auto(t, capped.draw(1, 150, 2), nil)
+	_, upper := must(chosen.Predictor.Predict(t.Context(), mat.NewDense(1, 2, []float64{0.9, 0.5}))).Interval(0, 0.95)
+	assert.Equal(t, 500.0, upper)
+	assert.InDelta(t, 0.95, scoreOn(t, chosen, capped.draw(2, 500, 2)).Coverage, 0.03)
+}

@@ -71,6 +71,12 @@ func chooseRoles(f *frame.Frame, s *Spec, observed gp.ModelTraits) (*roles, erro
 	if err != nil {
 		return nil, err
 	}
+	for _, c := range slices.Concat(r.X, r.Y) {
+		if !s.isWritten() && !slices.Contains(slices.Concat(n.angles, inputs), c) && columns.HoldsAngles(c) {
+			n.angles = append(n.angles, c)
+			r.Notes = append(r.Notes, fault.Warn(fault.Reading, "by its name and its range, %s holds degrees on a circle", safetext.Quote(c.Name())))
+		}
+	}
 	r.labels = gp.Labels{Output: gp.Column{Name: strings.Join(frame.Names(r.Y), ",")}, Missing: f.Missing()}
 	if !f.Named() {
 		r.labels.Unnamed = len(f.Columns())

@@ -114,9 +114,9 @@ func (c *Choice) defaultInputs(free []*frame.Column, r Roles) {
 		var keep bool
 		switch column := free[j]; reason {
 		case numbering:
-			keep = r.Swept && !namesACount(column.Name()) || isAQuantity(column, c.Y[0], inputs, true)
+			keep = r.Swept && !namesACount(column.Name()) || !namesAnID(column.Name()) && !indexName.MatchString(column.Name()) && drifts(column, c.Y[0], inputs)
 		case identifier:
-			keep = isAQuantity(column, c.Y[0], inputs, false)
+			keep = isAQuantity(column, c.Y[0])
 		case oneLevel:
 			keep = TellingSpellings(column, c.Y[0]) != nil
 		}
@@ -135,6 +135,10 @@ func (c *Choice) defaultInputs(free []*frame.Column, r Roles) {
 			continue
 		}
 		c.leaveOut(fault.Warn(fault.Reading, "%s", reasons[j]), column)
+		if reasons[j] == numbering && drifts(column, c.Y[0], inputs) {
+			c.Warnings = append(c.Warnings, fault.Warn(fault.Reading, "%s drifts with the order of the rows, which no input explains: if that is the "+
+				"order in time, name %s among the inputs with %v", safetext.Quote(c.Y[0].Name()), safetext.Quote(column.Name()), fault.Use("X", "")))
+		}
 		if column.Kind() == frame.String {
 			c.Warnings = append(c.Warnings, column.Warnings(true)...)
 		}

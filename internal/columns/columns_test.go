@@ -140,3 +140,19 @@ func TestRepeatedWordsAmongFewNumbersAreLevels(t *testing.T) {
 	assert.True(t, MixesWordsAndNumbers(column(t, "kids", func(i int) any { return []string{"1", "2", "3", "4+"}[i%4] })))
 	assert.False(t, MixesWordsAndNumbers(column(t, "kids", func(i int) any { return map[bool]any{true: "2x", false: i % 4}[i == 9] })))
 }
+
+func TestDegreesAreKnownByNameAndRange(t *testing.T) {
+	assert.True(t, HoldsAngles(column(t, "Wind dir (deg)", func(i int) any { return (340 + i) % 360 })))
+	assert.False(t, HoldsAngles(column(t, "direction", func(i int) any { return i % 4 })))
+	assert.False(t, HoldsAngles(column(t, "direct cost", func(i int) any { return 9 * i })))
+}
+
+func TestADriftAlongAnIdentifierIsReported(t *testing.T) {
+	order, y := column(t, "order_no", func(i int) any { return i + 1 }), column(t, "v", func(i int) any { return i + 5*(i%2) })
+	f, err := frame.New(order, column(t, "a", func(i int) any { return i * 7919 % 13 }), y)
+	require.NoError(t, err)
+	chosen, err := Choose(f, Roles{})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"a"}, frame.Names(chosen.X))
+	assert.Contains(t, chosen.Warnings[0].Message, `"v" drifts with the order of the rows`)
+}

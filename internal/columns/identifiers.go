@@ -106,28 +106,28 @@ func numbersRows(name string, values []float64) bool {
 	return inOrder && !areYears && !axisName.MatchString(name)
 }
 
-// isAQuantity reports whether a column that seems to number or identify the rows says something of the
-// target after all, which no other input does: threads from 1 to 40, or NO for nitric oxide.
-func isAQuantity(c, target *frame.Column, inputs []*frame.Column, inOrder bool) bool {
+// isAQuantity reports whether a column that is named like an identifier goes closely with the target, as NO for nitric oxide may.
+func isAQuantity(c, target *frame.Column) bool {
 	const strong = 0.5 // as a correlation. Identifiers that were given out over the years show weaker ones
-	if indexName.MatchString(c.Name()) || target.Kind() != frame.Number || target.Len() != c.Len() {
-		return false
-	}
 	x, y := pairs(c, target)
-	if len(x) <= fewestToJudge || isRankOf(y) {
-		return false
-	}
-	if !inOrder {
-		return isClear(stat.Correlation(x, y, nil), strong, len(x))
-	}
-	return !namesAnID(c.Name()) && followsRows(target) && !slices.ContainsFunc(inputs, followsRows)
+	return len(x) > fewestToJudge && !indexName.MatchString(c.Name()) && !isRankOf(y) && isClear(stat.Correlation(x, y, nil), strong, len(x))
+}
+
+// drifts reports whether the target changes along a column that runs in the order of the rows, such as threads
+// from 1 to 40, and none of the inputs does. That column is then all that can explain it.
+func drifts(c, target *frame.Column, inputs []*frame.Column) bool {
+	x, y := pairs(c, target)
+	return len(x) > fewestToJudge && !isRankOf(y) && followsRows(target) && !slices.ContainsFunc(inputs, followsRows)
 }
 
 // fewestToJudge rows are needed for a correlation to mean anything.
 const fewestToJudge = 10
 
-// pairs returns the rows that have both values, in the order of the first.
+// pairs returns the rows that have both numbers, in the order of the first.
 func pairs(a, b *frame.Column) (x, y []float64) {
+	if b.Kind() != frame.Number || a.Len() != b.Len() {
+		return nil, nil
+	}
 	values, order := a.Values(), make([]int, a.Len())
 	floats.ArgsortStable(values, order)
 	for at, row := range order {

@@ -2,6 +2,7 @@ package columns
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,6 +58,19 @@ func whyNoCategory(c *frame.Column) string {
 		return "identifier or free text"
 	}
 	return ""
+}
+
+var angleName = regexp.MustCompile(`(?i)(^|[^a-z])(wind_?dir(ection)?|wdir|dir|direction|bearing|azimuth|heading|aspect|hue)([^a-z]|$)`)
+
+// HoldsAngles reports whether a column is named as directions are, and comes near both ends of one turn in degrees.
+func HoldsAngles(c *frame.Column) bool {
+	const leastSpan = 300
+	values := slices.DeleteFunc(c.Values(), math.IsNaN)
+	if c.Kind() != frame.Number || c.Check() != nil || len(values) == 0 || !angleName.MatchString(c.Name()) {
+		return false
+	}
+	low, high := slices.Min(values), slices.Max(values)
+	return high-low > leastSpan && (low >= 0 && high <= 360 || low >= -180 && high <= 180)
 }
 
 // Marker returns the number that stands for a missing value in a column, or 0: one

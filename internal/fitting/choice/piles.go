@@ -19,7 +19,11 @@ func (c *chooser) censorPiles(d gp.Data) gp.Data {
 		return d
 	}
 	c.values = target.Of(d.Y)
-	piles := c.values.Piles(c.possible())
+	ends := c.Request.Bounds
+	if c.OpenBounds {
+		ends = c.values.Possible(c.values.Capped(ends))
+	}
+	piles := c.values.Piles(ends)
 	if piles == target.Open {
 		return d
 	}

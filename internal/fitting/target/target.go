@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"example.com/covary/gp"
 )
 
@@ -49,6 +52,27 @@ func (v Values) Possible(given gp.Bounds) gp.Bounds {
 		}
 	}
 	return given
+}
+
+// Capped returns the bounds with each open end moved to a value at which y seems to have been cut off, as top-coded incomes
+// and saturated sensors are: the most extreme, if it is far commoner than any within, and the others come close to it.
+func (v Values) Capped(b gp.Bounds) gp.Bounds {
+	const commoner, near = 5, 0.05 // times as many rows; and a share of the range
+	inner := slices.DeleteFunc(slices.Clone(v), func(y float64) bool { return y == v[0] || y == v.last() })
+	if len(inner) == 0 {
+		return b
+	}
+	_, usual := stat.Mode(inner, nil)
+	isCap := func(end, next float64) bool {
+		return float64(floats.Count(func(y float64) bool { return y == end }, v)) >= commoner*usual && math.Abs(end-next) < near*(v.last()-v[0])
+	}
+	if math.IsInf(b.Low, -1) && isCap(v[0], inner[0]) {
+		b.Low = v[0]
+	}
+	if math.IsInf(b.High, 1) && isCap(v.last(), inner.last()) {
+		b.High = v.last()
+	}
+	return b
 }
 
 // Piles returns those of the bounds on which so many measurements lie that y must be cut off there, as rainfall is at 0.
