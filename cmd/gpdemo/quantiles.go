@@ -18,10 +18,8 @@ func (q *quantileList) register(cmd *cobra.Command) {
 	cmd.Flags().Var(q, "quantiles", "add a column for each of these quantiles of a new observation, such as 0.1,0.5,0.9")
 }
 
-func (q *quantileList) String() string {
-	return strings.ReplaceAll(strings.Join(q.names(), ","), "q", "")
-}
-func (q *quantileList) Type() string { return "LIST" }
+func (q *quantileList) String() string { return strings.Trim(fmt.Sprint(*q), "[]") }
+func (q *quantileList) Type() string   { return "LIST" }
 
 func (q *quantileList) Set(text string) error {
 	for item := range strings.SplitSeq(text, ",") {
@@ -34,13 +32,4 @@ func (q *quantileList) Set(text string) error {
 		}
 	}
 	return nil
-}
-
-// names returns the header of each quantile's column, such as q0.1.
-func (q *quantileList) names() []string {
-	names := make([]string, len(*q))
-	for i, probability := range *q {
-		names[i] = "q" + strconv.FormatFloat(probability, 'f', -1, 64)
-	}
-	return names
 }
