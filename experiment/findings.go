@@ -9,13 +9,15 @@ import (
 	"example.com/covary/frame"
 	"example.com/covary/gp"
 	"example.com/covary/internal/bayesopt/acquisition"
-	"example.com/covary/internal/bayesopt/surrogate"
 	"example.com/covary/internal/columns"
 )
 
 var unknown = frame.Float(math.NaN())
 
 func (p *planner) report(ctx context.Context, picks []*pick) (*Report, error) {
+	if err := p.reconsider(ctx); err != nil {
+		return nil, err
+	}
 	r := p.summary()
 	best := p.best()
 	for _, c := range best {
@@ -41,6 +43,21 @@ func (p *planner) report(ctx context.Context, picks []*pick) (*Report, error) {
 		r.Guess.Inputs = p.point(guess)
 	}
 	return r, nil
+}
+
+// reconsider judges the runs afresh, allowing for the noise being unknown. The most probable fit
+// serves to choose a run, as the next result corrects it. Nothing corrects a report.
+func (p *planner) reconsider(ctx context.Context) (err error) {
+	if !p.modelled {
+		return nil
+	}
+	for _, o := range p.outcomes {
+		if o.blend, err = o.model.Blend(ctx); err != nil {
+			return err
+		}
+	}
+	p.finished, err = p.contenders(ctx)
+	return err
 }
 
 // summary starts a report with what was read.
@@ -78,7 +95,7 @@ func (p *planner) best() []contender {
 	for i, c := range all {
 		all[i].goals = slices.Clone(c.goals)
 		for m, o := range p.outcomes[:p.goals] {
-			if o.model == nil || o.model.Noise() < slightNoise {
+			if o.model == nil || o.blend.Noise() < slightNoise {
 				all[i].goals[m] = o.sign * c.run.results[m]
 			}
 		}
@@ -97,10 +114,10 @@ func (p *planner) noiseOf(m int, best []contender) frame.Float {
 		return unknown
 	}
 	luckier := func(r *run) bool { return p.counts(r) && o.sign*r.results[m] < o.sign*best[0].run.results[m] }
-	if o.model.Noise() < slightNoise || o.model.Noise() < plainNoise && (p.goals > 1 || !slices.ContainsFunc(p.runs, luckier)) {
+	if o.blend.Noise() < slightNoise || o.blend.Noise() < plainNoise && (p.goals > 1 || !slices.ContainsFunc(p.runs, luckier)) {
 		return 0
 	}
-	return frame.Float(o.model.Noise() * o.model.Warp.Stretch(best[0].goals[m]))
+	return frame.Float(o.blend.Noise() * o.model.Warp.Stretch(best[0].goals[m]))
 }
 
 func (s *study) describe(r *run) Run {
@@ -115,10 +132,6 @@ func (s *study) describe(r *run) Run {
 	return described
 }
 
-// overconfidence widens what the models say in a report. Their parameters are taken as known, and points are
-// chosen where they look best: on simulated problems, 95% intervals held 86% of the next results without it.
-const overconfidence = 1.5
-
 // estimates returns that of each outcome at x: of a measurement, or else of the function.
 func (s *study) estimates(x []float64, measured bool) (all []Estimate) {
 	for _, o := range s.outcomes {
@@ -126,14 +139,8 @@ func (s *study) estimates(x []float64, measured bool) (all []Estimate) {
 			all = append(all, Estimate{o.column.Name(), unknown, unknown, unknown})
 			continue
 		}
-		belief, _ := o.model.At(x)
-		w, noise := o.model.Warp, 0.0
-		if measured {
-			noise = o.model.Noise()
-		}
-		mean := o.sign * w.Mean(surrogate.Normal{Mean: belief.Mean, SD: math.Hypot(belief.SD, noise)})
-		reach := s.reach * math.Hypot(overconfidence*belief.SD, noise)
-		one, other := o.sign*w.Invert(belief.Mean-reach), o.sign*w.Invert(belief.Mean+reach)
+		mean, one, other := o.blend.Interval(x, measured, Level)
+		mean, one, other = o.sign*mean, o.sign*one, o.sign*other
 		all = append(all, Estimate{o.column.Name(), frame.Float(mean), frame.Float(min(one, other)), frame.Float(max(one, other))})
 	}
 	return all

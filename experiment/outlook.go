@@ -17,6 +17,9 @@ import (
 // beyond its design: with fewer, a calm model has merely seen little.
 const settledGain, settledShare, runsPerInput = 0.002, 0.0005, 5
 
+// overconfidence multiplies the models' doubt in a chance or an expected gain, as their lengths are taken as known.
+const overconfidence = 1.5
+
 // outlook says what the most promising run would add to the finished ones, if the models are less sure than they seem.
 func (p *planner) outlook(ctx context.Context) (Outlook, error) {
 	o := Outlook{Gain: unknown}

@@ -36,9 +36,10 @@ type run struct {
 // outcome is a measured column: a goal, or one with limits, or both.
 type outcome struct {
 	column    *frame.Column
-	sign      float64 // −1 for a goal to maximise, so that lower is always better for the model
-	low, high float64 // its limits
-	model     *surrogate.Model
+	sign      float64          // −1 for a goal to maximise, so that lower is always better for the model
+	low, high float64          // its limits
+	model     *surrogate.Model // it chooses the runs
+	blend     *surrogate.Blend // it takes over for the report
 }
 
 func (o *outcome) isLimited() bool { return !math.IsInf(o.low, -1) || !math.IsInf(o.high, 1) }

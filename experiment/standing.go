@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/internal/bayesopt/acquisition"
+	"example.com/covary/internal/bayesopt/surrogate"
 )
 
 // contender is a point that a new run has to beat.
@@ -30,7 +31,7 @@ func (s *study) contenders(ctx context.Context) ([]contender, error) {
 
 // contendersAt returns those of some points that have at least the given chance to meet the limits.
 func (s *study) contendersAt(ctx context.Context, x [][]float64, runs []*run, leastChance float64) (found []contender, err error) {
-	all, err := beliefs(ctx, s.posteriors(), x)
+	all, err := surrogate.Beliefs(ctx, s.posteriors(), x)
 	limits := s.limits()
 	if runs != nil { // they did not fail
 		limits = s.measuredLimits()

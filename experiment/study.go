@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"example.com/covary/frame"
 	"example.com/covary/gp"
 	"example.com/covary/internal/bayesopt/acquisition"
@@ -36,7 +34,6 @@ type study struct {
 
 	failure *surrogate.Model // nil if no run has failed
 	safe    float64          // the most that it may predict at a new run
-	reach   float64          // the half-width of an interval, in standard deviations
 
 	leftOut  []frame.LeftOut
 	warnings []gp.Warning
@@ -83,7 +80,6 @@ func (s *study) canModel() bool {
 
 // fit models each outcome, and the chance of failure.
 func (s *study) fit(ctx context.Context) (err error) {
-	s.reach = distuv.StudentsT{Sigma: 1, Nu: float64(len(s.inState(Finished)) - 1)}.Quantile((1 + Level) / 2)
 	for m := range s.outcomes {
 		if err := s.fitOutcome(ctx, m); err != nil {
 			return err
@@ -143,27 +139,16 @@ func (o *outcome) warped(result float64) float64 {
 }
 
 // posteriors returns those of the outcomes, and then that of failure.
-func (s *study) posteriors() (all []*surrogate.Posterior) {
+func (s *study) posteriors() (all []surrogate.Predictor) {
 	for _, o := range s.outcomes {
-		all = append(all, o.model.Posterior)
+		if o.blend != nil {
+			all = append(all, o.blend)
+		} else {
+			all = append(all, o.model)
+		}
 	}
 	if s.failure != nil {
 		all = append(all, s.failure.Posterior)
 	}
 	return all
-}
-
-// beliefs returns, for each point, that of each posterior.
-func beliefs(ctx context.Context, posteriors []*surrogate.Posterior, x [][]float64) ([][]surrogate.Normal, error) {
-	all := make([][]surrogate.Normal, len(x))
-	for _, p := range posteriors {
-		predicted, err := p.Predict(ctx, x)
-		if err != nil {
-			return nil, err
-		}
-		for i := range all {
-			all[i] = append(all[i], predicted[i])
-		}
-	}
-	return all, nil
 }

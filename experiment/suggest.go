@@ -118,10 +118,10 @@ func (p *planner) choose(ctx context.Context, rng *rand.Rand, open func([]float6
 }
 
 // believing returns the posteriors with nothing left to learn where a run is planned, or has failed.
-func (p *planner) believing(ctx context.Context) (posteriors []*surrogate.Posterior, err error) {
+func (p *planner) believing(ctx context.Context) (posteriors []surrogate.Predictor, err error) {
 	posteriors = p.posteriors()
-	for m := range p.outcomes {
-		if posteriors[m], err = posteriors[m].Believe(ctx, slices.Concat(p.planned, pointsOf(p.inState(GaveNone)))); err != nil {
+	for m, o := range p.outcomes {
+		if posteriors[m], err = o.model.Believe(ctx, slices.Concat(p.planned, pointsOf(p.inState(GaveNone)))); err != nil {
 			return nil, err
 		}
 	}

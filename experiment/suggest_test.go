@@ -166,6 +166,30 @@ func TestTheBestOfNoisyRunsIsNotTheLuckiest(t *testing.T) {
 	assert.InDelta(t, 0.2, float64(r.Goals[0].Noise), 0.05)
 }
 
+// A few runs cannot tell noise from a function that varies quickly, and the most probable fit passes through the luckiest.
+func TestIntervalsAllowForUnknownNoise(t *testing.T) {
+	const studies = 40
+	var guesses, bests, nexts int
+	for _, noise := range []float64{0, 0.1, 0.4} {
+		for seed := range studies {
+			rng, runs := rand.New(rand.NewPCG(uint64(seed), 7)), "a,b,y\n"
+			for range 12 {
+				a, b := rng.Float64(), rng.Float64()
+				runs += fmt.Sprintf("%v,%v,%v\n", a, b, bowl(a, b)+noise*rng.NormFloat64())
+			}
+			misses := func(p experiment.Prediction, luck float64) int {
+				truth := frame.Float(bowl(p.Inputs.Number("a"), p.Inputs.Number("b")) + luck)
+				return map[bool]int{false: 1}[p.Estimates[0].Lower <= truth && truth <= p.Estimates[0].Upper]
+			}
+			r := suggest(t, runs, square())
+			guesses += misses(*r.Guess, 0)
+			bests += misses(r.Best[0].Prediction, 0)
+			nexts += misses(r.Next[0].Prediction, noise*rng.NormFloat64())
+		}
+	}
+	assert.LessOrEqual(t, max(guesses, bests, nexts), 3*studies/10, "%d, %d and %d misses", guesses, bests, nexts)
+}
+
 func TestAWildResultMisleadsNoOne(t *testing.T) {
 	for _, typo := range []string{"5000", "-40"} {
 		runs, _ := loop(t, "a,b,y\n0.9,0.1,"+typo+"\n", square(), 28, bowlText)

@@ -16,25 +16,18 @@ type Score interface {
 
 // Function is a score as a function of the point, through a model of each result.
 type Function struct {
-	Models []*surrogate.Posterior
+	Models []surrogate.Predictor
 	Score  Score
 }
 
 // Values returns the score of each point.
 func (f Function) Values(ctx context.Context, points [][]float64) ([]float64, error) {
-	predictions := make([][]surrogate.Normal, len(f.Models))
-	for m, model := range f.Models {
-		var err error
-		if predictions[m], err = model.Predict(ctx, points); err != nil {
-			return nil, err
-		}
+	all, err := surrogate.Beliefs(ctx, f.Models, points)
+	if err != nil {
+		return nil, err
 	}
-	values := make([]float64, len(points))
-	beliefs, by := make([]surrogate.Normal, len(f.Models)), make([]surrogate.Normal, len(f.Models))
-	for i := range points {
-		for m := range beliefs {
-			beliefs[m] = predictions[m][i]
-		}
+	values, by := make([]float64, len(points)), make([]surrogate.Normal, len(f.Models))
+	for i, beliefs := range all {
 		values[i] = f.Score.Score(beliefs, by)
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -125,7 +125,7 @@ func TestGradientsByThePoint(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	axes := []domain.Axis{{High: 1}, {High: 2, Whole: true, Unordered: true}, {High: 1}}
 	draw := func() []float64 { return []float64{rng.Float64(), float64(rng.IntN(3)), rng.Float64()} }
-	var models []*surrogate.Posterior
+	var models []surrogate.Predictor
 	for m := range 3 {
 		d := surrogate.Data{Axes: axes}
 		for range 15 {

@@ -18,6 +18,7 @@ type kernel struct {
 	variance, noise float64
 	lengths         []float64 // of each axis
 	smooth          bool      // RBF takes the place of Matérn
+	noiseHeld       bool      // a fit leaves the noise as it is
 }
 
 // The priors are log-normal. Shorter lengths explore more, and converge later. These gave the least regret
@@ -87,6 +88,9 @@ func (k kernel) model() (gp.Model, []optimize.Belief) {
 	}
 	add(unordered, kernels.Hamming)
 	m := gp.Model{Kernel: kernels.Product(factors...), Noise: gp.BoundedNoise(k.noise, leastNoise, 0), Trend: gp.ConstantTrend(), Solver: gp.Dense{}}
+	if k.noiseHeld {
+		return m, append(beliefs, optimize.Belief{})
+	}
 	return m, append(beliefs, optimize.Belief{Median: noiseMedian, Spread: noiseSpread})
 }
 

@@ -13,6 +13,30 @@ import (
 // Normal is the belief about one value. It also holds derivatives by the mean and by the standard deviation.
 type Normal struct{ Mean, SD float64 }
 
+// Predictor is a [Posterior] or a [Blend].
+type Predictor interface {
+	Predict(ctx context.Context, x [][]float64) ([]Normal, error)
+	At(x []float64) (Normal, func(gradient []float64, by Normal))
+}
+
+// Beliefs returns, for each point, that of each model.
+func Beliefs[P Predictor](ctx context.Context, models []P, x [][]float64) ([][]Normal, error) {
+	all, room := make([][]Normal, len(x)), make([]Normal, len(x)*len(models))
+	for i := range all {
+		all[i] = room[i*len(models):][:len(models)]
+	}
+	for m, model := range models {
+		predicted, err := model.Predict(ctx, x)
+		if err != nil {
+			return nil, err
+		}
+		for i := range all {
+			all[i][m] = predicted[i]
+		}
+	}
+	return all, nil
+}
+
 // Posterior is a kernel conditioned on some runs. Unlike package gp's, it gives the
 // slopes of its mean and standard deviation along all axes, in a few microseconds.
 type Posterior struct {

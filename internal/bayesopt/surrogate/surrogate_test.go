@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/bayesopt/domain"
@@ -62,6 +63,31 @@ func TestBelievingKeepsTheMeanAndEndsTheDoubt(t *testing.T) {
 		assert.InDelta(t, before[i].Mean, after[i].Mean, 1e-8)
 	}
 	assert.Less(t, after[0].SD, before[0].SD/30)
+}
+
+func TestBlendIsTheMixtureOfItsFits(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	m, err := FitPlain(t.Context(), sample(12, func(x []float64) float64 { return wave(x) + 0.5*rng.NormFloat64() }))
+	require.NoError(t, err)
+	b, err := m.Blend(t.Context())
+	require.NoError(t, err)
+	require.Greater(t, len(b.fits), 3)
+
+	x, gradient := []float64{0.3, 1, 0.6}, make([]float64, 3)
+	_, chain := b.At(x)
+	chain(gradient, Normal{Mean: 1, SD: 2})
+	near, err := b.Predict(t.Context(), [][]float64{{0.3 - 1e-6, 1, 0.6}, {0.3 + 1e-6, 1, 0.6}})
+	require.NoError(t, err)
+	assert.InEpsilon(t, (near[1].Mean-near[0].Mean+2*(near[1].SD-near[0].SD))/2e-6, gradient[0], 1e-5)
+
+	_, low, high := b.Interval(x, false, 0.9)
+	inside := 0.0
+	for i, p := range b.fits {
+		belief, _ := p.At(x)
+		one := distuv.StudentsT{Mu: belief.Mean, Sigma: widening * belief.SD, Nu: 11}
+		inside += b.weights[i] * (one.CDF(m.Warp.Apply(high)) - one.CDF(m.Warp.Apply(low)))
+	}
+	assert.InDelta(t, 0.9, inside, 1e-6)
 }
 
 func TestWarpFollowsTheSkew(t *testing.T) {
