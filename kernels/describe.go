@@ -31,6 +31,17 @@ type Node struct {
 // Describe returns the top node of k. Changing the node does not change k.
 func Describe(k Kernel) Node { return lift(k).describe() }
 
+// peek is Describe without the settings, and without copies. A fit walks the kernel several times at every step.
+func peek(k Kernel) Node {
+	switch k := k.(type) {
+	case leaf:
+		return Node{Name: k.form.name, Params: k.params}
+	case selection:
+		return Node{Name: selectName, Parts: []Kernel{k.inner}}
+	}
+	return Describe(k)
+}
+
 // Summands returns the terms of a sum, or else k alone.
 func Summands(k Kernel) []Kernel {
 	if n := Describe(k); n.Name == sumName {

@@ -46,7 +46,7 @@ var errNil = fmt.Errorf("%w: a kernel is nil; for no signal at all, use Constant
 
 // hasNil reports whether k, or any part of it, is nil.
 func hasNil(k Kernel) bool {
-	n := Describe(k)
+	n := peek(k)
 	return (n.Name == customName && n.Custom == nil) || slices.ContainsFunc(n.Parts, hasNil)
 }
 

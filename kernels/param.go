@@ -81,7 +81,7 @@ func (p Param) Limits() (low, high float64) {
 // "rbf#2.length" where a kernel occurs more than once, and "rbf.variance" for
 // the constant in front of a kernel.
 func Params(k Kernel) []Param {
-	leaves := leavesOf(Describe(k), nil)
+	leaves := leavesOf(peek(k), nil)
 	counts, seen := map[string]int{}, map[string]int{}
 	for _, leaf := range leaves {
 		counts[leaf.Name]++
@@ -108,7 +108,7 @@ func leavesOf(n Node, leaves []Node) []Node {
 	}
 	bare := false // whether the previous part is a constant factor
 	for _, part := range n.Parts {
-		at, node := len(leaves), Describe(part)
+		at, node := len(leaves), peek(part)
 		leaves = leavesOf(node, leaves)
 		if bare && len(leaves) == at+1 && !slices.ContainsFunc(leaves[at].Params, isNamedVariance) {
 			leaves[at-1] = Node{Name: leaves[at].Name, Params: slices.Concat(leaves[at-1].Params, leaves[at].Params)}
@@ -139,7 +139,7 @@ func WithParams(k Kernel, values []float64) (Kernel, error) {
 
 // appendParams is Params without the cost of naming.
 func appendParams(params []Param, k Kernel) []Param {
-	n := Describe(k)
+	n := peek(k)
 	params = append(params, n.Params...)
 	for _, part := range n.Parts {
 		params = appendParams(params, part)

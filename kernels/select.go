@@ -76,6 +76,9 @@ func (k selection) check(x points.Set) error {
 		}
 		seen[c] = true
 	}
+	if len(k.columns) == 1 && x.Len > 0 { // it needs no copy
+		return k.inner.check(points.Values(x.Column(k.columns[0])))
+	}
 	return k.inner.check(k.narrow(x, make([]float64, x.Len*len(k.columns))))
 }
 

@@ -33,4 +33,4 @@ func limitHeap(cmd *cobra.Command) {
 // ballast makes the collector take a small heap for a larger one while it is kept alive, and so run
 // far less often. Fitting many short series leaves much garbage and little else: without it, collecting
 // takes a third of the time. It is never touched, and so takes no memory.
-func ballast() []byte { return make([]byte, 32<<20) }
+func ballast() []byte { return make([]byte, 64<<20) }

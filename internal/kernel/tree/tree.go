@@ -24,11 +24,18 @@ type Node struct {
 
 // New returns the tree of k, which has been checked against that many input columns.
 func New(k kernels.Kernel, columns int) *Node {
+	root := new(Node)
+	root.Reset(k, columns)
+	return root
+}
+
+// Reset makes n the tree that [New] returns, in the memory of its present nodes.
+func (n *Node) Reset(k kernels.Kernel, columns int) {
 	all := make([]int, columns)
 	for c := range all {
 		all[c] = c
 	}
-	return newNode(k, 0, all)
+	n.fill(k, 0, all)
 }
 
 // TraitsOf returns the traits of k's top node.
@@ -37,9 +44,9 @@ func TraitsOf(k kernels.Kernel) traits.Traits {
 	return kernels.Sum(k).(traits.Provider).Traits()
 }
 
-func newNode(k kernels.Kernel, from int, columns []int) *Node {
-	described := kernels.Describe(k)
-	n := &Node{Kernel: k, Name: described.Name, Traits: TraitsOf(k), Own: described.Params, From: from, Columns: columns}
+func (n *Node) fill(k kernels.Kernel, from int, columns []int) {
+	described, old := kernels.Describe(k), n.Parts
+	*n = Node{Kernel: k, Name: described.Name, Traits: TraitsOf(k), Own: described.Params, From: from, Columns: columns}
 	n.To = from + len(n.Own)
 	if n.Picks != nil && len(columns) > 0 {
 		n.Columns = nil
@@ -47,14 +54,17 @@ func newNode(k kernels.Kernel, from int, columns []int) *Node {
 			n.Columns = append(n.Columns, columns[pick])
 		}
 	}
-	for _, inner := range described.Parts {
-		part := newNode(inner, n.To, n.Columns)
-		n.Parts, n.To = append(n.Parts, part), part.To
+	for len(old) < len(described.Parts) {
+		old = append(old, new(Node))
+	}
+	n.Parts = old[:len(described.Parts)]
+	for i, part := range n.Parts {
+		part.fill(described.Parts[i], n.To, n.Columns)
+		n.To = part.To
 	}
 	if n.Globe {
 		n.moveToGlobe()
 	}
-	return n
 }
 
 // moveToGlobe withdraws what the nodes say of flat inputs, as it is untrue of degrees.
@@ -107,7 +117,10 @@ func (n *Node) HasCustom() bool {
 
 // AllStationary reports whether every leaf is stationary.
 func (n *Node) AllStationary() bool {
-	return !slices.ContainsFunc(n.Leaves(), func(leaf *Node) bool { return !leaf.Stationary })
+	if len(n.Parts) == 0 {
+		return n.Stationary
+	}
+	return !slices.ContainsFunc(n.Parts, func(part *Node) bool { return !part.AllStationary() })
 }
 
 // CodeColumns returns, in order, the data's columns that some leaf reads as codes.

@@ -80,27 +80,24 @@ type even struct {
 	summary                      solver.Summary
 }
 
-// tryEven returns nil if the problem is not of that form, if the filter is the
-// quicker, or if too many digits would be lost.
-func tryEven(ctx context.Context, p solver.Problem, m *model, rows series, g *grid) *even {
+// try evaluates p in the room that the last problem left. It reports false if p is not of
+// that form, if the filter is the quicker, or if too many digits would be lost.
+func (e *even) try(ctx context.Context, p solver.Problem, m *model, rows series, g *grid) bool {
 	if g == nil || p.NoiseVar != nil {
-		return nil
+		return false
 	}
-	e := &even{grid: g, rows: rows}
+	e.grid, e.rows = g, rows
 	if !e.split(m) || g.nanoseconds(p.Y.Dim+e.static.states) > m.nanosecondsPerRow(float64(p.Y.Dim))*float64(p.X.Len) {
-		return nil
+		return false
 	}
 	lagged := linalg.New(1, g.lags.Len)
 	if tile.Cross(ctx, lagged, e.kernel, g.lags.Slice(0, 1), g.lags) != nil {
-		return nil
+		return false
 	}
 	lagged.Row(0)[0] += p.Noise
 	e.fillColumns()
 	e.inverse = toeplitz.Solve(lagged.Row(0), e.columns, e.solved, mostCancellation*100)
-	if e.inverse == nil || !e.correct() {
-		return nil
-	}
-	return e
+	return e.inverse != nil && e.correct()
 }
 
 // split sorts the summands into stationary and static ones, and reports whether there are no others.
@@ -133,7 +130,8 @@ func (e *even) split(m *model) bool {
 
 func (e *even) fillColumns() {
 	targets, count := e.rows.y.Dim, e.rows.y.Dim+e.static.states+len(e.gaps)
-	e.columns, e.solved = linalg.New(count, e.lags.Len), linalg.New(count, e.lags.Len)
+	e.columns, e.solved = reshaped(e.columns, count, e.lags.Len), reshaped(e.solved, count, e.lags.Len)
+	clear(e.columns.Data)
 	spread := func(c int, values []float64) {
 		row := e.columns.Row(c)
 		for i, place := range e.places {
@@ -143,7 +141,7 @@ func (e *even) fillColumns() {
 	for c := range targets {
 		spread(c, e.rows.y.Column(c))
 	}
-	e.functions = make([]basis, len(e.static.terms))
+	e.functions = sized(e.functions, len(e.static.terms))
 	for j := range e.functions {
 		e.functions[j].evaluateEnvelopes(&e.static.terms[j], e.rows.x)
 		spread(targets+j, e.functions[j].size)
@@ -161,7 +159,7 @@ func (e *even) correct() bool {
 		before[c] = vecmath.Dot(e.columns.Row(c), e.solved.Row(c))
 	}
 	e.summary = solver.Summary{LogDet: e.inverse.LogDet, Quadratic: linalg.New(targets, targets)}
-	e.corrections = linalg.New(e.columns.Rows-targets, e.lags.Len)
+	e.corrections = reshaped(e.corrections, e.columns.Rows-targets, e.lags.Len)
 	for j := e.columns.Rows - 1; j >= targets; j-- {
 		function, own := e.columns.Row(j), e.solved.Row(j)
 		information := vecmath.Dot(function, own)

@@ -58,7 +58,8 @@ type line struct {
 }
 
 // modulate multiplies two series. A factor that is no cycle has only harmonic 0.
-func modulate(waves []wave, lines []line, param int, isCycle bool) (product []wave) {
+func modulate(waves []wave, lines []line, param int, isCycle bool) []wave {
+	product := make([]wave, 0, min(len(waves)*len(lines), maxStates))
 	for _, w := range waves {
 		for _, l := range lines {
 			if w.share*l.share < negligibleShare {
@@ -81,6 +82,7 @@ func modulate(waves []wave, lines []line, param int, isCycle bool) (product []wa
 // fold joins each frequency with its negative into a cosine and a sine, numbers
 // their channels, and returns the variance of each channel.
 func fold(twoSided []wave) (waves []wave, variances []float64) {
+	waves, variances = make([]wave, 0, len(twoSided)/2+1), make([]float64, 0, len(twoSided))
 	for _, w := range twoSided {
 		w.channel = len(variances)
 		switch {

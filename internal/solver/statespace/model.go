@@ -29,6 +29,8 @@ type term struct {
 
 func (t *term) size() int { return t.order * t.channels }
 
+func (t *term) isStatic() bool { return len(t.materns) == 0 && !t.walks }
+
 func (t *term) hasTunableEnvelope() bool {
 	return slices.ContainsFunc(t.envelopes, func(e envelope) bool { return e.params > 0 })
 }
@@ -45,12 +47,17 @@ type model struct {
 
 // newModel returns the form of p's kernel, or says why the solver cannot take p.
 func newModel(p solver.Problem, e expander) (*model, error) {
-	root := tree.New(p.Kernel, p.X.Dim)
+	return modelOf(tree.New(p.Kernel, p.X.Dim), p, e)
+}
+
+// modelOf is newModel, given the tree of p's kernel.
+func modelOf(root *tree.Node, p solver.Problem, e expander) (*model, error) {
 	timeColumn, err := findTimeColumn(root)
 	if err != nil {
 		return nil, err
 	}
 	m := &model{params: root.To, timeColumn: timeColumn, summands: root.Summands()}
+	m.terms = make([]term, 0, len(m.summands))
 	for i, summand := range m.summands {
 		terms, err := e.multiply([]term{{summand: i, order: 1, waves: []wave{{share: 1, variance: 1}}}}, summand)
 		if err != nil {

@@ -34,9 +34,18 @@ type regression struct {
 // nil unless what is left is one Matérn or nothing: the general filter gains nothing
 // by trading states for columns.
 func (m *model) splitStatic() (dynamic, static *model) {
+	moving := 0
+	for i := range m.terms {
+		if !m.terms[i].isStatic() {
+			moving++
+		}
+	}
+	if moving > 1 {
+		return nil, nil
+	}
 	dynamic, static = m.withoutTerms(), m.withoutTerms()
 	for _, t := range m.terms {
-		if len(t.materns) == 0 && !t.walks {
+		if t.isStatic() {
 			static.place(t)
 		} else {
 			dynamic.place(t)
