@@ -20,12 +20,7 @@ func (p *planner) explain(next *pick) Suggestion {
 		}
 		return s
 	}
-	var beliefs []surrogate.Normal
-	for _, posterior := range p.posteriors() {
-		belief, _ := posterior.At(next.x)
-		belief.SD *= overconfidence
-		beliefs = append(beliefs, belief)
-	}
+	beliefs := p.beliefsAt(next.x)
 	allowed := p.chanceAllowed(beliefs)
 	s.ChanceAllowed = frame.Float(allowed)
 	if len(p.finished) == 0 && slices.ContainsFunc(p.outcomes, (*outcome).isLimited) {
@@ -36,6 +31,10 @@ func (p *planner) explain(next *pick) Suggestion {
 		s.Reason, s.Why = Explore, "no run so far lies in today's space, and by those outside it this is the most promising point"
 		return s
 	}
+	if goal := p.outcomes[0]; p.goals == 1 && goal.binary {
+		s.Reason, s.Why = Explore, fmt.Sprintf("it looks for where %s is likely to be %v", goal.column.Name(), (1-goal.sign)/2)
+		return s
+	}
 	better := acquisition.Chance(p.unbeaten(p.finished), beliefs)
 	s.ChanceBetter = frame.Float(allowed * better)
 	s.Reason, s.Why = why(next, better)
@@ -44,6 +43,16 @@ func (p *planner) explain(next *pick) Suggestion {
 		s.Why += ", and " + chance(allowed) + " of " + p.allowedMeans()
 	}
 	return s
+}
+
+// beliefsAt returns that of each posterior at x, with the doubt that a report allows for.
+func (s *study) beliefsAt(x []float64) (beliefs []surrogate.Normal) {
+	for _, posterior := range s.posteriors() {
+		belief, _ := posterior.At(x)
+		belief.SD *= overconfidence
+		beliefs = append(beliefs, belief)
+	}
+	return beliefs
 }
 
 func why(next *pick, better float64) (Reason, string) {

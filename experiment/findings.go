@@ -38,6 +38,9 @@ func (p *planner) report(ctx context.Context, picks []*pick) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.measuredLimits().Chance(p.beliefsAt(guess)) < likely { // the limits are only least unlikely there
+		guess = best[0].x
+	}
 	r.Guess = &Prediction{r.Best[0].Inputs, p.estimates(guess, false)}
 	if !slices.Equal(guess, best[0].x) {
 		r.Guess.Inputs = p.point(guess)
@@ -74,6 +77,7 @@ func (s *study) summary() *Report {
 		Warnings: append([]gp.Warning{}, slices.Concat(s.table.Warnings(), s.warnings)...),
 	}
 	r.Target = strings.Join(frame.Names(results[:s.goals]), ", ")
+	r.Notes = append(r.Notes, s.notes...)
 	if s.spec.From != nil {
 		r.Notes, r.Warnings = append(r.Notes, s.spec.From.Notes()...), append(r.Warnings, s.spec.From.Warnings()...)
 	}
@@ -110,7 +114,7 @@ func (s *study) counts(r *run) bool {
 // noiseOf returns that of goal m near the best run, if it is plain or has changed which run that is.
 func (p *planner) noiseOf(m int, best []contender) frame.Float {
 	o := p.outcomes[m]
-	if o.model == nil || len(best) == 0 {
+	if o.model == nil || o.binary || len(best) == 0 {
 		return unknown
 	}
 	luckier := func(r *run) bool { return p.counts(r) && o.sign*r.results[m] < o.sign*best[0].run.results[m] }
@@ -141,6 +145,12 @@ func (s *study) estimates(x []float64, measured bool) (all []Estimate) {
 		}
 		mean, one, other := o.blend.Interval(x, measured, Level)
 		mean, one, other = o.sign*mean, o.sign*one, o.sign*other
+		if o.binary {
+			mean, one, other = min(max(mean, 0), 1), min(max(one, 0), 1), min(max(other, 0), 1)
+			if measured {
+				one, other = math.Round(one), math.Round(other)
+			}
+		}
 		all = append(all, Estimate{o.column.Name(), frame.Float(mean), frame.Float(min(one, other)), frame.Float(max(one, other))})
 	}
 	return all

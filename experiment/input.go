@@ -68,7 +68,8 @@ func inferredInput(c *frame.Column) (in Input) {
 		in = choicesInput(Choices{c.Name(), []string{numberText(values[0])}})
 	default:
 		whole := !slices.ContainsFunc(values, func(v float64) bool { return v != math.Round(v) || math.Abs(v) > math.MaxInt32 })
-		in = rangeInput(Range{Name: c.Name(), Low: slices.Min(values), High: slices.Max(values), Int: whole})
+		log, _ := axisOver(values)
+		in = rangeInput(Range{Name: c.Name(), Low: slices.Min(values), High: slices.Max(values), Log: log, Int: whole})
 	}
 	in.Inferred = true
 	return in
@@ -124,10 +125,14 @@ func numbers(f *frame.Frame, c *frame.Column) ([]float64, error) {
 	}
 	for row, word := range c.Words() {
 		if values[row] = parseNumber(word); word != "" && math.IsNaN(values[row]) {
-			return nil, fault.Errorf(gp.ErrData, "%s, %s: column %s has %s, which is no number", f.Source(), f.Place(row), safetext.Quote(c.Name()), safetext.Quote(word))
+			return nil, noNumber(f, c, row)
 		}
 	}
 	return values, nil
+}
+
+func noNumber(f *frame.Frame, c *frame.Column, row int) error {
+	return fault.Errorf(gp.ErrData, "%s, %s: column %s has %s, which is no number", f.Source(), f.Place(row), safetext.Quote(c.Name()), safetext.Quote(c.Text(row)))
 }
 
 // unescaped takes off the apostrophe with which a written table keeps a word such as +ve from being a formula.

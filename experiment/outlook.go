@@ -17,6 +17,8 @@ import (
 // beyond its design: with fewer, a calm model has merely seen little.
 const settledGain, settledShare, runsPerInput = 0.002, 0.0005, 5
 
+func (s *study) enoughRuns() int { return s.designSize() + runsPerInput*len(s.inputs) }
+
 // overconfidence multiplies the models' doubt in a chance or an expected gain, as their lengths are taken as known.
 const overconfidence = 1.5
 
@@ -29,6 +31,9 @@ func (p *planner) outlook(ctx context.Context) (Outlook, error) {
 		return o, nil
 	case len(p.finished) == 0:
 		o.Text = "go on, as no run so far lies in the space and meets the limits"
+		return o, nil
+	case p.goals == 1 && p.outcomes[0].binary:
+		o.Text = p.outcomes[0].column.Name() + " has been only 0 or 1, so the model gives rough chances: a result with degrees would tell it more"
 		return o, nil
 	}
 	boxes := p.unbeaten(p.finished)
@@ -48,7 +53,7 @@ func (p *planner) outlook(ctx context.Context) (Outlook, error) {
 	switch {
 	case !little:
 		o.Text = "more runs may well gain" + expected
-	case len(p.inState(Finished)) < p.designSize()+runsPerInput*len(p.inputs):
+	case len(p.inState(Finished)) < p.enoughRuns():
 		o.Text = "the model sees little more to gain, but has too few runs to be trusted on that"
 	default:
 		o.Settled, o.Text = true, "more runs are unlikely to gain much, unless there is a narrow peak that none has come near"

@@ -3,7 +3,6 @@ package experiment
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/covary/frame"
 	"example.com/covary/gp"
@@ -38,6 +37,7 @@ type outcome struct {
 	column    *frame.Column
 	sign      float64          // −1 for a goal to maximise, so that lower is always better for the model
 	low, high float64          // its limits
+	binary    bool             // it has been 0 and 1, and nothing else
 	model     *surrogate.Model // it chooses the runs
 	blend     *surrogate.Blend // it takes over for the report
 }
@@ -83,60 +83,6 @@ func (s *study) findOutcomes() error {
 		}
 	}
 	return nil
-}
-
-// failures are the cells of a result that say that there is none. All but the first are what a program prints when it diverges.
-var failures = []string{"failed", "nan", "-nan", "inf", "+inf", "-inf", "infinity", "-infinity"}
-
-// readResults makes a run of each row, as yet without its inputs.
-func (s *study) readResults() error {
-	for row := range s.table.Len() {
-		s.runs = append(s.runs, &run{row: row, state: Finished, allowed: true})
-	}
-	for _, o := range s.outcomes {
-		var measured []int
-		for row, r := range s.runs {
-			r.results = append(r.results, math.NaN())
-			if slices.Contains(failures, strings.ToLower(strings.TrimSpace(o.column.Text(row)))) {
-				r.state = GaveNone
-			} else {
-				measured = append(measured, row)
-			}
-		}
-		values, err := results(s.table, o.column, measured)
-		if err != nil {
-			return fault.Errorf(gp.ErrData, "%w; a result is a number, or empty while the run is under way, or the word failed", err)
-		}
-		for i, row := range measured {
-			s.runs[row].results[len(s.runs[row].results)-1] = values[i]
-		}
-	}
-	for _, r := range s.runs {
-		if r.state == Finished && slices.ContainsFunc(r.results, math.IsNaN) {
-			r.state = UnderWay
-		}
-	}
-	return nil
-}
-
-// results returns the numbers in some rows of a column, whose other rows say that they failed.
-func results(f *frame.Frame, c *frame.Column, rows []int) ([]float64, error) {
-	const largest = 1e150 // its square must be finite
-	if len(rows) < c.Len() {
-		var spellings []string
-		for _, word := range c.Words() {
-			if slices.Contains(failures, strings.ToLower(strings.TrimSpace(word))) && !slices.Contains(spellings, word) {
-				spellings = append(spellings, word)
-			}
-		}
-		c = c.Like(gp.Column{}, spellings)
-	}
-	alone, _ := frame.New(c) // one column cannot differ in length
-	values, err := numbers(f.Rows(rows), alone.Rows(rows).Columns()[0])
-	for i := range values {
-		values[i] = min(max(values[i], -largest), largest)
-	}
-	return values, err
 }
 
 // placeRuns gives each run its point, and drops those that have none.

@@ -114,7 +114,10 @@ func TestBadInputIsNamed(t *testing.T) {
 		{want: "none of the columns of the candidates", spec: experiment.Spec{From: read(t, "c\n1\n2\n")}},
 		{want: "there is no candidate", spec: experiment.Spec{From: read(t, "a,b\n")}},
 		{want: `what "a" may be`, runs: "a,y\n"},
-		{want: "or the word failed", runs: "a,y\n1,2\n2,3\n3,crashed\n4,failed\n"},
+		{want: `line 4: column "y" has "spilled", which is no number; a result is a number, or empty while the run is under way, or the word failed`, runs: "a,y\n1,2\n2,3\n3,spilled\n4,failed\n"},
+		{want: `"a" is an input, and limits`, spec: experiment.Spec{Range: ranged("a=0:9"), SubjectTo: []experiment.Limit{experiment.AtMost("a", 2)}}},
+		{want: `"a=1:2"`, spec: experiment.Spec{From: read(t, "a,b\n1,oil\n5,oil\n"), SubjectTo: []experiment.Limit{experiment.AtMost("a", 2)}}},
+		{want: "the ranges leave no point", runs: "a,b,y\n10,90,1\n30,70,2\n60,40,3\n", spec: experiment.Spec{Range: ranged("a=70:80")}},
 		{want: "every combination of the inputs is under way", runs: "b,y\noil,\n", spec: experiment.Spec{Choices: levels("b", "oil")}},
 	} {
 		c.spec.Minimize = lowerY

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/covary/frame"
 	"example.com/covary/gp"
@@ -35,18 +36,48 @@ type study struct {
 	failure *surrogate.Model // nil if no run has failed
 	safe    float64          // the most that it may predict at a new run
 
+	notes    []gp.Warning
 	leftOut  []frame.LeftOut
 	warnings []gp.Warning
 }
 
 func newStudy(table *frame.Frame, spec *Spec) (*study, error) {
 	s := &study{spec: spec, table: table}
-	for _, step := range []func() error{spec.Check, s.findOutcomes, s.readResults, s.chooseInputs, s.makeSpace, s.placeRuns} {
+	for _, step := range []func() error{spec.Check, s.startTable, s.findOutcomes, s.readResults, s.checkLimits, s.chooseInputs, s.makeSpace, s.placeRuns, s.keepSums} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
 	return s, nil
+}
+
+// startTable gives a nil table the columns that the spec names, and no rows.
+func (s *study) startTable() (err error) {
+	if s.table != nil {
+		return nil
+	}
+	var names []string
+	if s.spec.From != nil {
+		names = frame.Names(s.spec.From.Columns())
+	}
+	for _, r := range s.spec.Range {
+		names = append(names, r.Name)
+	}
+	for _, c := range s.spec.Choices {
+		names = append(names, c.Name)
+	}
+	for _, l := range s.spec.SubjectTo {
+		names = append(names, l.Name)
+	}
+	names = append(names, strings.Split(strings.Join(slices.Concat(s.spec.Minimize, s.spec.Maximize, s.spec.Exclude), ","), ",")...)
+	var empty []*frame.Column
+	for i, name := range names {
+		if slices.Index(names, name) == i {
+			empty = append(empty, frame.Numbers(name, nil))
+		}
+	}
+	s.table, err = frame.New(empty...)
+	return err
 }
 
 func (s *study) makeSpace() error {
@@ -103,7 +134,14 @@ func (s *study) fitOutcome(ctx context.Context, m int) (err error) {
 			d.Limits = append(d.Limits, o.sign*limit)
 		}
 	}
-	if o.model, err = surrogate.Fit(ctx, d); err != nil {
+	fit := surrogate.Fit
+	if o.binary { // a rare 1 is neither skew nor a slip
+		fit = surrogate.FitPlain
+	}
+	if o.model, err = fit(ctx, d); err != nil {
+		return err
+	}
+	if err := s.checkMeasured(ctx, m); err != nil {
 		return err
 	}
 	name := safetext.Quote(o.column.Name())
@@ -134,6 +172,9 @@ func (s *study) measuredLimits() (limits acquisition.Limits) {
 func (o *outcome) warped(result float64) float64 {
 	if math.IsInf(result, 0) {
 		return o.sign * result
+	}
+	if o.binary && (result == 1 && o.low == 1 || result == 0 && o.high == 0) { // what lies nearer to it than to the other meets it
+		result = 0.5
 	}
 	return o.model.Warp.Apply(o.sign * result)
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Suggest returns the next runs, and what those so far have shown. The table has a column
-// for each input and each result, and may have no rows.
+// for each input and each result, and may have no rows. A nil table has none.
 func Suggest(ctx context.Context, runs *frame.Frame, spec *Spec) (*Report, error) {
 	s, err := newStudy(runs, spec)
 	if err != nil {
@@ -128,9 +128,11 @@ func (p *planner) believing(ctx context.Context) (posteriors []surrogate.Predict
 	return posteriors, nil
 }
 
+// likely is the least chance at which a point is expected to meet the limits.
+const likely = 0.5
+
 // rivals returns what the next run has to beat: the finished runs, and the planned ones that are likely to meet the limits.
 func (p *planner) rivals(ctx context.Context) ([]contender, error) {
-	const likely = 0.5
 	x := slices.DeleteFunc(slices.Clone(p.planned), func(x []float64) bool {
 		return slices.ContainsFunc(p.runs, func(r *run) bool { return !r.allowed && slices.Equal(r.x, x) })
 	})

@@ -31,7 +31,7 @@ each run to it: with an empty result while it is under way, and with the word fa
 if it gave none. Nothing else is kept between calls.`,
 		Example: `  gpdemo suggest runs.csv --maximize yield --range temp=20:90 --choices solvent=water,ethanol
   gpdemo suggest runs.csv --minimize loss --range rate=1e-5:1:log --range depth=1:12:int --count 4
-  gpdemo suggest runs.csv --maximize strength --subject-to "cost<=5" --from recipes.csv
+  gpdemo suggest runs.csv --maximize strength --subject-to "shrinkage<=5" --from recipes.csv
   gpdemo suggest runs.csv --maximize speed --minimize memory --plot front.png`,
 		Args: arguments("RUNS"),
 		RunE: c.run,

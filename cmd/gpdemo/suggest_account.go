@@ -21,7 +21,7 @@ func describeRuns(found *experiment.Report) *report {
 	r.leftOut(found.Summary)
 	for _, goal := range found.Goals {
 		if goal.Noise > 0 {
-			r.field("Noise", "%s scatters by about %s around the model, so runs are judged by the model and not by their luck", goal.Name, twoDigits(float64(goal.Noise)))
+			r.field("Noise", "%s seems to scatter by about %s, so runs are judged by the model and not by their luck", goal.Name, twoDigits(float64(goal.Noise)))
 		}
 	}
 	r.bestRuns(found)

@@ -182,6 +182,17 @@ func (p *Posterior) Believe(ctx context.Context, x [][]float64) (*Posterior, err
 	return p.condition(ctx, slices.Concat(p.x, x), y, noises, p.level)
 }
 
+// Explained returns the share of the results' variance, which is 1, that each one's prediction from the others accounts for.
+func (p *Posterior) Explained(ctx context.Context) (float64, error) {
+	precisions, err := linalg.InverseDiagonal(ctx, p.factor)
+	share := 1.0
+	for i, precision := range precisions {
+		miss := p.weights[i] / precision
+		share -= miss * miss / float64(len(precisions))
+	}
+	return share, err
+}
+
 // surprises returns how many standard deviations each result lies above its prediction from the others.
 func (p *Posterior) surprises(ctx context.Context) ([]float64, error) {
 	z, err := linalg.InverseDiagonal(ctx, p.factor)
