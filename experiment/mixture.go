@@ -24,13 +24,12 @@ func (s *study) keepSums() error {
 			free = append(free, j)
 		}
 	}
-	var mixtures []domain.Mixture
 	for s.spec.From == nil {
 		m := s.findMixture(free)
 		if m.Shares == nil {
 			break
 		}
-		mixtures = append(mixtures, m)
+		s.mixtures = append(s.mixtures, m)
 		free = slices.DeleteFunc(free, func(j int) bool { return slices.Contains(m.Shares, j) })
 		var names []string
 		for _, j := range m.Shares {
@@ -38,7 +37,7 @@ func (s *study) keepSums() error {
 		}
 		s.notes = append(s.notes, fault.Warn(Doubt, "%s add up to %s in every run, and so in the next, until you add one with another total", safetext.QuoteAll(names), numberText(m.Total)))
 	}
-	if mixtures == nil {
+	if s.mixtures == nil {
 		return nil
 	}
 	// Runs under way have no say, so that a batch is what single calls would give.
@@ -46,7 +45,7 @@ func (s *study) keepSums() error {
 	if hints == nil {
 		hints = pointsOf(s.runs[:1])
 	}
-	s.space = s.space.Mixing(rand.New(rand.NewPCG(s.spec.Seed, uint64(len(hints)))), mixtures, hints)
+	s.space = s.space.Mixing(rand.New(rand.NewPCG(s.spec.Seed, uint64(len(hints)))), s.mixtures, hints)
 	if len(s.space.Pool) == 0 {
 		return fault.Errorf(gp.ErrData, "the ranges leave no point, as %v", s.notes[len(s.notes)-1])
 	}

@@ -72,7 +72,9 @@ func TestSharesKeepTheirTotal(t *testing.T) {
 		require.InDelta(t, 100, a+b+c, 1e-6)
 		runs += fmt.Sprintf("%v,%v,%v,%v,%v\n", a, x.Number("heat"), b, c, bowl(a/100, b/100))
 	}
-	guess := suggest(t, runs, spec).Guess.Inputs // the bowl's own centre would need 110
+	r := suggest(t, runs, spec)
+	assert.InDelta(t, bowl(0.4, 0.6), float64(r.Slices()[0].Estimates[40].Mean), 0.02, "b makes room for a")
+	guess := r.Guess.Inputs // the bowl's own centre would need 110
 	assert.InDelta(t, 23.3, guess.Number("a"), 2)
 	assert.InDelta(t, 0, guess.Number("c"), 1)
 
@@ -81,6 +83,14 @@ func TestSharesKeepTheirTotal(t *testing.T) {
 	})
 	x := suggest(t, rounded, &experiment.Spec{Minimize: lowerY, Exclude: []string{"p,q"}}).Next[0].Inputs
 	assert.InDelta(t, 1, x.Number("a")+x.Number("b")+x.Number("c"), 1e-6)
+}
+
+func TestAnotherMeasurementIsNoSilentInput(t *testing.T) {
+	runs := "a,b,y,cost\n0.1,0.2,3,1.5\n0.4,0.9,2,2.5\n0.6,0.5,4,1.1\n"
+	assert.Contains(t, suggest(t, runs, square()).Warnings[0].Message, `"cost" is taken for an input`)
+	r := suggest(t, runs+"0.8,0.3,failed,\n", square())
+	assert.Equal(t, "3 finished, 1 failed", r.Tally())
+	assert.Len(t, r.Space, 2)
 }
 
 func TestANilTableHasNoRuns(t *testing.T) {

@@ -82,6 +82,10 @@ func (s *study) chooseInputs() error {
 			s.leaveOut(c, fault.Warn(fault.Reading, "%s", reason))
 			continue
 		}
+		if in.Inferred && in.Levels == nil && s.spec.From == nil && s.followsResult(c) {
+			s.warn("%s is taken for an input, though it comes after a result: if it is measured, give %v, and if it is set, %v",
+				safetext.Quote(c.Name()), fault.Use("Exclude", c.Name()), fault.Use("Range", c.Name()+"=LO:HI"))
+		}
 		s.inputs, s.inputColumns = append(s.inputs, in), append(s.inputColumns, c)
 	}
 	switch {
@@ -95,6 +99,13 @@ func (s *study) chooseInputs() error {
 	}
 	return fault.Errorf(gp.ErrData, "%s has no input: add a column for each, and give its values with %v or %v",
 		s.table.Source(), fault.Use("Range", ""), fault.Use("Choices", ""))
+}
+
+// followsResult reports whether the first goal stands between the first input and a column.
+func (s *study) followsResult(c *frame.Column) bool {
+	all := s.table.Columns()
+	goal := slices.Index(all, s.outcomes[0].column)
+	return len(s.inputs) > 0 && slices.Index(all, s.inputColumns[0]) < goal && goal < slices.Index(all, c)
 }
 
 func (s *study) leaveOut(c *frame.Column, reason gp.Warning) {
@@ -115,21 +126,19 @@ func (s *study) inputOfRuns(c *frame.Column, labels map[string]string) (in Input
 		return in, "", fault.Errorf(gp.ErrData, "%s has no runs that show what %s may be: give %v or %v, or leave it out with %v", s.table.Source(),
 			safetext.Quote(c.Name()), fault.Use("Range", c.Name()+"=LO:HI"), fault.Use("Choices", c.Name()+"=a,b,c"), fault.Use("Exclude", c.Name()))
 	}
-	waiting, set := 0, 0
-	for row, word := range c.Words() {
-		if s.runs[row].state == UnderWay && s.isFilledIn(row) {
-			if waiting++; word != "" {
-				set++
-			}
-		}
-	}
 	switch _, filled := columns.Levels(c); {
 	case filled > 0 && 2*filled <= c.Len():
 		return in, "mostly empty", nil
-	case filled > 0 && waiting > 0 && set == 0:
-		return in, "empty while a run is under way, so it is measured", nil
+	case filled > 0 && (s.isEmptyIn(c, UnderWay) || s.isEmptyIn(c, GaveNone)):
+		return in, "empty where a run is under way or has failed, so it is measured", nil
 	}
 	return inputOf(c, labels)
+}
+
+// isEmptyIn reports whether some runs are in a state, and a column is empty in them all.
+func (s *study) isEmptyIn(c *frame.Column, state State) bool {
+	words, runs := c.Words(), s.where(func(r *run) bool { return r.state == state && s.isFilledIn(r.row) })
+	return len(runs) > 0 && !slices.ContainsFunc(runs, func(r *run) bool { return words[r.row] != "" })
 }
 
 // isFilledIn reports whether a row has more than one cell, which may be only its number.

@@ -14,6 +14,7 @@ func (r *Report) History() (runs []Run) {
 }
 
 // Slice is what the model expects of the first goal along one input, with the others held as in the best run.
+// If it is a share of a mixture, the other shares make up the total in their proportions.
 type Slice struct {
 	Input Input
 	// At are the input's values, and Estimates are those of the function there, without noise.
@@ -30,7 +31,7 @@ func (r *Report) Slices() (all []Slice) {
 	}
 	best := s.runs[slices.IndexFunc(s.runs, func(one *run) bool { return one.row == r.Best[0].Row })]
 	for j, in := range s.inputs {
-		slice, x := Slice{Input: in}, slices.Clone(best.x)
+		slice := Slice{Input: in}
 		low, high := in.Low, in.High
 		if in.Levels != nil {
 			low, high = in.axis.Low, in.axis.High
@@ -45,13 +46,37 @@ func (r *Report) Slices() (all []Slice) {
 				coordinate = float64(i)
 			}
 			at := in.setting(coordinate)
-			if i > 0 && at.Text == slice.At[len(slice.At)-1].Text {
+			if len(slice.At) > 0 && at.Text == slice.At[len(slice.At)-1].Text {
 				continue
 			}
-			x[j] = in.axis.Coordinate(in.axis.Value(coordinate))
-			slice.At, slice.Estimates = append(slice.At, at), append(slice.Estimates, s.estimates(x, false)[0])
+			if x := s.moved(best.x, j, in.axis.Value(coordinate)); x != nil {
+				slice.At, slice.Estimates = append(slice.At, at), append(slice.Estimates, s.estimates(x, false)[0])
+			}
 		}
 		all = append(all, slice)
 	}
 	return all
+}
+
+// moved returns x with another value of input j, or nil if its mixture has no room for that.
+func (s *study) moved(from []float64, j int, value float64) []float64 {
+	x, axes := slices.Clone(from), s.space.Axes
+	for _, m := range s.mixtures {
+		if !slices.Contains(m.Shares, j) {
+			continue
+		}
+		if value > m.Total {
+			return nil
+		}
+		rest := m.Total - axes[j].Value(from[j])
+		for _, other := range m.Shares {
+			part := 1 / float64(len(m.Shares)-1)
+			if rest > 0 {
+				part = axes[other].Value(from[other]) / rest
+			}
+			x[other] = axes[other].Coordinate(part * (m.Total - value))
+		}
+	}
+	x[j] = axes[j].Coordinate(value)
+	return x
 }

@@ -26,6 +26,7 @@ type study struct {
 	inputs       []Input
 	inputColumns []*frame.Column
 	space        domain.Space
+	mixtures     []domain.Mixture
 	outcomes     []*outcome
 	goals        int // how many of the outcomes, from the first
 	runs         []*run
