@@ -25,6 +25,8 @@ const (
 	// objective by only this share. Fifteen fits of labels, outliers and varying noise then took
 	// 36% fewer rounds, and 8% more steps to the same maxima.
 	settledShare, coarsest = 0.001, 0.03
+	// shortest is the least damping. If even that step does not raise the objective, rounding hides what is left to gain.
+	shortest = 1e-6
 )
 
 // Map is the function g, with what is known about it.
@@ -82,7 +84,8 @@ func (m Map) Solve(x []float64, tolerance float64) error {
 		if size < 0.9*smallest {
 			smallest, stalled = size, 0
 		}
-		if size <= tolerance || it.servesSequence(size, objective) || (size < nearlySettled && stalled >= patience) {
+		atFloor := (size < nearlySettled && stalled >= patience) || (size < coarsest && m.Ascent && it.damping < shortest)
+		if size <= tolerance || it.servesSequence(size, objective) || atFloor {
 			return it.finish(objective, false)
 		}
 		if m.Coasts && size*size < tolerance*before {
@@ -135,7 +138,6 @@ func (it *iteration) servesSequence(size, objective float64) bool {
 
 // overshot reports whether the step to x is to be taken back.
 func (it *iteration) overshot(objective float64, err error) bool {
-	const shortest = 1e-6
 	if it.history.x == nil || it.damping < shortest || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return false
 	}

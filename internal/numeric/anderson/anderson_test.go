@@ -59,3 +59,17 @@ func TestASequenceStartsWhereTheLastSolveWasGoing(t *testing.T) {
 	assert.Greater(t, rounds(2), 4)
 	assert.LessOrEqual(t, rounds(2.5), 3)
 }
+
+func TestAnAscentEndsWhereRoundingHidesItsGain(t *testing.T) {
+	rounding := func(x float64) float64 { return 1e-3 * math.Sin(1e9*x) }
+	x := []float64{5, -3, 1}
+	m := Map{Ascent: true, Damping: 1, Apply: func(x, next []float64) (objective float64, _ error) {
+		for i, v := range x {
+			next[i] = v/2 + rounding(v+1)
+			objective += rounding(v) - v*v
+		}
+		return objective, nil
+	}}
+	require.NoError(t, m.Solve(x, 1e-9))
+	assert.InDeltaSlice(t, []float64{0, 0, 0}, x, 0.06)
+}
