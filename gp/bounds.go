@@ -20,7 +20,7 @@ func Within(p Predictor, b Bounds) (Predictor, error) {
 		bounded, inner := *member, *member.inner
 		bounded.model.Bounds, bounded.inner = b, &inner
 		inner.Model = bounded.model.observation()
-		return &bounded, cmp.Or(inner.Check(member.data.x.Dim), inner.CheckBounds(member.data.y.Values()))
+		return &bounded, cmp.Or(inner.Check(member.data.x.Dim), inner.CheckBounds(member.data.rows()))
 	})
 }
 

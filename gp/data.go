@@ -66,6 +66,30 @@ func (d Data) Rows(indices []int) (Data, error) {
 	return all.pick(indices).export(), nil
 }
 
+// Append returns a copy of d followed by the rows of more, which has the same columns. Levels that both name
+// are matched by name, and the noise of the two is independent.
+func (d Data) Append(more Data) (Data, error) {
+	first, err := d.own()
+	if err != nil {
+		return Data{}, err
+	}
+	second, err := more.own()
+	if err != nil {
+		return Data{}, err
+	}
+	if second.x.Len == 0 {
+		return first.export(), nil
+	}
+	if first.x.Len > 0 && first.x.Dim != second.x.Dim {
+		return Data{}, fmt.Errorf("%w: the new rows have %d columns and the others %d", ErrData, second.x.Dim, first.x.Dim)
+	}
+	first.labels.Levels, err = first.labels.mergeLevels(second.labels, second.x.Set)
+	if err != nil {
+		return Data{}, err
+	}
+	return first.append(second).export(), nil
+}
+
 // dataset is checked data.
 type dataset struct {
 	x, y     points.Growing

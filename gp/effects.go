@@ -77,6 +77,9 @@ func Effects(ctx context.Context, p Predictor, level float64) (*Explanation, err
 		return nil, fmt.Errorf("%w: effects go by the inputs' values in the data, and this model has no rows", ErrData)
 	}
 	e := newExplainer(p.Members(), level)
+	if scales := e.members[0].Posterior.inner.Outputs; scales != nil && scales.Column != e.output {
+		return nil, fmt.Errorf("%w: the scale goes by column %d, so each of its codes has its own effects; label it as an OutputColumn", ErrUnsupported, scales.Column)
+	}
 	var parts []*Explanation
 	var weights []float64
 	for _, output := range e.outputs() {
@@ -96,8 +99,9 @@ func Effects(ctx context.Context, p Predictor, level float64) (*Explanation, err
 
 // explain returns the explanation of each latent function for one output, and its variance.
 func (e *explainer) explain(ctx context.Context, output float64) (parts []*Explanation, variances []float64, err error) {
+	e.turnTo(output)
 	inputs := e.holding(output)
-	design, err := sensitivity.NewDesign(ctx, e.members[0].Posterior.data.x.Set, inputs)
+	design, err := sensitivity.NewDesign(ctx, e.places, inputs)
 	if err != nil {
 		return nil, nil, err
 	}

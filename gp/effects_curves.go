@@ -37,6 +37,14 @@ func (e *explainer) addCurves(ctx context.Context, parts []*Explanation, design 
 	if t.fit, err = e.means(ctx, design.Rows); err != nil {
 		return err
 	}
+	t.response = e.observed.AverageResponse
+	if e.piles {
+		noise, err := e.members[0].Posterior.inner.NoiseAt(ctx, t.others)
+		if err != nil {
+			return err
+		}
+		t.response = func(f [][]float64, _ int, shift float64) float64 { return e.observed.Expected(f[0][0]+shift, noise[0]) }
+	}
 	curves := map[int][]Effect{} // by column, for each latent function
 	for k, part := range parts {
 		for rank := range min(len(part.Inputs), mostCurves) {
@@ -63,6 +71,8 @@ type tracer struct {
 	design *sensitivity.Design
 	others points.Set  // over which a curve is averaged
 	fit    [][]float64 // each latent function at the design's rows
+	// response takes latent function k, plus shift, to the units of y.
+	response func(f [][]float64, k int, shift float64) float64
 }
 
 // grid returns where to take an input's curve: at each of a few values, or else evenly.
@@ -125,8 +135,8 @@ func (t tracer) curves(ctx context.Context, d int) ([]Effect, error) {
 				variance = leadVariance(averages, k, i)
 			}
 			c, reach := &curves[k], z*math.Sqrt(variance)
-			c.At, c.Middle = at, append(c.Middle, t.observed.AverageResponse(f, k, 0))
-			c.Lower, c.Upper = append(c.Lower, t.observed.AverageResponse(f, k, -reach)), append(c.Upper, t.observed.AverageResponse(f, k, reach))
+			c.At, c.Middle = at, append(c.Middle, t.response(f, k, 0))
+			c.Lower, c.Upper = append(c.Lower, t.response(f, k, -reach)), append(c.Upper, t.response(f, k, reach))
 		}
 	}
 	return curves, nil

@@ -22,11 +22,14 @@ import (
 // explainer holds what the effects of a predictor's outputs and classes share.
 type explainer struct {
 	members  []Member
-	observed observation.Model // has the scale on which they are all explained
+	code     float64           // of the output that is being explained
+	observed observation.Model // has the scale on which that is explained
 	level    float64
-	labels   Labels // with an entry for each input
+	labels   Labels     // with an entry for each input
+	places   points.Set // the rows, with each place once where several outputs share it
 	inputs   []sensitivity.Input
-	output   int // the column that says which output a row holds, or −1
+	piles    bool // that output is cut off at a bound, so its curves show its mean
+	output   int  // the column that says which output a row holds, or −1
 	warnings []Warning
 }
 
@@ -39,15 +42,27 @@ func newExplainer(members []Member, level float64) *explainer {
 		e.labels.Inputs = append(e.labels.Inputs, Column{Name: "x" + strconv.Itoa(d+1)})
 	}
 	e.output = slices.IndexFunc(e.labels.Inputs, func(c Column) bool { return c.Kind == OutputColumn })
+	e.places = withoutStacking(x, e.output)
 	var codes []int
 	for _, member := range members {
 		codes = append(codes, tree.New(member.Posterior.model.Kernel, x.Dim).CodeColumns()...)
 	}
 	for d, column := range e.labels.Inputs {
-		e.inputs = append(e.inputs, sensitivity.NewInput(x.Column(d), column.Kind == CategoryColumn || slices.Contains(codes, d)))
+		e.inputs = append(e.inputs, sensitivity.NewInput(e.places.Column(d), column.Kind == CategoryColumn || slices.Contains(codes, d)))
 	}
 	e.keepToDomain()
 	return e
+}
+
+// withoutStacking drops each row that differs from the one before it only in its output. Such
+// copies would make every input seem to follow from the others.
+func withoutStacking(x points.Set, output int) points.Set {
+	if output < 0 {
+		return x
+	}
+	return x.Pick(slices.DeleteFunc(points.UpTo(x.Len), func(i int) bool {
+		return i > 0 && !slices.ContainsFunc(points.UpTo(x.Dim), func(d int) bool { return (x.At(i, d) == x.At(i-1, d)) == (d == output) })
+	}))
 }
 
 // keepToDomain takes the margins off the inputs if they reach where a kernel is
@@ -64,7 +79,7 @@ func (e *explainer) keepToDomain() {
 	}
 }
 
-// chooseMembers keeps a few members, by weight. If their scales differ, they are explained on the plain one.
+// chooseMembers keeps a few members, by weight.
 func (e *explainer) chooseMembers(members []Member) {
 	// The time goes with the members times the rows times the inputs; this is about two seconds' worth.
 	const mostMembers, mostWork = 12, 100_000
@@ -77,15 +92,21 @@ func (e *explainer) chooseMembers(members []Member) {
 		}
 		members = normalised(members, float64(count))
 	}
-	e.members, e.observed = members, members[0].Posterior.inner.Model
-	if slices.ContainsFunc(members, func(m Member) bool { return m.Posterior.inner.Scale != e.observed.Scale }) {
-		e.observed.Scale = scale.Plain
+	e.members = members
+}
+
+// turnTo takes up one output. If the members' scales for it differ, it is explained on the plain one.
+func (e *explainer) turnTo(output float64) {
+	e.code, e.observed = output, e.members[0].Posterior.inner.ForOutput(output)
+	e.piles = e.observed.Piles()
+	if slices.ContainsFunc(e.members, func(m Member) bool { return m.Posterior.inner.ForOutput(output).Scale != e.observed.Scale }) {
+		e.observed.Scale, e.piles = scale.Plain, false
 	}
 }
 
 // toCommonScale takes a member's f to the scale that is explained. A variance goes by the change over one sd.
 func (e *explainer) toCommonScale(member Member, f latent.Gaussian) {
-	own := member.Posterior.inner.Scale
+	own := member.Posterior.inner.ForOutput(e.code).Scale
 	for i := 0; own != e.observed.Scale && i < len(f.Mean); i++ {
 		if f.Variance != nil {
 			sd := math.Sqrt(f.Variance[i])
@@ -101,7 +122,7 @@ func (e *explainer) outputs() []float64 {
 	if e.output < 0 {
 		return []float64{0}
 	}
-	return e.inputs[e.output].Distinct()
+	return slices.Compact(slices.Sorted(slices.Values(e.members[0].Posterior.data.x.Column(e.output))))
 }
 
 // holding returns the inputs, with the column of outputs held at one of them.
@@ -154,6 +175,8 @@ func (e *explainer) named(output float64, k int) *Explanation {
 	case len(e.members[0].Posterior.inner.Functions) > 1:
 		part.Name = nameOfCode(e.labels.Classes, float64(k))
 		part.Explained, part.Response = "the score of "+part.Name+", less the classes' average", "chance of "+part.Name
+	case e.piles:
+		part.Explained, part.Response = model.LatentName(target), "expected "+target
 	case scale.Linear(model.LinkScale()):
 		part.Explained, part.Response = target, target
 	case !model.Discrete():

@@ -1,6 +1,7 @@
 package gp
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,6 +29,8 @@ type Labels struct {
 	Missing []string `json:"missing,omitempty"`
 	// Unnamed is the number of columns in the data's file if it had no header, and otherwise 0.
 	Unnamed int `json:"unnamed_columns,omitempty"`
+	// Settings are those of package tabular under which the model was chosen, so that it can be chosen again.
+	Settings json.RawMessage `json:"settings,omitempty"`
 	// Notes is the caller's own, for anything else to keep with a saved model.
 	Notes map[string]string `json:"notes,omitempty"`
 }
@@ -82,6 +85,7 @@ func (l Labels) clone() Labels {
 	l.Inputs = slices.Clone(l.Inputs)
 	l.Classes = slices.Clone(l.Classes)
 	l.Missing = slices.Clone(l.Missing)
+	l.Settings = slices.Clone(l.Settings)
 	l.Notes = maps.Clone(l.Notes)
 	l.Levels = slices.Clone(l.Levels)
 	for j, levels := range l.Levels {

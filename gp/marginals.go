@@ -34,7 +34,7 @@ type Marginals struct {
 	LinkMean, LinkVar []float64
 	// Discrete says that an observation is a count or a label.
 	Discrete bool
-	// Circular says that y is in degrees on a circle; see [Marginals.Nearest].
+	// Circular says that y is in degrees on a circle, at every point; see [Marginals.Nearest].
 	Circular bool
 
 	members []weighted  // nil for one Gaussian, which the fields describe
@@ -82,7 +82,7 @@ func interval(d predictive.Distribution, level float64) (lower, upper float64) {
 
 // Nearest returns y or, on a circle, the same direction within half a turn of the mean at point i.
 func (m *Marginals) Nearest(i int, y float64) float64 {
-	if !m.Circular {
+	if !m.circularAt(i) {
 		return y
 	}
 	return scale.Angle{Center: m.Mean[i]}.Apply(y)

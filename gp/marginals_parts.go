@@ -49,7 +49,7 @@ func pooledMarginals(members []weighted, pooled [][]portion, informed []float64)
 		ofY, ofLink = ofY[:0], ofLink[:0]
 		m.eachPart(i, func(p predictive.Predictions, point int, weight float64) {
 			mean, latentVar, observedVar := p.Moments(point)
-			if m.Circular && len(ofY) > 0 {
+			if len(ofY) > 0 && m.circularAt(i) {
 				mean = scale.Angle{Center: ofY[0].mean}.Apply(mean)
 			}
 			ofY = append(ofY, moments{weight, mean, latentVar, observedVar})
@@ -65,6 +65,11 @@ func pooledMarginals(members []weighted, pooled [][]portion, informed []float64)
 		}
 	}
 	return m
+}
+
+// circularAt reports whether y is an angle at point i, as one of several outputs may be.
+func (m *Marginals) circularAt(i int) bool {
+	return m.Circular || m.members != nil && predictive.CircularAt(m.members[0].Predictions, m.portionsOf(i)[0].point)
 }
 
 // eachPart visits the distributions that are mixed at point i.
@@ -99,7 +104,7 @@ func (m *Marginals) mixture(i int, of func(predictive.Predictions, int) predicti
 	if len(mixture.Parts) == 1 {
 		return mixture.Parts[0]
 	}
-	if m.Circular {
+	if m.circularAt(i) {
 		mixture.Align()
 	}
 	return mixture

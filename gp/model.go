@@ -41,6 +41,8 @@ type Model struct {
 	Likelihood Likelihood
 	// Bounds are limits that predictions keep to. The zero value is none.
 	Bounds Bounds
+	// Scales give each of several outputs its own transform and bounds. nil: they share the two above.
+	Scales *Scales
 }
 
 // Params returns the kernel's parameters, then the noise's, and then the
@@ -73,7 +75,11 @@ func (m Model) WithParams(values []float64) (Model, error) {
 func (m Model) observation() observation.Model {
 	n, _ := m.Noise.(anyNoise)
 	l, _ := m.Likelihood.(anyLikelihood)
-	return observation.Model{Noise: n.inner, Likelihood: l.inner, Scale: m.Transform.scale(), Bounds: predictive.Bounds(m.Bounds)}
+	observed := observation.Model{Noise: n.inner, Likelihood: l.inner, Scale: m.Transform.scale(), Bounds: predictive.Bounds(m.Bounds)}
+	if m.Scales != nil {
+		observed.Outputs = &m.Scales.inner
+	}
+	return observed
 }
 
 // problem checks m against the data, and sets them up for a solver.

@@ -37,6 +37,7 @@ type memberRecord struct {
 	Requested  *solverRecord `json:"requested_solver,omitempty"` // as given, if one was
 	Likelihood string        `json:"likelihood,omitempty"`
 	Bounds     *boundsRecord `json:"bounds,omitempty"`
+	Scales     *scalesRecord `json:"scales,omitempty"`
 	// Chosen is there if rows have come since the solver chose its points.
 	Chosen *choice `json:"chosen_at,omitempty"`
 }
@@ -90,6 +91,7 @@ func newContentRecord(p Predictor) (contentRecord, error) {
 func newMemberRecord(member Member) (r memberRecord, err error) {
 	m := member.Posterior.model
 	r = memberRecord{Weight: member.Weight, Transform: m.Transform.String(), Bounds: m.Bounds.record(), Solver: member.Posterior.solver.record()}
+	r.Scales = m.Scales.record()
 	if m.Solver != nil {
 		requested := m.Solver.record()
 		r.Requested = &requested

@@ -107,6 +107,10 @@ func (r memberRecord) restore() (m Model, used Solver, err error) {
 	if err != nil {
 		return m, nil, err
 	}
+	m.Scales, err = r.Scales.restore()
+	if err != nil {
+		return m, nil, err
+	}
 	if r.Requested != nil {
 		m.Solver, err = r.Requested.restore()
 		if err != nil {

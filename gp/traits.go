@@ -64,13 +64,21 @@ func (m Model) Mixes(other Model) bool { return m.observation().Mixes(other.obse
 
 // RoughLatent returns a rough value of the latent function in each row, from that
 // row alone, for start values and diagnostics. It also returns the variance of each
-// that no parameter could take away, or nil. It needs no kernel, and d needs no X.
+// that no parameter could take away, or nil. It needs no kernel, and d needs no X unless m has Scales.
 func (m Model) RoughLatent(d Data) (values, variances []float64, err error) {
 	observed := m.observation()
 	_, columns := points.Dims(d.X)
 	if err := observed.Check(columns); err != nil {
 		return nil, nil, err
 	}
-	rough, err := observed.Proxy(observation.Rows{X: points.Set{Len: len(d.Y)}, Y: d.Y, NoiseVar: d.NoiseVar, Exposure: d.Exposure})
+	rows := observation.Rows{X: points.Set{Len: len(d.Y)}, Y: d.Y, NoiseVar: d.NoiseVar, Exposure: d.Exposure}
+	if m.Scales != nil {
+		checked, err := d.view()
+		if err != nil {
+			return nil, nil, err
+		}
+		rows.X = checked.x.Set
+	}
+	rough, err := observed.Proxy(rows)
 	return rough.Y, rough.NoiseVar, err
 }

@@ -43,10 +43,17 @@ func Angle(center float64) Transform { return Transform{scale.Angle{Center: cent
 // "boxcox_below(power=0.5, high=100)", "logit(low=0, high=1)" or "angle(center=0)".
 func ParseTransform(text string) (Transform, error) {
 	s, err := scale.Parse(text)
-	if err != nil || s == scale.Plain {
+	if err != nil {
 		return NoTransform, err
 	}
-	return Transform{s}, nil
+	return wrapScale(s), nil
+}
+
+func wrapScale(s scale.Scale) Transform {
+	if s == scale.Plain {
+		return NoTransform
+	}
+	return Transform{s}
 }
 
 func (t Transform) scale() scale.Scale { return cmp.Or(t.inner, scale.Plain) }

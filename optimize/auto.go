@@ -77,7 +77,8 @@ const (
 
 // Auto builds and fits the model that an expert would, and is what gpdemo fit does.
 // By how well each predicts, it chooses the likelihood, the scale, bounds, the noise, and a kernel or an
-// average of several. With a kernel in the spec it chooses none of those. It always chooses a solver, takes y
+// average of several. Each of several outputs gets its own scale and bounds, unless Model.Scales gives
+// them. With a kernel in the spec it chooses none of those. It always chooses a solver, takes y
 // for labels if d.Labels has classes, and integrates over the parameters if the rows are few. A nil spec gives the defaults.
 func Auto(ctx context.Context, d gp.Data, spec *Spec) (*Choice, error) {
 	a, err := newAuto(d, spec)
@@ -172,7 +173,7 @@ func (a *auto) integrate(ctx context.Context, m gp.Model) error {
 	}
 	if a.Marginalize == nil {
 		a.explain(ChoseIntegration, "because %s are too few to settle %d parameters; %v takes the best ones alone",
-			diagnosis.Counted(len(a.data.Y), "row"), len(over.Intervals), fault.Use("Marginalize", "false"))
+			diagnosis.Counted(len(a.data.Y), diagnosis.RowNoun(a.data.Labels)), len(over.Intervals), fault.Use("Marginalize", "false"))
 	}
 	a.take(over.Fit)
 	a.result.Integral, a.result.Predictor = over, over.Predictor

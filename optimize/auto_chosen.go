@@ -9,19 +9,21 @@ import (
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/fitting/ascent"
 	"example.com/covary/internal/fitting/choice"
+	"example.com/covary/internal/fitting/levels"
 )
 
 // choose finds the whole model, and conditions it on all the rows.
 func (a *auto) choose(ctx context.Context) error {
-	chosen, err := choice.Choose(ctx, a.data, choice.Request{
+	request := a.observeOutputs(ctx, choice.Request{
 		Model: a.Model, Bounds: a.bounds, Effort: int(a.Effort), Settings: a.Settings,
 		OpenLikelihood: !a.KeepLikelihood, OpenScale: !a.KeepScale, OpenNoise: !a.KeepNoise, OpenBounds: !a.Unbounded,
 		Single: a.Marginalize != nil && *a.Marginalize || a.Priors != nil,
 	})
+	chosen, err := choice.Choose(ctx, a.data, request)
 	if err != nil {
 		return err
 	}
-	a.bounds, a.result.Reasons, a.result.Warnings = chosen.Bounds, chosen.Reasons, chosen.Warnings
+	a.bounds, a.result.Reasons, a.result.Warnings = chosen.Bounds, append(a.result.Reasons, chosen.Reasons...), chosen.Warnings
 	a.data = chosen.Data
 	if !chosen.Start {
 		return a.average(ctx, chosen.Members)
@@ -37,6 +39,9 @@ func (a *auto) choose(ctx context.Context) error {
 	}
 	if chosen.Warm {
 		a.Starts = cmp.Or(a.Starts, 1)
+	}
+	if levels.OutputColumn(a.data.Labels) >= 0 && a.Effort != Thorough {
+		a.Starts = cmp.Or(a.Starts, outputStarts)
 	}
 	err = a.fit(ctx, m)
 	// A parameter on a bound is a hint on how to write the kernel, which the caller did not.

@@ -5,11 +5,14 @@ import (
 	"context"
 	"fmt"
 	"image/color"
+	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 	"gonum.org/v1/plot/vg"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/pictures/chart"
 )
 
@@ -25,6 +28,35 @@ func (s *scene) agreement(ctx context.Context, p gp.Predictor) (*Picture, error)
 	if m.Probabilities(0) != nil {
 		return s.reliability(m), nil
 	}
+	d, column := p.Data(), slices.IndexFunc(s.inputs, func(c gp.Column) bool { return c.Kind == gp.OutputColumn })
+	if column < 0 {
+		panel, err := s.agreementPanel(ctx, p, m, d.Exposure)
+		if err != nil {
+			return nil, err
+		}
+		return &Picture{func() chart.Sheet { return s.diagonalSheet(panel()) }}, nil
+	}
+	var panels []func() *chart.Panel // one for each output, as their units differ
+	for _, code := range slices.Compact(slices.Sorted(slices.Values(s.x.Column(column)))) {
+		rows := rowsOfLevel(s.x, column, code)
+		own, _ := m.Pick(rows) // they are its own
+		panel, err := s.only(column, code).agreementPanel(ctx, p, own, points.Pick(d.Exposure, rows))
+		if err != nil {
+			return nil, err
+		}
+		panels = append(panels, panel)
+	}
+	return &Picture{func() chart.Sheet {
+		var drawn []*chart.Panel
+		for _, panel := range panels {
+			drawn = append(drawn, panel())
+		}
+		return s.diagonalSheet(drawn...)
+	}}, nil
+}
+
+// agreementPanel returns what draws the scene's rows, of which m are the leave-one-out predictions.
+func (s *scene) agreementPanel(ctx context.Context, p gp.Predictor, m *gp.Marginals, exposure []float64) (func() *chart.Panel, error) {
 	center, _ := s.center(m)
 	var predicted []float64
 	if s.unseenX.Len > 0 {
@@ -34,29 +66,32 @@ func (s *scene) agreement(ctx context.Context, p gp.Predictor) (*Picture, error)
 		}
 		predicted, _ = s.center(ahead)
 	}
-	d := p.Data()
-	center = perExposure(center, d.Exposure)
+	center = perExposure(center, exposure)
 	if err := drawable(s.y, center, s.unseenY, predicted); err != nil {
 		return nil, err
 	}
 	var inside, outside cloud
-	for i, y := range d.Y {
+	for i, y := range s.y {
+		seen := m.Nearest(i, y)
+		if len(exposure) > 0 {
+			seen = math.Round(y * exposure[i]) // the count behind the rate
+		}
 		c := &inside
-		if low, high := m.Interval(i, s.level); y < low || y > high {
+		if low, high := m.Interval(i, s.level); seen < low || seen > high {
 			c = &outside
 		}
-		c.x, c.y = append(c.x, s.y[i]), append(c.y, center[i])
+		c.x, c.y = append(c.x, y), append(c.y, center[i])
 	}
 	inside, outside = thin(inside.x, inside.y), thin(outside.x, outside.y)
 	unseen := thin(s.unseenY, predicted)
 	low, high := extent(s.y, center, s.unseenY, predicted)
-	return &Picture{func() chart.Sheet {
+	return func() *chart.Panel {
 		panel := diagonalPanel("observed "+s.target, "predicted "+s.target, low, high)
 		panel.Dots("inside its "+s.percent()+" interval", inside.x, inside.y, chart.Blue)
 		panel.Samples("outside it", outside.x, outside.y, 2.4, func(int) color.Color { return color.White })
 		unseen.markUnseen(panel)
-		return s.diagonalSheet(panel)
-	}}, nil
+		return panel
+	}, nil
 }
 
 // diagonalPanel returns axes with the line on which the two agree.
@@ -66,11 +101,17 @@ func diagonalPanel(x, y string, low, high float64) *chart.Panel {
 	return panel
 }
 
-func (s *scene) diagonalSheet(panel *chart.Panel) chart.Sheet {
-	pad(&panel.X)
-	pad(&panel.Y)
-	title := cmp.Or(s.title, "Each row predicted from the others")
-	return chart.Sheet{Title: title, Rows: [][]*chart.Panel{{panel}}, Cell: vg.Point{X: 560, Y: 520}}
+func (s *scene) diagonalSheet(panels ...*chart.Panel) chart.Sheet {
+	for _, panel := range panels {
+		pad(&panel.X)
+		pad(&panel.Y)
+	}
+	sheet := chart.Sheet{Title: cmp.Or(s.title, "Each row predicted from the others"), Cell: vg.Point{X: 560, Y: 520}}
+	sheet.Rows = slices.Collect(slices.Chunk(panels, int(math.Ceil(math.Sqrt(float64(len(panels)))))))
+	if len(panels) > 1 {
+		sheet.Cell, sheet.OneLegend = vg.Point{X: 380, Y: 340}, true
+	}
+	return sheet
 }
 
 // reliability draws how often labels came true against the probability that they

@@ -78,7 +78,7 @@ func (s *scene) parts(ctx context.Context, p *gp.Posterior) ([]part, error) {
 		return nil, fmt.Errorf("%w: a picture holds %d summands, not %d; draw the prediction instead", gp.ErrTooLarge, maxComponents, len(summands))
 	}
 	scale := s.model.LatentName(s.target)
-	if s.observed.Discrete {
+	if s.observed.Discrete || s.model.Scales != nil {
 		scale = "the latent function"
 	}
 	_, categories := s.kindsOfInput()

@@ -37,20 +37,21 @@ func (s *scene) levelName(category int, level float64) string {
 	return nameOf(s.labels.Levels[category], level)
 }
 
+func rowsOfLevel(x points.Set, category int, level float64) (rows []int) {
+	for i, code := range columnOf(x, category) {
+		if code == level {
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}
+
 // only returns the scene of one level's rows. It reaches as far as all the levels
 // do, since each is predicted from the others too.
 func (s *scene) only(category int, level float64) *scene {
-	rowsOf := func(x points.Set) (rows []int) {
-		for i, code := range columnOf(x, category) {
-			if code == level {
-				rows = append(rows, i)
-			}
-		}
-		return rows
-	}
 	part := *s
-	part.keep(rowsOf(s.x))
-	unseen := rowsOf(s.unseenX)
+	part.keep(rowsOfLevel(s.x, category, level))
+	unseen := rowsOfLevel(s.unseenX, category, level)
 	part.unseenX, part.unseenY = s.unseenX.Pick(unseen), points.Pick(s.unseenY, unseen)
 	part.reach = points.New(len(s.shown(0)), len(s.inputs))
 	for j := range s.inputs {
@@ -60,7 +61,9 @@ func (s *scene) only(category int, level float64) *scene {
 		part.reach.Column(category)[i] = level
 	}
 	if s.inputs[category].Kind == gp.OutputColumn {
-		part.target = s.levelName(category, level)
+		part.target, part.model = s.levelName(category, level), s.model.ForOutput(int(level))
+		part.observed = part.model.Traits()
+		part.turnAngles()
 	}
 	return &part
 }

@@ -19,7 +19,7 @@ import (
 //     keep their true proportions, with the longitude across, and get a
 //     variogram beside them. It predicts at
 //     6,400 to 60,000 points.
-//   - More: each row's leave-one-out prediction against its observed value.
+//   - More: each row's leave-one-out prediction against its observed value, in a panel for each output.
 //
 // One category besides, or the column of several outputs, gives such a curve or map
 // for each of up to six levels. Labels get curves or maps of their probabilities,

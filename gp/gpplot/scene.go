@@ -61,14 +61,7 @@ func newScene(p gp.Predictor, s *Settings) (*scene, error) {
 		sc.y, sc.unseenY = perExposure(sc.y, d.Exposure), perExposure(sc.unseenY, s.Unseen.Exposure)
 		sc.rates, sc.target = true, sc.target+" per unit of exposure"
 	}
-	if t := sc.model.Transform; sc.observed.Linear && t != gp.NoTransform { // an angle goes on the prediction's turn
-		sc.unseenY = slices.Clone(sc.unseenY)
-		for _, values := range [][]float64{sc.y, sc.unseenY} {
-			for i, y := range values {
-				values[i] = t.Apply(y)
-			}
-		}
-	}
+	sc.turnAngles()
 	columns := 0
 	sets := []*points.Set{&sc.x, &sc.unseenX, &sc.reach}
 	for i, x := range []mat.Matrix{d.X, s.Unseen.X, s.Reach} {
@@ -97,6 +90,18 @@ func newScene(p gp.Predictor, s *Settings) (*scene, error) {
 	}
 	sc.zoom()
 	return sc, nil
+}
+
+// turnAngles puts the targets, if they are angles, on the prediction's turn.
+func (s *scene) turnAngles() {
+	if t := s.model.Transform; s.observed.Linear && t != gp.NoTransform {
+		s.y, s.unseenY = slices.Clone(s.y), slices.Clone(s.unseenY)
+		for _, values := range [][]float64{s.y, s.unseenY} {
+			for i, y := range values {
+				values[i] = t.Apply(y)
+			}
+		}
+	}
 }
 
 // perExposure returns counts as rates. Without an exposure they stay as they are.

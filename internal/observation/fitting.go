@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/internal/latent"
-	"example.com/covary/internal/numeric/vecmath"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/observation/likelihood"
 	"example.com/covary/internal/observation/noise"
 	"example.com/covary/kernels"
@@ -22,9 +22,11 @@ func (m Model) Proxy(rows Rows) (latent.Targets, error) {
 		return t, err
 	}
 	t.Y = slices.Clone(t.Y)
-	if _, heavy := m.Likelihood.(likelihood.Weighted); heavy {
-		low, high := likelihood.Fences(t.Y)
-		vecmath.Clamp(t.Y, t.Y, low, high)
+	for _, group := range m.heavyRows(rows.X) {
+		low, high := likelihood.Fences(points.Pick(t.Y, group))
+		for _, i := range group {
+			t.Y[i] = min(max(t.Y[i], low), high)
+		}
 	}
 	if m.Discrete() && m.functions() > 1 { // the commonest class against the rest
 		sizes := make([]float64, m.functions())

@@ -2,6 +2,7 @@ package observation
 
 import (
 	"example.com/covary/internal/observation/likelihood"
+	"example.com/covary/internal/observation/predictive"
 	"example.com/covary/internal/observation/scale"
 )
 
@@ -35,6 +36,15 @@ func (m Model) AverageResponse(f [][]float64, k int, shift float64) (average flo
 		}
 	}
 	return average / float64(len(f[k]))
+}
+
+// Piles reports whether y is cut off at a bound, where its median can stay while its mean moves.
+func (m Model) Piles() bool { return m.Censored() && !m.binary && m.Bounds.Cut(m.Scale) }
+
+// Expected returns the mean of a measurement, given f and the variance of the noise.
+func (m Model) Expected(f, noise float64) float64 {
+	b := predictive.Beliefs{Mean: [][]float64{{f}}, Variance: [][]float64{{0}}, ObservedVar: []float64{noise}, Scale: m.Scale, Bounds: m.Bounds}
+	return predictive.Measurements(b, 0).Function(0, []float64{f})
 }
 
 // LatentName names the latent function, given the name of y.

@@ -1,6 +1,7 @@
 package observation
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -20,6 +21,9 @@ type Model struct {
 	Scale      scale.Scale
 	Bounds     predictive.Bounds
 	Likelihood likelihood.Likelihood // nil: Gaussian
+	Outputs    *Outputs              // nil: all rows are on one scale
+
+	binary bool // y is 0 or 1, and is fitted as a measurement
 }
 
 // Params returns the noise's parameters, and then the likelihood's.
@@ -71,6 +75,11 @@ func (m Model) Mixes(other Model) bool {
 
 // Linear reports whether the expected y is f itself.
 func (m Model) Linear() bool {
+	for code := 0; m.Outputs != nil && code < len(m.Outputs.Each); code++ {
+		if !m.ForOutput(float64(code)).Linear() {
+			return false
+		}
+	}
 	return scale.Linear(m.Scale) && !m.Discrete() && !m.Direction() && !m.Bounds.Cut(m.Scale)
 }
 
@@ -82,7 +91,7 @@ func (m Model) Iterative() bool {
 
 // Check validates the parameters, and that the parts of m go together.
 func (m Model) Check(columns int) error {
-	if err := m.Scale.Check(); err != nil {
+	if err := cmp.Or(m.Scale.Check(), m.checkOutputs(columns)); err != nil {
 		return err
 	}
 	if within := m.Bounds.On(m.Scale); !(within.Low < within.High) {
@@ -123,9 +132,17 @@ func addTo(dst []float64, terms ...[]float64) {
 	}
 }
 
-func (m Model) predictions(b predictive.Beliefs) predictive.Predictions {
+// predictions turns beliefs at the points x into distributions of y.
+func (m Model) predictions(x points.Set, b predictive.Beliefs) predictive.Predictions {
 	b.Scale, b.Bounds, b.Whole = m.Scale, m.Bounds, m.Discrete()
-	if m.Likelihood == nil {
+	switch {
+	case m.Outputs != nil && x.Len > 0:
+		return predictive.ByOutput(b, x.Column(m.Outputs.Column), func(code float64, own predictive.Beliefs) predictive.Predictions {
+			return m.ForOutput(code).predictions(x, own)
+		})
+	case m.binary:
+		return predictive.Chances(b)
+	case m.Likelihood == nil:
 		return predictive.Measurements(b, 0)
 	}
 	return m.Likelihood.Predictions(b)

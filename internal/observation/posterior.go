@@ -61,7 +61,7 @@ func (p Problem) Append(all, more Rows) (Problem, error) {
 		return p, err
 	}
 	p.rows = all
-	p.jacobian = p.jacobian.plus(p.Scale, more)
+	p.jacobian = p.jacobian.plus(p.Model, more)
 	p.system, err = p.system.Append(all.X, targets)
 	return p, err
 }
@@ -105,7 +105,7 @@ func (p *Posterior) Predict(ctx context.Context, x points.Set, detail solver.Det
 	}
 	b.ObservedVar = noise
 	addTo(b.ObservedVar, b.Variance[0])
-	return all, p.predictions(b), nil
+	return all, p.predictions(x, b), nil
 }
 
 // NoiseAt returns the variance of the noise at each point, on the model's scale.
@@ -152,13 +152,13 @@ func (p *Posterior) LeaveOneOut(ctx context.Context) (predictive.Predictions, er
 		addTo(b.ObservedVar, held.Missing)
 		b.Mean, b.Variance = append(b.Mean, mean), append(b.Variance, variance)
 	}
-	return p.predictions(b), nil
+	return p.predictions(p.rows.X, b), nil
 }
 
 // target returns what latent function k was fitted to in row i.
 func (p *Posterior) target(k, i int) float64 {
 	if p.targets == nil {
-		return p.Scale.Apply(p.rows.Y[i])
+		return p.inRow(p.rows.X, i).Scale.Apply(p.rows.Y[i])
 	}
 	return p.targets[k][i]
 }

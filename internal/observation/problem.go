@@ -37,7 +37,7 @@ func NewProblem(ctx context.Context, k kernels.Kernel, m Model, prior latent.Pri
 			return p, err
 		}
 	}
-	p.jacobian = p.jacobian.plus(m.Scale, rows)
+	p.jacobian = p.jacobian.plus(m, rows)
 	p.system, err = latent.NewSystem(prior, targets)
 	if err != nil || !p.iterates() {
 		return p, err

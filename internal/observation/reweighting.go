@@ -10,6 +10,7 @@ import (
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/latent"
 	"example.com/covary/internal/numeric/anderson"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/vecmath"
 	"example.com/covary/internal/observation/likelihood"
 	"example.com/covary/internal/observation/noise"
@@ -30,6 +31,7 @@ type reweighting struct {
 	workspace, noiseWorkspace solver.Workspace
 	fitted                    []float64
 	heavy                     likelihood.Weighted // nil without heavy tails
+	weighted                  []int               // the row of each u
 
 	// Of the last state:
 	fit, logNoise    latent.Fit
@@ -49,20 +51,18 @@ func newReweighting(p Problem, w solver.Workspace) *reweighting {
 		r.noiseWorkspace = p.noiseDesign.algorithm.NewWorkspace()
 	}
 	r.heavy, _ = p.Likelihood.(likelihood.Weighted)
+	r.weighted = slices.Concat(p.heavyRows(p.rows.X)...)
 	return r
 }
 
 // split returns the parts of a state, of which an absent one is empty.
 func (r *reweighting) split(state []float64) (u, noiseTargets []float64) {
-	if r.heavy == nil {
-		return nil, state
-	}
-	return state[:len(r.fitted)], state[len(r.fitted):]
+	return state[:len(r.weighted)], state[len(r.weighted):]
 }
 
 func (r *reweighting) start() (state []float64) {
-	if r.heavy != nil {
-		state = likelihood.StartingWeights(r.guess.Y, r.unweighted())
+	for _, rows := range r.heavyRows(r.rows.X) {
+		state = append(state, likelihood.StartingWeights(points.Pick(r.guess.Y, rows), points.Pick(r.unweighted(), rows))...)
 	}
 	if r.noiseDesign != nil {
 		state = append(state, make([]float64, len(r.fitted))...)
@@ -104,8 +104,8 @@ func (r *reweighting) setVariances(ctx context.Context, state []float64) (g []fl
 		vecmath.Exp(r.factor, g, 1)
 	}
 	r.variance = r.unweighted()
-	for i, logScale := range u {
-		r.variance[i] *= math.Exp(logScale)
+	for j, i := range r.weighted {
+		r.variance[i] *= math.Exp(u[j])
 	}
 	if r.heavy != nil {
 		term += r.heavy.BoundTerm(u)
@@ -149,8 +149,8 @@ func (r *reweighting) regress(ctx context.Context) (err error) {
 // byFitted returns the derivative of the evidence by each row's fitted variance.
 func (r *reweighting) byFitted(u []float64) []float64 {
 	derivatives := floats.MulTo(make([]float64, len(r.byRow)), r.byRow, r.factor)
-	for i, logScale := range u {
-		derivatives[i] *= math.Exp(logScale)
+	for j, i := range r.weighted {
+		derivatives[i] *= math.Exp(u[j])
 	}
 	return derivatives
 }
@@ -159,8 +159,8 @@ func (r *reweighting) byFitted(u []float64) []float64 {
 func (r *reweighting) move(next, state, g []float64) {
 	u, noiseTargets := r.split(state)
 	nextU, nextTargets := r.split(next)
-	for i := range u {
-		nextU[i] = r.heavy.NextLogScale(u[i], r.variance[i]*r.byRow[i])
+	for j, i := range r.weighted {
+		nextU[j] = r.heavy.NextLogScale(u[j], r.variance[i]*r.byRow[i])
 	}
 	if r.noiseDesign != nil {
 		byG := r.byFitted(u)
@@ -204,8 +204,11 @@ func (r *reweighting) finish(ctx context.Context, algorithm solver.Solver, state
 	if d := r.noiseDesign; d != nil && err == nil {
 		post.logNoise, err = d.system.Solve(ctx, d.algorithm, d.problem(r.Noise, noiseTargets))
 	}
-	for _, logScale := range u {
-		post.RowWeights = append(post.RowWeights, math.Exp(-logScale))
+	if r.heavy != nil {
+		post.RowWeights = slices.Repeat([]float64{1}, len(r.fitted))
+	}
+	for j, i := range r.weighted {
+		post.RowWeights[i] = math.Exp(-u[j])
 	}
 	return err
 }

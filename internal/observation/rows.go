@@ -35,7 +35,7 @@ func (r Rows) exact(i int) bool { return len(r.Censored) == 0 || r.Censored[i] =
 // Targets checks the rows, and returns the Gaussian observations that stand for
 // them. For counts and labels those are a first guess, from each row alone; for a direction, one component.
 func (m Model) Targets(rows Rows) (latent.Targets, error) {
-	if err := cmp.Or(m.checkColumns(rows), m.CheckBounds(rows.Y)); err != nil || rows.X.Len == 0 {
+	if err := cmp.Or(m.checkColumns(rows), m.CheckBounds(rows)); err != nil || rows.X.Len == 0 {
 		return latent.Targets{}, err
 	}
 	if discrete, ok := m.Likelihood.(likelihood.Discrete); ok {
@@ -75,11 +75,17 @@ func (m Model) checkColumns(rows Rows) error {
 }
 
 // CheckBounds refuses a value of y that lies outside m's bounds.
-func (m Model) CheckBounds(y []float64) error {
-	for i := 0; m.Bounds != (predictive.Bounds{}) && i < len(y); i++ {
-		if y[i] < m.Bounds.Low || y[i] > m.Bounds.High {
+func (m Model) CheckBounds(rows Rows) error {
+	if m.Bounds == (predictive.Bounds{}) && m.Outputs == nil {
+		return nil
+	}
+	for i, y := range rows.Y {
+		switch own := m.inRow(rows.X, i); {
+		case own.binary && y != 0 && y != 1:
+			return fault.InRows(fault.ErrData, "y is %v in %v, of an output that the model takes to be 0 or 1", y, fault.Row(i))
+		case own.Bounds != (predictive.Bounds{}) && (y < own.Bounds.Low || y > own.Bounds.High):
 			return fault.InRows(fault.ErrData, "y is %v in %v, outside the model's bounds %v and %v; fit again on all the rows, or with wider bounds",
-				y[i], fault.Row(i), m.Bounds.Low, m.Bounds.High)
+				y, fault.Row(i), own.Bounds.Low, own.Bounds.High)
 		}
 	}
 	return nil
@@ -88,25 +94,25 @@ func (m Model) CheckBounds(y []float64) error {
 // onScale takes the rows to m's scale. Error bars go by its first derivative.
 func (m Model) onScale(rows Rows) (latent.Targets, error) {
 	t := latent.Targets{X: rows.X, Y: rows.Y, NoiseVar: rows.NoiseVar, NoiseCov: rows.NoiseCov}
-	if m.Scale == scale.Plain {
+	if m.isPlain() {
 		return t, nil
 	}
 	t.Y, t.NoiseVar, t.NoiseCov = make([]float64, len(rows.Y)), slices.Clone(t.NoiseVar), t.NoiseCov.Clone()
-	low, high := m.Scale.Range()
 	for i, y := range rows.Y {
-		if y <= low || y >= high {
+		s := m.inRow(rows.X, i).Scale
+		if low, high := s.Range(); y <= low || y >= high {
 			need := fmt.Sprintf("y > %v", low)
 			if y >= high {
 				need = fmt.Sprintf("y < %v", high)
 			}
 			return t, fault.InRows(fault.ErrData, "the %s transform needs %s, but y is %v in %v; model y on the plain scale",
-				scale.Format(m.Scale), need, y, fault.Row(i))
+				scale.Format(s), need, y, fault.Row(i))
 		}
-		t.Y[i] = m.Scale.Apply(y)
+		t.Y[i] = s.Apply(y)
 	}
 	slopes := make([]float64, max(len(t.NoiseVar), t.NoiseCov.Rows))
 	for i := range slopes {
-		slopes[i] = math.Exp(m.Scale.LogSlope(rows.Y[i]))
+		slopes[i] = math.Exp(m.inRow(rows.X, i).Scale.LogSlope(rows.Y[i]))
 	}
 	for i := range t.NoiseVar {
 		t.NoiseVar[i] *= slopes[i] * slopes[i]
@@ -125,10 +131,10 @@ type jacobian struct {
 	rows int     // that have a density; a censored one has a probability
 }
 
-func (j jacobian) plus(s scale.Scale, rows Rows) jacobian {
-	for i, y := range rows.Y {
-		if s != scale.Plain && rows.exact(i) {
-			j.log, j.rows = j.log+s.LogSlope(y), j.rows+1
+func (j jacobian) plus(m Model, rows Rows) jacobian {
+	for i := 0; !m.isPlain() && i < len(rows.Y); i++ {
+		if rows.exact(i) {
+			j.log, j.rows = j.log+m.inRow(rows.X, i).Scale.LogSlope(rows.Y[i]), j.rows+1
 		}
 	}
 	return j

@@ -22,7 +22,7 @@ import (
 // GaussianTotal returns the distribution of the sum over the points, as that of one
 // point, if it is Gaussian. Otherwise it returns nil.
 func (p *Posterior) GaussianTotal(ctx context.Context, q Question) (predictive.Predictions, error) {
-	if _, heavy := p.Likelihood.(likelihood.Weighted); heavy || !p.Linear() || len(q.Exposure) > 0 {
+	if _, heavy := p.Likelihood.(likelihood.Weighted); heavy || !p.linearAt(q.X) || len(q.Exposure) > 0 {
 		return nil, nil
 	}
 	mean, variance, err := p.Functions[0].Total(ctx, q.X, slices.Repeat([]float64{1}, q.X.Len))
@@ -134,13 +134,7 @@ func newGroups(r predictive.Response, sensitivities linalg.Matrix, k int) (group
 		if len(members) > 1 && mass > 0 {
 			g.scale = mass / sensitivities.At(g.drawn, k)
 		}
-		g.expected, g.observe = r.Expected(g.drawn), r.SumOf(members, g.drawn)
-		g.function = func(f []float64) float64 { return r.Function(g.drawn, f) }
-		if slow, ok := r.(interface {
-			Tabulated(int) func([]float64) float64
-		}); ok {
-			g.function = slow.Tabulated(g.drawn)
-		}
+		g.expected, g.function, g.observe = r.Expected(g.drawn), predictive.Quick(r, g.drawn), r.SumOf(members, g.drawn)
 		groups = append(groups, g)
 		from += len(members)
 	}

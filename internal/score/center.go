@@ -10,11 +10,18 @@ func Skewed(m *gp.Marginals) (points int) {
 		return 0
 	}
 	for i, mean := range m.Mean {
-		if m.ObservedVar[i] > 0 && !(m.Z(i, mean) < 1) {
+		if m.ObservedVar[i] > 0 && !(m.Z(i, mean) < 1) && !isMerelyRare(m, i) {
 			points++
 		}
 	}
 	return points
+}
+
+// isMerelyRare reports whether most values at point i lie on a lower bound, and the mean is in no far tail of the others.
+func isMerelyRare(m *gp.Marginals, i int) bool {
+	const beyondOneSD = 0.16
+	others := m.Above(i, m.Quantile(i, 0))
+	return others < 0.5 && m.Above(i, m.Mean[i]) >= beyondOneSD*others
 }
 
 // Center returns the means or, if any point is skewed, the medians; and which.

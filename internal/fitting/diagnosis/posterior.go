@@ -76,8 +76,8 @@ func fewRowsWarning(space *hyper.Space) []gp.Warning {
 		return nil
 	}
 	return []gp.Warning{fault.Warn(FewRows,
-		"%d rows are few for %d parameters, so the intervals are probably too narrow, and leave-one-out too kind; "+
-			"integrate over the parameters (marginalize), or fix or share some", rows, free)}
+		"%d %ss are few for %d parameters, so the intervals are probably too narrow, and leave-one-out too kind; "+
+			"integrate over the parameters (marginalize), or fix or share some", rows, RowNoun(space.Stats.Data.Labels), free)}
 }
 
 func (d examination) checkRows() []gp.Warning {

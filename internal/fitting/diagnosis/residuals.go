@@ -28,7 +28,7 @@ func Residuals(p gp.Predictor, heldOut *gp.Marginals) ([]gp.Warning, error) {
 		return nil, fmt.Errorf("%w: the residuals are not of this predictor's rows; give what its LeaveOneOut returned", gp.ErrData)
 	}
 	if weights := best.RowWeights(); weights != nil {
-		return setAside(weights), nil
+		return setAside(weights, RowNoun(p.Data().Labels)), nil
 	}
 	if p.Len() == 0 || heldOut.Probabilities(0) != nil { // a label is never far off
 		return nil, nil
@@ -125,7 +125,7 @@ func (r residuals) checkKind(heldOut *gp.Marginals) []gp.Warning {
 }
 
 // setAside lists the rows to which Student's t gave next to no weight, the lightest first.
-func setAside(weights []float64) []gp.Warning {
+func setAside(weights []float64, noun string) []gp.Warning {
 	const slight = 0.2 // a row some five times the noise's scale away
 	rows := slices.DeleteFunc(points.UpTo(len(weights)), func(i int) bool { return weights[i] >= slight })
 	if len(rows) == 0 {
@@ -137,7 +137,7 @@ func setAside(weights []float64) []gp.Warning {
 	if len(rows) > mostNamed {
 		named += fmt.Sprintf(" and %d more", len(rows)-mostNamed)
 	}
-	return []gp.Warning{WarnOfRows(SetAside, fmt.Sprintf("%d of the %d rows count for little, as outliers; the farthest first: %s", len(rows), len(weights), named), rows...)}
+	return []gp.Warning{WarnOfRows(SetAside, fmt.Sprintf("%d of the %d %ss count for little, as outliers; the farthest first: %s", len(rows), len(weights), noun, named), rows...)}
 }
 
 // HeldOutResiduals returns m's leave-one-out errors on its own scale, or nil if they cannot be had.

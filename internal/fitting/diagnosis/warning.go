@@ -5,6 +5,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/fitting/levels"
 )
 
 // The kinds of warning, which package optimize documents.
@@ -49,4 +50,12 @@ func Renumbered(w gp.Warning, origin []int) gp.Warning {
 		rows[i] = origin[row]
 	}
 	return fault.About(w, rows)
+}
+
+// RowNoun is what to call a row of the data. Of several outputs, a row of the user's table is one for each.
+func RowNoun(labels gp.Labels) string {
+	if levels.OutputColumn(labels) >= 0 {
+		return "value"
+	}
+	return "row"
 }

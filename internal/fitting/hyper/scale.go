@@ -11,7 +11,7 @@ import (
 // CanSwitchScale reports whether m means the same on the plain and log scales:
 // y is a positive measurement, and nothing in m is fixed in its units.
 func CanSwitchScale(m gp.Model, d gp.Data) bool {
-	hasOther := !m.Traits().Discrete && len(d.Y) > 0 && slices.Min(d.Y) > 0
+	hasOther := !m.Traits().Discrete && m.Scales == nil && len(d.Y) > 0 && slices.Min(d.Y) > 0
 	fixedInUnits := slices.ContainsFunc(m.ObservationParams(), func(p kernels.Param) bool {
 		return p.Kind == kernels.Variance && p.Fixed && p.Value != 0
 	})

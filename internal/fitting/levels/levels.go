@@ -3,12 +3,14 @@
 package levels
 
 import (
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/kernel/inputs"
+	"example.com/covary/internal/numeric/points"
 	"example.com/covary/kernels/basis"
 )
 
@@ -84,4 +86,28 @@ func Noise(d gp.Data, variance float64) gp.Noise {
 		return gp.NoiseVariance(variance)
 	}
 	return gp.NoiseByLevel(output, slices.Repeat([]float64{variance}, Columns(d)[output].Levels)...)
+}
+
+// OneOutput returns the rows of checked data that hold one of several outputs, and those rows as data of that output alone.
+func OneOutput(d gp.Data, code int) (rows []int, alone gp.Data) {
+	column := OutputColumn(d.Labels)
+	rows = slices.DeleteFunc(points.UpTo(len(d.Y)), func(row int) bool { return d.X.At(row, column) != float64(code) })
+	alone, _ = d.Rows(rows) // they are its own
+	labels := &alone.Labels
+	labels.Output = gp.Column{Name: fmt.Sprintf("output %d", code)}
+	if len(labels.Levels) > 0 {
+		if names := labels.Levels[column]; code < len(names) {
+			labels.Output.Name = names[code]
+		}
+		labels.Levels = slices.Delete(labels.Levels, column, column+1)
+	}
+	labels.Inputs = slices.Delete(labels.Inputs, column, column+1)
+	x := points.New(len(rows), len(labels.Inputs))
+	for j, from := range slices.Delete(points.UpTo(x.Dim+1), column, column+1) {
+		for i, row := range rows {
+			x.Column(j)[i] = d.X.At(row, from)
+		}
+	}
+	alone.X = x
+	return rows, alone
 }

@@ -1,6 +1,7 @@
 package predictive
 
 import (
+	"cmp"
 	"math"
 
 	"example.com/covary/internal/observation/scale"
@@ -16,6 +17,14 @@ func (b Bounds) On(s scale.Scale) Bounds {
 		return Bounds{low, high}
 	}
 	return Bounds{max(low, b.Low), min(high, b.High)}
+}
+
+// And returns the bounds that keep to both b and other.
+func (b Bounds) And(other Bounds) Bounds {
+	if b == (Bounds{}) || other == (Bounds{}) {
+		return cmp.Or(b, other)
+	}
+	return Bounds{max(b.Low, other.Low), min(b.High, other.High)}
 }
 
 // Cut reports whether b takes anything off the scale's range.

@@ -21,6 +21,16 @@ type Response interface {
 	SumOf(points []int, drawn int) SumSampler
 }
 
+// Quick returns r's Function at point i, for many calls: from a table, if it is slow.
+func Quick(r Response, i int) func(f []float64) float64 {
+	if slow, ok := r.(interface {
+		Tabulated(int) func([]float64) float64
+	}); ok {
+		return slow.Tabulated(i)
+	}
+	return func(f []float64) float64 { return r.Function(i, f) }
+}
+
 // MostDrawnPoints is how many points of a total are drawn jointly. Of more, each
 // stands for a group.
 const MostDrawnPoints = 400

@@ -30,6 +30,10 @@ func newWarped(m measurements) warped {
 	return w
 }
 
+func (m measurements) asWarped() warped { return newWarped(m) }
+
+func (w warped) asWarped() warped { return w }
+
 // expansion is an observation at one point, as a Hermite series in f plus noise.
 type expansion struct {
 	Gaussian
