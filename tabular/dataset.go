@@ -138,10 +138,11 @@ func (d *dataset) locate(err error, before int) error {
 
 // summary says what was read.
 func (d *dataset) summary() frame.Summary {
-	s := d.Summary(d.frame, len(d.origin), d.roles.companion)
+	s := d.Summary(d.frame, len(slices.Compact(slices.Clone(d.origin))), d.roles.companion)
 	s.Target, s.Dates = d.Output.Name, nil
 	filled := make([]int, len(d.x))
-	for _, row := range d.gaps {
+	sameLine := func(a, b gaps.Row) bool { return d.origin[a.Index] == d.origin[b.Index] } // of several outputs
+	for _, row := range slices.CompactFunc(slices.Clone(d.gaps), sameLine) {
 		for _, gap := range row.Gaps {
 			filled[gap.Column]++
 		}

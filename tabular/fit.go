@@ -77,7 +77,7 @@ func prepare(data *frame.Frame, spec *Spec, observed gp.ModelTraits) (*encoded, 
 		}
 		e.Labels = stacked.Labels
 	}
-	return e, rows, nil
+	return e, rows, e.keepSettings(spec)
 }
 
 // training returns the given rows for a model to learn from.
@@ -98,10 +98,7 @@ func (e *encoded) fit(ctx context.Context, rows []int, policy *optimize.Spec) (*
 	if err != nil {
 		return nil, nil, err
 	}
-	if e.Output.Kind == gp.AngleColumn && !policy.KeepScale {
-		policy = forAngles(*policy, d.Data)
-	}
-	choice, err := optimize.Auto(ctx, d.Data, policy)
+	choice, err := auto(ctx, d.Data, policy)
 	if err != nil {
 		return nil, nil, d.locate(err, 0)
 	}
@@ -109,7 +106,7 @@ func (e *encoded) fit(ctx context.Context, rows []int, policy *optimize.Spec) (*
 	if again == nil || err != nil {
 		return d, choice, err
 	}
-	choice, err = optimize.Auto(ctx, again.Data, policy)
+	choice, err = auto(ctx, again.Data, policy)
 	return again, choice, again.locate(err, 0)
 }
 

@@ -76,7 +76,7 @@ func (g glossary) meanings() []string {
 }
 
 func (g glossary) asSD(variance float64, target string) string {
-	return fmt.Sprintf("sd %s in %s", digits.Text(math.Sqrt(variance), 4), g.model.LatentName(target))
+	return fmt.Sprintf("sd %s in %s", digits.Text(math.Sqrt(variance), 4), g.model.ForOutput(slices.Index(g.outputs(), target)).LatentName(target))
 }
 
 // ofKernel returns the meanings of the parameters under n. ofTarget says that a variance there is one of the target.

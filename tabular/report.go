@@ -91,6 +91,7 @@ type Summand struct {
 type Output struct {
 	Name          string      `json:"name"`
 	Rows          int         `json:"rows"`
+	Transform     string      `json:"transform"`
 	NoiseVariance frame.Float `json:"noise_variance"`
 	// Correlations are those of its function with each output's, in their order.
 	Correlations []frame.Float   `json:"correlations"`
@@ -129,7 +130,7 @@ func (m *Model) describe() *Report {
 	}
 	correlations := levels.Correlations(m.Predictor)
 	for k, rows := range byOutput(m.data, len(m.outputs())) {
-		o := Output{Name: m.outputs()[k], Rows: len(rows)}
+		o := Output{Name: m.outputs()[k], Rows: len(rows), Transform: model.ForOutput(k).Transform.String()}
 		if len(rows) > 0 {
 			o.NoiseVariance = noiseVariance(model, m.data, rows[0])
 		}
@@ -168,7 +169,12 @@ func (r *Report) addScores(predicted *gp.Marginals, d gp.Data, held bool) {
 		if len(rows) == 0 {
 			return nil
 		}
-		s := score.OfRows(predicted, d.Y, rows)
+		own, y := predicted, d.Y
+		if r.Outputs != nil { // one output's skew is no reason to score another by its medians
+			own, _ = predicted.Pick(rows)
+			y, rows = points.Pick(y, rows), points.UpTo(len(rows))
+		}
+		s := score.OfRows(own, y, rows)
 		return &s
 	}
 	*slot(&r.LeaveOneOut, &r.Holdout) = scoreOf(points.UpTo(len(d.Y)))

@@ -28,6 +28,9 @@ type UpdateSpec struct {
 
 // Update returns the model with further rows, and the same parameters. Its report says
 // what was read and, as Holdout, how well the rows had been predicted.
+//
+// If a new value is impossible under a likelihood, a scale or bounds that [Fit] chose unasked, the model is
+// chosen and fitted again on all the rows, under the settings that Fit was given. The report then has Choices.
 func (m *Model) Update(ctx context.Context, rows *frame.Frame, spec *UpdateSpec) (*Model, error) {
 	spec = cmp.Or(spec, &UpdateSpec{})
 	d, err := m.newRows(rows)
@@ -44,24 +47,36 @@ func (m *Model) Update(ctx context.Context, rows *frame.Frame, spec *UpdateSpec)
 	if err != nil {
 		return nil, d.locate(err, 0)
 	}
-	p, err := m.extend(ctx, d, spec)
+	if err := d.addGapNoise(ctx, m.Predictor, anyGap); err != nil {
+		return nil, err
+	}
+	choice := &optimize.Choice{}
+	policy := m.overturnedBy(d.Data)
+	if policy != nil {
+		choice, err = m.refit(ctx, d, policy, spec)
+	} else {
+		choice.Predictor, err = m.extend(ctx, d, spec)
+	}
+	if err == nil && spec.KeepLast > 0 {
+		choice.Predictor, err = gp.KeepLast(ctx, choice.Predictor, spec.KeepLast)
+	}
 	if err != nil {
 		return nil, err
 	}
-	doubts, err := optimize.Diagnose(ctx, p.Members()[0].Posterior)
+	doubts, err := optimize.Diagnose(ctx, choice.Predictor.Members()[0].Posterior)
 	if err != nil {
 		return nil, err
 	}
-	updated := newModel(p)
+	updated := newModel(choice.Predictor)
 	r := updated.Report
-	r.Summary, r.Warnings = d.summary(), append(r.Warnings, d.Warnings...)
+	r.Summary, r.Choices, r.Warnings = d.summary(), choice.Reasons, append(r.Warnings, d.Warnings...)
 	if n := repeatedRows(m.data, d.Data); n > 0 {
 		r.Warnings = append(r.Warnings, fault.Warn(RowOrder, "the model already has %d of the %s; each now counts twice", n, safetext.Count(len(d.origin), "new row")))
 	}
 	r.Warnings = append(r.Warnings, slices.DeleteFunc(doubts, func(w gp.Warning) bool { return w.Kind != optimize.TooFewPoints })...)
 	r.addScores(before, d.Data, heldOut)
 	// Of 95% intervals, three misses that are a quarter of the rows have a chance of at most 2%.
-	if s := r.Holdout; s != nil && s.Coverage <= 0.75 && float64(s.Rows)*(1-s.Coverage) > 2.5 {
+	if s := r.Holdout; policy == nil && s != nil && s.Coverage <= 0.75 && float64(s.Rows)*(1-s.Coverage) > 2.5 {
 		r.warn(optimize.Misfit, "only %.0f%% of the new rows lay inside their intervals, and the parameters have not learned from that: fit the model again with all the rows", 100*s.Coverage)
 	}
 	return updated, nil
@@ -86,35 +101,48 @@ func (m *Model) newRows(f *frame.Frame) (*dataset, error) {
 		return nil, err
 	}
 	d := e.gather(rows, points.UpTo(len(e.y)), false, m.filler(e))
-	if bounds := heaviest(m.Predictor).Bounds; m.data.HasCensored() && bounds != (gp.Bounds{}) {
-		d.censorAt(bounds)
-	}
+	m.eachOnBound(d.Data, func(row int, side gp.Censoring) {
+		if d.Censored == nil {
+			d.Censored = make([]gp.Censoring, len(d.Y))
+		}
+		d.Censored[row] = side
+	})
 	if len(m.data.Labels.Inputs) == 0 { // a program saved the model without labels
 		d.Labels.Inputs = nil
 	}
 	return d, nil
 }
 
-// censorAt takes the values on a bound to be censored there, as a model whose own rows pile up on it does.
-func (d *dataset) censorAt(bounds gp.Bounds) {
-	if d.Censored == nil {
-		d.Censored = make([]gp.Censoring, len(d.Y))
+// eachOnBound visits the rows of d that lie on a bound of their output, if the model's own rows of that output are censored.
+func (m *Model) eachOnBound(d gp.Data, visit func(row int, side gp.Censoring)) {
+	rowsOf := func(d gp.Data) [][]int {
+		if m.outputs() == nil {
+			return [][]int{points.UpTo(len(d.Y))}
+		}
+		return byOutput(d, len(m.outputs()))
 	}
-	for i, y := range d.Y {
-		switch y {
-		case bounds.Low:
-			d.Censored[i] = gp.Below
-		case bounds.High:
-			d.Censored[i] = gp.Above
+	if !m.data.HasCensored() {
+		return
+	}
+	known := rowsOf(m.data)
+	for code, rows := range rowsOf(d) {
+		bounds := heaviest(m.Predictor).ForOutput(code).Bounds
+		if bounds == (gp.Bounds{}) || !(gp.Data{Censored: points.Pick(m.data.Censored, known[code])}).HasCensored() {
+			continue
+		}
+		for _, row := range rows {
+			switch d.Y[row] {
+			case bounds.Low:
+				visit(row, gp.Below)
+			case bounds.High:
+				visit(row, gp.Above)
+			}
 		}
 	}
 }
 
 // extend returns the predictor with the rows of d.
 func (m *Model) extend(ctx context.Context, d *dataset, spec *UpdateSpec) (gp.Predictor, error) {
-	if err := d.addGapNoise(ctx, m.Predictor, anyGap); err != nil {
-		return nil, err
-	}
 	p, err := m.withSolver(ctx, d.Data, spec)
 	if err != nil {
 		return nil, err
@@ -127,8 +155,6 @@ func (m *Model) extend(ctx context.Context, d *dataset, spec *UpdateSpec) (gp.Pr
 		return nil, fmt.Errorf("%w; if the rows are right, fit the model again with them", d.locate(err, len(m.data.Y)))
 	case err != nil:
 		return nil, d.locate(err, len(m.data.Y))
-	case spec.KeepLast > 0:
-		return gp.KeepLast(ctx, p, spec.KeepLast)
 	}
 	return p, nil
 }

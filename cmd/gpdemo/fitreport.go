@@ -20,15 +20,6 @@ const mostParameters, longestKernel = 40, 400
 func describeFit(m *tabular.Model, isWritten bool) *report {
 	r, f, best := &report{}, m.Report, m.Predictor.Members()[0].Posterior
 	r.describeData(f)
-	r.gap()
-	for _, choice := range f.Choices {
-		if choice.Kind == optimize.ChoseIntegration {
-			r.field("Chosen", "an average over the parameters, %s", say(choice))
-		} else {
-			r.field("Chosen", "%s", say(choice))
-		}
-	}
-	r.gap()
 	if f.Models != nil {
 		r.field("Model", "an average of %d Gaussian processes, which --json lists; what follows is the heaviest, of weight %.2f", len(f.Models), f.Models[0].Weight)
 	}
@@ -66,6 +57,7 @@ func describeFit(m *tabular.Model, isWritten bool) *report {
 	return r
 }
 
+// describeData says what was read, and what was chosen from it.
 func (r *report) describeData(f *tabular.Report) {
 	r.describe(f.Summary)
 	if f.NoiseSD != "" {
@@ -74,6 +66,15 @@ func (r *report) describeData(f *tabular.Report) {
 	if f.Exposure != "" {
 		r.field("Exposure", "%s", f.Exposure)
 	}
+	r.gap()
+	for _, choice := range f.Choices {
+		if choice.Kind == optimize.ChoseIntegration {
+			r.field("Chosen", "an average over the parameters, %s", say(choice))
+		} else {
+			r.field("Chosen", "%s", say(choice))
+		}
+	}
+	r.gap()
 }
 
 func (r *report) describeObservation(f *tabular.Report) {

@@ -22,9 +22,9 @@ func newUpdateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "update MODEL DATA",
 		Short: "Add rows to a saved model, without refitting",
-		Long: `Add rows to a saved model, and say how well it had predicted them. The parameters
-stay as they are. The model file is replaced only once the new one is complete.
-Runs on one model take turns, and the exit code is 0 only if the rows were added.`,
+		Long: `Add rows to a saved model, and say how well it had predicted them. The parameters stay as they
+are, unless a value lies outside a range that fit inferred. The file is replaced only once the new one
+is complete. Runs on one model take turns, and the exit code is 0 only if the rows were added.`,
 		Example: `  gpdemo update model.json today.csv
   gpdemo update model.json today.csv --keep-last 5000 -o recent.json`,
 		Args: arguments("MODEL", "DATA"),
@@ -76,9 +76,8 @@ func (c *updateCommand) run(cmd *cobra.Command, args []string) (err error) {
 	warn(cmd, updated.Report.Warnings...)
 	var r report
 	r.describeData(updated.Report)
-	r.gap()
 	r.describeScores(updated.Report, "As predicted")
-	r.field("Model", "now has %s (it had %d)", safetext.Count(updated.Predictor.Len(), "row"), m.Predictor.Len())
+	r.field("Model", "now has %s (it had %d)", safetext.Count(updated.Predictor.Len(), map[bool]string{false: "row", true: "value"}[m.Report.Outputs != nil]), m.Predictor.Len())
 	if updated.Report.Solver != m.Report.Solver {
 		r.field("Solver", "is now %s", updated.Report.Solver)
 	}
