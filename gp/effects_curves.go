@@ -27,6 +27,8 @@ const (
 	averagedPoints = 128
 	// outerTail is left out at each end of an input, as a stray value would stretch its curve.
 	outerTail = 0.01
+	// crowded is the share of an input's range that, if half the rows lie in it, needs a finer curve.
+	crowded = 0.1
 )
 
 // addCurves gives the leading inputs of each part their curves. The parts are those
@@ -75,7 +77,7 @@ type tracer struct {
 	response func(f [][]float64, k int, shift float64) float64
 }
 
-// grid returns where to take an input's curve: at each of a few values, or else evenly.
+// grid returns where to take an input's curve: at each of a few values, or else evenly and where the rows crowd.
 func (t tracer) grid(input sensitivity.Input) []float64 {
 	distinct, varying := input.Distinct(), len(slices.Concat(t.design.Groups...))
 	if input.Category || len(distinct) <= curvePoints/3 {
@@ -92,7 +94,15 @@ func (t tracer) grid(input sensitivity.Input) []float64 {
 	if t.members[0].Posterior.Len()*len(t.members) <= cheapRows {
 		count = max(count, lonePoints/2/varying)
 	}
-	return floats.Span(make([]float64, count), low, high)
+	even := floats.Span(make([]float64, count), low, high)
+	if median := input.Quantile(0.5); min(median-low, high-median) > crowded*(high-low) {
+		return even
+	}
+	for i := 1; i < count-1; i += 2 { // an even grid would step over most of the rows
+		even[i] = max(low, min(input.Quantile(float64(i)/float64(count-1)), high))
+	}
+	slices.Sort(even)
+	return slices.Compact(even)
 }
 
 // curves returns that of each latent function along column d, in the units of y.

@@ -19,6 +19,9 @@ type QuestionSettings struct {
 	// Class is the one that is asked about, under [Classes]: the slope is that of its
 	// probability, and the total is the number of points that have it.
 	Class int
+	// Span, unless it is 0, makes the slope of f its average over a stretch of the input of that
+	// length, about each point. A jagged function has such slopes too.
+	Span float64
 	// Seed is that of the draws, where a total needs them.
 	Seed uint64
 }
@@ -26,7 +29,7 @@ type QuestionSettings struct {
 // newQuestion checks the arguments that Slope and Total share.
 func newQuestion(p Predictor, x mat.Matrix, s *QuestionSettings) (observation.Question, error) {
 	s = cmp.Or(s, &QuestionSettings{})
-	q := observation.Question{Exposure: s.Exposure, NoiseVar: s.NoiseVar, Class: s.Class}
+	q := observation.Question{Exposure: s.Exposure, NoiseVar: s.NoiseVar, Class: s.Class, Span: s.Span}
 	if err := checkPredictor(p); err != nil {
 		return q, err
 	}

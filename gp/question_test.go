@@ -64,6 +64,24 @@ func TestSlopesMatchDifferencesOfTheJoint(t *testing.T) {
 	}
 }
 
+func TestSlopesOverAShortSpanAreTheSlopes(t *testing.T) {
+	x := gp.Points(floats.Span(make([]float64, 40), -0.4, 3.2)...)
+	for name, p := range questioned(t) {
+		exact, average := must(gp.Slope(t.Context(), p, x, 0, nil)), must(gp.Slope(t.Context(), p, x, 0, &gp.QuestionSettings{Span: 1e-3}))
+		reference.Match(t, name+": mean", exact.Mean, average.Mean, 1e-5)
+		reference.Match(t, name+": variance", exact.Var, average.Var, 1e-4)
+	}
+}
+
+func TestBrownianMotionHasASlopeOnlyOverASpan(t *testing.T) {
+	p := condition(t, gp.Model{Kernel: parse(t, "3*brownian"), Noise: gp.NoiseVariance(1)}, gp.Data{})
+	_, err := gp.Slope(t.Context(), p, gp.Points(5), 0, nil)
+	require.ErrorIs(t, err, gp.ErrUnsupported)
+	assert.InDelta(t, 3/0.5, must(gp.Slope(t.Context(), p, gp.Points(5), 0, &gp.QuestionSettings{Span: 0.5})).Var[0], 1e-12)
+	_, err = gp.Slope(t.Context(), p, gp.Points(5), 0, &gp.QuestionSettings{Span: -1})
+	require.ErrorIs(t, err, gp.ErrData)
+}
+
 func TestTotalsMatchTheJoint(t *testing.T) {
 	x := gp.Points(floats.Span(make([]float64, 5), 2.6, 3.6)...)
 	for name, p := range questioned(t) {

@@ -30,7 +30,8 @@ type Slopes struct {
 // It is analytic, except for the share of a [MeanFunc], or of uneven noise on a
 // log scale, which comes from differences. The error matches [ErrUnsupported] if
 // there is no slope: the input is a category, or reaches a kernel that is jagged,
-// as matern12 and brownian are, or one from another package.
+// as matern12 and brownian are, or one from another package. Such kernels need a
+// [QuestionSettings.Span].
 func Slope(ctx context.Context, p Predictor, x mat.Matrix, input int, s *QuestionSettings) (*Slopes, error) {
 	q, err := newQuestion(p, x, s)
 	if err != nil {
@@ -41,6 +42,9 @@ func Slope(ctx context.Context, p Predictor, x mat.Matrix, input int, s *Questio
 	}
 	if input < 0 || input >= q.X.Dim {
 		return nil, fmt.Errorf("%w: the slope is by column %d, but the %d input columns are counted from 0", ErrData, input, q.X.Dim)
+	}
+	if !(q.Span >= 0) || math.IsInf(q.Span, 1) {
+		return nil, fmt.Errorf("%w: the span of a slope is %v, and must be a length or 0", ErrData, q.Span)
 	}
 	q.NoiseVar = nil
 	var function, link runningMoments

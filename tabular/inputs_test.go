@@ -1,12 +1,15 @@
 package tabular_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
 
+	"example.com/covary/gp"
 	"example.com/covary/optimize"
 	"example.com/covary/tabular"
 )
@@ -41,4 +44,27 @@ func TestATotalSaysWhatTheOutliersWouldAdd(t *testing.T) {
 	_, warnings, err := must(m.Predict(t.Context(), read(t, "a\n0.2\n0.7\n"))).Total(t.Context(), nil)
 	require.NoError(t, err)
 	assert.Regexp(t, `set aside, which move the data's mean from \d\.\d+ to 8\d\.`, warnings[0].Message)
+}
+
+func TestAChosenModelWithStepsHasSlopes(t *testing.T) {
+	m := fit(t, simulate(t, 33, "a,b,c,y", 250, func(_ int, rng *rand.Rand) []any {
+		a, b := 10*rng.Float64(), rng.Float64()
+		return []any{a, b, rng.Float64(), 2*a + 9*math.Floor(3*b) + 0.1*rng.NormFloat64()}
+	}), &tabular.Spec{Effort: optimize.Quick})
+	table, warnings, err := must(m.Predict(t.Context(), read(t, "a,b,c\n3,0.5,0.5\n7,0.2,0.5\n"))).Table(t.Context(), &tabular.Questions{Slope: "a"})
+	require.NoError(t, err)
+	require.Len(t, warnings, 1)
+	assert.Equal(t, tabular.AverageSlope, warnings[0].Kind)
+	assert.InDeltaSlice(t, []float64{2, 2}, must(table.Column("slope")).Values(), 0.4)
+}
+
+func TestACurveIsFineWhereTheRowsCrowd(t *testing.T) {
+	m := fit(t, simulate(t, 34, "dose,b,y", 150, func(_ int, rng *rand.Rand) []any {
+		dose := math.Pow(10, 6*rng.Float64())
+		return []any{dose, rng.Float64(), math.Log10(dose) + 0.1*rng.NormFloat64()}
+	}), nil)
+	curve := must(gp.Effects(t.Context(), m.Predictor, 0.95)).Inputs[0]
+	near := floats.NearestIdx(curve.At, 100)
+	assert.InEpsilon(t, 100, curve.At[near], 0.5)
+	assert.InDelta(t, math.Log10(curve.At[near]), curve.Middle[near], 0.2)
 }

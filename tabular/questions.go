@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"example.com/covary/frame"
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
-	"example.com/covary/internal/files/safetext"
 )
 
 // Questions add columns to a table of predictions. The zero value, like a nil pointer, adds none.
@@ -74,33 +72,6 @@ func (m *Model) classNames() (names []string) {
 		names = append(names, levelName(m.Classes, float64(code)))
 	}
 	return names
-}
-
-func (p *Predictions) slopes(ctx context.Context, name string) (all []*frame.Column, err error) {
-	if name == "" {
-		return nil, nil
-	}
-	m := p.Model
-	j := safetext.Index(m.names(), name)
-	switch {
-	case j < 0:
-		return nil, fault.Wrong("Slope", "%s is none of the model's inputs: %s", safetext.Quote(name), strings.Join(m.names(), ", "))
-	case isCategory(m.Inputs[j]):
-		return nil, fault.Wrong("Slope", "%s is a category, which has no slope; the model's effects compare its levels", m.Inputs[j].Name)
-	}
-	classes := m.classNames()
-	for class := range max(len(classes), 1) {
-		slopes, err := gp.Slope(ctx, m.Predictor, p.X, j, &gp.QuestionSettings{Exposure: p.at.Exposure, Class: class})
-		if err != nil {
-			return nil, fmt.Errorf("the slope by %s: %w", m.Inputs[j].Name, err)
-		}
-		suffix := ""
-		if classes != nil {
-			suffix = "_" + classes[class]
-		}
-		all = append(all, frame.Numbers("slope"+suffix, slopes.Mean), roots("slope_sd"+suffix, slopes.Var))
-	}
-	return all, nil
 }
 
 func (p *Predictions) samples(ctx context.Context, q *Questions) (all []*frame.Column, err error) {

@@ -18,7 +18,7 @@ import (
 // Table returns what gpdemo predict writes: the inputs, the points' other columns, and the
 // results. Those are mean, latent_sd, observed_sd, lower and upper or, for classes, predicted and
 // each one's probability. If the points have the target, z and log_density follow. The
-// warnings name any column that had to be renamed.
+// warnings name any column that had to be renamed, and say if slopes are averages.
 func (p *Predictions) Table(ctx context.Context, q *Questions) (*frame.Frame, []gp.Warning, error) {
 	q = cmp.Or(q, &Questions{})
 	if err := cmp.Or(q.Check(), p.Model.checkTails(q)); err != nil {
@@ -28,7 +28,7 @@ func (p *Predictions) Table(ctx context.Context, q *Questions) (*frame.Frame, []
 	if err != nil {
 		return nil, nil, err
 	}
-	slopes, err := p.slopes(ctx, q.Slope)
+	slopes, warnings, err := p.slopes(ctx, q.Slope)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -36,7 +36,8 @@ func (p *Predictions) Table(ctx context.Context, q *Questions) (*frame.Frame, []
 	if err != nil {
 		return nil, nil, err
 	}
-	return columns.Beside(given, slices.Concat(p.at.results(p.Marginals, q.level()), tails(p.Marginals, q), slopes, samples))
+	table, renamed, err := columns.Beside(given, slices.Concat(p.at.results(p.Marginals, q.level()), tails(p.Marginals, q), slopes, samples))
+	return table, append(warnings, renamed...), err
 }
 
 // echo returns the inputs, the output's name if that is wanted, and some other columns of the frame, for each row.

@@ -74,8 +74,8 @@ func TestTotalsOfOutputsAndClasses(t *testing.T) {
 	assert.Contains(t, gpdemo(t, "", "predict", model, "--grid", "2", "--above", "1").stderr, "no order")
 }
 
-func TestJaggedKernelsHaveNoSlope(t *testing.T) {
-	o := gpdemo(t, "", "predict", saved(t, plane, "select(0, rbf) + select(1, matern12)"), "--grid", "2", "--slope", "north")
-	assert.Equal(t, exitFailure, o.code)
-	assert.Contains(t, o.stderr, "the slope by north: not supported: the functions of matern12 have no slope")
+func TestAJaggedKernelGivesAverageSlopes(t *testing.T) {
+	model := saved(t, plane, "select(0, rbf) + select(1, matern12)")
+	assert.Contains(t, succeed(t, "", "predict", model, "--grid", "2", "--slope", "north").stderr, "jagged along north")
+	assert.NotContains(t, succeed(t, "", "predict", model, "--grid", "2", "--slope", "east").stderr, "jagged")
 }

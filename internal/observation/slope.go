@@ -3,6 +3,7 @@ package observation
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -21,6 +22,8 @@ type Question struct {
 	Exposure, NoiseVar []float64
 	// Class is the one that is asked about, if there is a function for each.
 	Class int
+	// Span, unless it is 0, asks for the average slope over a stretch of that length.
+	Span float64
 }
 
 // respond returns the response at the points of q.
@@ -44,14 +47,18 @@ type Slopes struct{ Mean, Var, LinkMean, LinkVar []float64 }
 // Slopes differentiates by one column. The known slopes, which may be empty, are
 // those of the known mean; noiseSlopes are those of the noise's variance.
 func (p *Posterior) Slopes(ctx context.Context, q Question, column int, known, noiseSlopes []float64) (Slopes, error) {
-	slopes := make([]latent.Gaussian, len(p.Functions))
+	slopes, lines := make([]latent.Gaussian, len(p.Functions)), make([][]predictive.LocalLine, len(p.Functions))
 	for k, f := range p.Functions {
 		var err error
-		slopes[k], err = f.Slopes(ctx, q.X, solver.Slope{Column: column, OfSlope: 1})
+		if q.Span > 0 {
+			slopes[k], lines[k], err = chords(ctx, f, q, column)
+		} else {
+			slopes[k], err = f.Slopes(ctx, q.X, solver.Slope{Column: column, OfSlope: 1})
+			addTo(slopes[k].Mean, known)
+		}
 		if err != nil {
 			return Slopes{}, err
 		}
-		addTo(slopes[k].Mean, known)
 	}
 	out := Slopes{LinkMean: slopes[q.Class].Mean, LinkVar: slopes[q.Class].Variance}
 	if p.Linear() && len(q.Exposure) == 0 {
@@ -62,9 +69,8 @@ func (p *Posterior) Slopes(ctx context.Context, q Question, column int, known, n
 	if err != nil {
 		return out, err
 	}
-	lines := make([][]predictive.LocalLine, len(p.Functions))
-	for k, f := range p.Functions {
-		lines[k], err = localLines(ctx, f, q.X, column, slopes[k])
+	for k := 0; q.Span == 0 && k < len(lines); k++ {
+		lines[k], err = localLines(ctx, p.Functions[k], q.X, column, slopes[k])
 		if err != nil {
 			return out, err
 		}
@@ -106,4 +112,32 @@ func localLines(ctx context.Context, f *latent.Process, x points.Set, column int
 		lines[i] = predictive.LocalLine{Value: value, Slope: slope, Covariance: max(-most, min(covariance, most))}
 	}
 	return lines, nil
+}
+
+// chords returns the slopes of the straight lines that join f at the two ends of each
+// point's span, and those slopes together with f at the points. A jagged f has these too.
+func chords(ctx context.Context, f *latent.Process, q Question, column int) (slopes latent.Gaussian, lines []predictive.LocalLine, err error) {
+	const batch = 32 // points whose covariance is formed at once
+	for from := 0; from < q.X.Len; from += batch {
+		n := min(batch, q.X.Len-from)
+		x := q.X.Slice(from, from+n).Pick(slices.Repeat(points.UpTo(n), 3))
+		floats.AddConst(-q.Span/2, x.Column(column)[n:2*n])
+		floats.AddConst(q.Span/2, x.Column(column)[2*n:])
+		g, err := f.At(ctx, solver.Query{X: x, Detail: solver.Covariance, Summand: solver.Whole})
+		if err != nil {
+			return slopes, nil, err
+		}
+		for i := range n {
+			low, high := n+i, 2*n+i
+			rise := predictive.Gaussian{Mean: g.Mean[high] - g.Mean[low], Variance: max(0, g.Variance[high]+g.Variance[low]-2*g.Covariance.At(high, low))}
+			line := predictive.LocalLine{
+				Value:      predictive.Gaussian{Mean: g.Mean[i], Variance: g.Variance[i]},
+				Slope:      predictive.Gaussian{Mean: rise.Mean / q.Span, Variance: rise.Variance / (q.Span * q.Span)},
+				Covariance: (g.Covariance.At(high, i) - g.Covariance.At(low, i)) / q.Span,
+			}
+			lines = append(lines, line)
+			slopes.Mean, slopes.Variance = append(slopes.Mean, line.Slope.Mean), append(slopes.Variance, line.Slope.Variance)
+		}
+	}
+	return slopes, lines, nil
 }
