@@ -66,6 +66,7 @@ func (m *Model) checkResiduals(ctx context.Context) (err error) {
 	}
 	r.addScores(m.residuals, d.Data, leftOut)
 	m.warnOfSeason()
+	m.warnOfRepeats(ctx)
 	if traitsOf(m.Predictor).VaryingNoise {
 		r.Findings = append(r.Findings, m.noiseRange())
 	}

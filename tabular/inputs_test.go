@@ -3,6 +3,7 @@ package tabular_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -67,4 +68,17 @@ func TestACurveIsFineWhereTheRowsCrowd(t *testing.T) {
 	near := floats.NearestIdx(curve.At, 100)
 	assert.InEpsilon(t, 100, curve.At[near], 0.5)
 	assert.InDelta(t, math.Log10(curve.At[near]), curve.Middle[near], 0.2)
+}
+
+func TestRepeatsThatFlatterTheScoreAreNamed(t *testing.T) {
+	for ownSD, flattered := range map[float64]bool{1: true, 0: false} {
+		var a, b, own float64
+		m := fit(t, simulate(t, 35, "a,b,y", 160, func(i int, rng *rand.Rand) []any {
+			if i%4 == 0 {
+				a, b, own = rng.Float64(), rng.Float64(), ownSD*rng.NormFloat64()
+			}
+			return []any{a, b, a - b + own + 0.05*rng.NormFloat64()}
+		}), nil)
+		assert.Equal(t, flattered, slices.ContainsFunc(m.Report.Warnings, func(w gp.Warning) bool { return w.Kind == tabular.RepeatedInputs }))
+	}
 }
