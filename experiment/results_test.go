@@ -114,3 +114,10 @@ func TestSweptAndWidelySpreadColumnsAreInputs(t *testing.T) {
 	r := suggest(t, runs, &experiment.Spec{Minimize: lowerY})
 	assert.Equal(t, "[threads (1 to 12, whole) ACID (7 to 88, whole) rate (1e-05 to 1, log)]", fmt.Sprint(r.Space))
 }
+
+func TestARowWithoutInputsTellsNothingOfTheColumns(t *testing.T) {
+	for _, row := range []string{"-,-,-,", "15,,,failed"} {
+		r := suggest(t, "run,a,b,y\n"+row+"\n16,0.1,0.2,3\n17,0.4,0.9,2.5\n18,0.6,0.5,4\n", &experiment.Spec{Minimize: []string{"y"}, Exclude: []string{"run"}})
+		assert.Len(t, r.Inputs, 2, row)
+	}
+}

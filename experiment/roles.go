@@ -56,6 +56,7 @@ func (s *study) chooseInputs() error {
 		return err
 	}
 	labels := s.labels()
+	s.filledCells = s.countFilledCells()
 	for _, c := range s.table.Columns() {
 		in, isDeclared := declared[c]
 		reason := ""
@@ -137,13 +138,21 @@ func (s *study) inputOfRuns(c *frame.Column, labels map[string]string) (in Input
 
 // isEmptyIn reports whether some runs are in a state, and a column is empty in them all.
 func (s *study) isEmptyIn(c *frame.Column, state State) bool {
-	words, runs := c.Words(), s.where(func(r *run) bool { return r.state == state && s.isFilledIn(r.row) })
+	words, runs := c.Words(), s.where(func(r *run) bool { return r.state == state && s.filledCells[r.row] > 1 }) // one may be only its number
 	return len(runs) > 0 && !slices.ContainsFunc(runs, func(r *run) bool { return words[r.row] != "" })
 }
 
-// isFilledIn reports whether a row has more than one cell, which may be only its number.
-func (s *study) isFilledIn(row int) bool {
-	return len(slices.DeleteFunc(s.table.Columns(), func(c *frame.Column) bool { return c.Text(row) == "" })) > 1
+// countFilledCells returns how many values each row has, its results apart.
+func (s *study) countFilledCells() []int {
+	counts := make([]int, s.table.Len())
+	for _, c := range s.table.Columns() {
+		for row, word := range c.Words() {
+			if word != "" && s.outcomeOf(c) == nil {
+				counts[row]++
+			}
+		}
+	}
+	return counts
 }
 
 // inputOf returns the input that has the values of a column, unless it only labels the rows.

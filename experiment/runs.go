@@ -112,7 +112,7 @@ func (s *study) placeRuns() error {
 	var skipped []int
 	s.runs = slices.DeleteFunc(s.runs, func(r *run) bool {
 		unplaced := slices.ContainsFunc(r.x, math.IsNaN)
-		if unplaced && s.isFilledIn(r.row) {
+		if unplaced && (s.filledCells[r.row] > 1 || r.state != UnderWay) {
 			skipped = append(skipped, r.row)
 		}
 		return unplaced

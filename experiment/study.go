@@ -23,6 +23,7 @@ type study struct {
 	spec  *Spec
 	table *frame.Frame
 
+	filledCells  []int // in each row
 	inputs       []Input
 	inputColumns []*frame.Column
 	space        domain.Space

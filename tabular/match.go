@@ -16,8 +16,11 @@ import (
 
 // match finds the model's columns in a frame, and reads them as the model's own data were read.
 func (m *Model) match(f *frame.Frame) (*encoded, error) {
-	if f == nil || f.Len() == 0 {
-		return nil, fault.Errorf(gp.ErrData, "the frame is nil or has no rows")
+	switch {
+	case f == nil:
+		return nil, fault.Errorf(gp.ErrData, "the frame is nil")
+	case f.Len() == 0:
+		return nil, fault.Errorf(gp.ErrData, "%s has a header and no rows", f.Source())
 	}
 	r, err := m.matchNames(f)
 	// The names made up for a file without a header mean the same only in a file as wide.

@@ -81,7 +81,7 @@ func versus(winner average, loser *trial) string {
 	if loser.errors == nil || winner[0].errors == nil {
 		return fmt.Sprintf("held-out log probability %+.2f a row", gain)
 	}
-	return fmt.Sprintf("held-out RMSE %s for %s, and log density %+.2f a row", digits.Text(winner.rmse(), 3), digits.Text(average{loser}.rmse(), 3), gain)
+	return fmt.Sprintf("held-out RMSE %s against %s, and log density %+.2f a row", digits.Text(winner.rmse(), 3), digits.Text(average{loser}.rmse(), 3), gain)
 }
 
 // tryCounts returns a trial under Poisson's or the negative binomial likelihood, or nil if
