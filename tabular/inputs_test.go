@@ -82,3 +82,14 @@ func TestRepeatsThatFlatterTheScoreAreNamed(t *testing.T) {
 		assert.Equal(t, flattered, slices.ContainsFunc(m.Report.Warnings, func(w gp.Warning) bool { return w.Kind == tabular.RepeatedInputs }))
 	}
 }
+
+func TestLargeWholeNumbersStayAboveZeroAndDegreesNeedNot(t *testing.T) {
+	for unit, bounded := range map[float64]bool{100: true, 1: false} {
+		m := fit(t, simulate(t, 36, "a,y", 100, func(_ int, rng *rand.Rand) []any {
+			a := rng.Float64()
+			return []any{a, math.Round(unit * (11 + 60*a + 20*(rng.Float64()-0.5)))}
+		}), nil)
+		lower, _ := must(m.Predict(t.Context(), read(t, "a\n-0.1\n"))).Interval(0, 0.95)
+		assert.Equal(t, bounded, lower >= 0, unit)
+	}
+}

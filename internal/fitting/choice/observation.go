@@ -126,7 +126,7 @@ func (c *chooser) inferBounds(plain *trial, best average) {
 		return
 	}
 	possible, given := c.possible(), c.Request.Bounds
-	found := target.Evident(possible, plain.heldOut)
+	found := c.values.Evident(possible, plain.heldOut)
 	for _, t := range best {
 		low, high := t.model.Transform.Range()
 		if !math.IsInf(low, 0) {

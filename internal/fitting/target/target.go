@@ -131,16 +131,18 @@ func (v Values) beyond(bound float64) float64 {
 
 // Evident returns those of the possible bounds that the rows show to be real: a model that knows
 // nothing of them expects several rows beyond, and there is none. A temperature that has merely
-// happened to stay above 0 shows no such thing. heldOut predicts each row from the others.
-func Evident(possible gp.Bounds, heldOut *gp.Marginals) gp.Bounds {
+// happened to stay above 0 shows no such thing. Whole numbers too large for degrees are
+// counts or amounts, and need only come near 0. heldOut predicts each row from the others.
+func (v Values) Evident(possible gp.Bounds, heldOut *gp.Marginals) gp.Bounds {
 	const several = 3 // none of that many expected has a chance of 5%
+	const hottest, near = 200, 0.1
 	var below, above float64
 	for i := range heldOut.Mean {
 		below += 1 - heldOut.Above(i, possible.Low)
 		above += heldOut.Above(i, possible.High)
 	}
 	evident := Open
-	if below > several {
+	if below > several || below > near && v.whole() && v.last() > hottest {
 		evident.Low = possible.Low
 	}
 	if above > several {
