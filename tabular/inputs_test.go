@@ -93,3 +93,15 @@ func TestLargeWholeNumbersStayAboveZeroAndDegreesNeedNot(t *testing.T) {
 		assert.Equal(t, bounded, lower >= 0, unit)
 	}
 }
+
+func TestAPredictionPastALimitIsNamed(t *testing.T) {
+	m := fit(t, simulate(t, 37, "a,y", 60, func(_ int, rng *rand.Rand) []any {
+		a := rng.Float64()
+		if y := 10*a + 0.1*rng.NormFloat64(); y >= 3 {
+			return []any{a, y}
+		}
+		return []any{a, "<3"}
+	}), nil)
+	assert.Empty(t, must(m.Predict(t.Context(), read(t, "a\n0.5\n"))).Warnings)
+	assert.Contains(t, must(m.Predict(t.Context(), read(t, "a\n0.5\n0.1\n"))).Warnings[0].Message, "at 1 of 2 points the prediction is below the limit 3")
+}

@@ -50,7 +50,7 @@ func (m *Model) Predict(ctx context.Context, rows *frame.Frame) (*Predictions, e
 	for _, note := range d.Summary(rows, 0, e.roles.companion).Notes {
 		p.Warnings = append(p.Warnings, fault.Warn(fault.Reading, "%s: %v", rows.Source(), note))
 	}
-	p.Warnings = slices.Concat(p.Warnings, e.Warnings, d.warnOfGaps(), d.withoutCompanion(), m.warnOfReach(e))
+	p.Warnings = slices.Concat(p.Warnings, e.Warnings, d.warnOfGaps(), d.withoutCompanion(), m.warnOfReach(e), m.warnOfLimits(p.Mean))
 	if unknown := m.unknownClasses(e); unknown != "" {
 		p.Warnings = append(p.Warnings, fault.Warn(NewLevel, "%s, so gives it no chance", unknown))
 	}

@@ -1,6 +1,8 @@
 package tabular
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
@@ -8,6 +10,7 @@ import (
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
 	"example.com/covary/internal/numeric/digits"
+	"example.com/covary/internal/numeric/points"
 )
 
 // warnOfReach names the numeric input along which most points lie well outside the model's rows. Under a long
@@ -35,4 +38,27 @@ func (m *Model) warnOfReach(e *encoded) []gp.Warning {
 		return nil
 	}
 	return []gp.Warning{warning}
+}
+
+// warnOfLimits counts the predictions that lie past a limit such as <0.5 and past every measurement. The rows
+// show that the values there pass the limit, and only the kernel says by how much.
+func (m *Model) warnOfLimits(means []float64) (warnings []gp.Warning) {
+	if s, _ := settingsOf(m.Labels); !s.Limits || m.outputs() != nil {
+		return nil
+	}
+	for _, end := range []struct {
+		side  gp.Censoring
+		word  string
+		index func([]float64) int
+		sign  float64
+	}{{gp.Below, "below", floats.MinIdx, -1}, {gp.Above, "above", floats.MaxIdx, 1}} {
+		limit := m.data.Y[end.index(m.data.Y)]
+		past := floats.Count(func(mean float64) bool { return end.sign*(mean-limit) > 0 }, means)
+		isLimit := slices.ContainsFunc(points.UpTo(len(m.data.Y)), func(i int) bool { return m.data.Y[i] == limit && m.data.CensoringAt(i) == end.side })
+		if isLimit && past > 0 {
+			warnings = append(warnings, fault.Warn(BeyondData, "at %d of %s the prediction is %s the limit %s, where nothing was measured: the data do not show how far",
+				past, safetext.Count(len(means), "point"), end.word, digits.Text(limit, 4)))
+		}
+	}
+	return warnings
 }
