@@ -105,3 +105,16 @@ func TestAPredictionPastALimitIsNamed(t *testing.T) {
 	assert.Empty(t, must(m.Predict(t.Context(), read(t, "a\n0.5\n"))).Warnings)
 	assert.Contains(t, must(m.Predict(t.Context(), read(t, "a\n0.5\n0.1\n"))).Warnings[0].Message, "at 1 of 2 points the prediction is below the limit 3")
 }
+
+func TestTwoCodesAreLabels(t *testing.T) {
+	for _, codes := range [][2]int{{-1, 1}, {1, 2}} {
+		data := simulate(t, 38, "a,y", 80, func(_ int, rng *rand.Rand) []any {
+			a := rng.Float64()
+			return []any{a, codes[int(max(0, min(2*a+0.3*rng.NormFloat64(), 1)))]}
+		})
+		at := read(t, "a\n0.02\n0.98\n")
+		assert.InDeltaSlice(t, []float64{0, 1}, must(fit(t, data, nil).Predict(t.Context(), at)).Mean, 0.1)
+		measured := fit(t, data, &tabular.Spec{Likelihood: "gaussian"})
+		assert.InDelta(t, codes[0], must(measured.Predict(t.Context(), at)).Mean[0], 0.25)
+	}
+}

@@ -77,6 +77,11 @@ func chooseRoles(f *frame.Frame, s *Spec, observed gp.ModelTraits) (*roles, erro
 			r.Notes = append(r.Notes, fault.Warn(fault.Reading, "by its name and its range, %s holds degrees on a circle", safetext.Quote(c.Name())))
 		}
 	}
+	if s.leavesTargetOpen() && len(r.Y) == 1 && columns.HoldsLabels(r.Y[0]) {
+		observed.Labels = true
+		r.Notes = append(r.Notes, fault.Warn(fault.Reading, "the two values of %s are taken for labels; %v takes them for measurements",
+			safetext.Quote(r.Y[0].Name()), fault.Use("Likelihood", "gaussian")))
+	}
 	r.labels = gp.Labels{Output: gp.Column{Name: strings.Join(frame.Names(r.Y), ",")}, Missing: f.Missing()}
 	if !f.Named() {
 		r.labels.Unnamed = len(f.Columns())

@@ -78,6 +78,11 @@ func (s *Spec) searches() bool { return strings.EqualFold(strings.TrimSpace(s.Ke
 // isWritten reports whether the caller has written the model.
 func (s *Spec) isWritten() bool { return s.NoOptimize || s.Kernel != "" }
 
+// leavesTargetOpen reports whether nothing has been said of what the target can be.
+func (s *Spec) leavesTargetOpen() bool {
+	return !s.isWritten() && s.Likelihood+s.Noise+s.Transform+s.Bounds+s.NoiseSD+s.Exposure == ""
+}
+
 // quickSamples is how many parameter values a quick integration tries. It leaves an error of about 0.15 in the log evidence.
 const quickSamples = 64
 

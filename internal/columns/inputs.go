@@ -113,3 +113,14 @@ func arePrices(values []float64) bool {
 	endsInNine := func(v float64) bool { return strings.HasSuffix(strconv.FormatFloat(v, 'f', -1, 64), "9") }
 	return 10*floats.Count(endsInNine, values) > 3*len(values)
 }
+
+// HoldsLabels reports whether a dozen numbers or more are all −1 and 1, or all 1 and 2, as two labels are often coded.
+func HoldsLabels(c *frame.Column) bool {
+	const fewest = 12
+	if levels, filled := Levels(c); c.Kind() != frame.Number || c.Check() != nil || levels != 2 || filled < fewest {
+		return false
+	}
+	values := slices.DeleteFunc(c.Values(), math.IsNaN)
+	low, high := slices.Min(values), slices.Max(values)
+	return low == -1 && high == 1 || low == 1 && high == 2
+}
