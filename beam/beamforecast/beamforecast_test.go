@@ -88,6 +88,11 @@ func TestBlocksHoldEveryRowOnceWithItsLine(t *testing.T) {
 	assert.Greater(t, blocks, 4)
 }
 
+func TestBareCarriageReturnsAreNamed(t *testing.T) {
+	err := readBlocks(t.Context(), strings.NewReader("shop,t,y\ra,1,2\ra,2,3\r"), "shop", frame.Options{}, func(block) error { return nil })
+	assert.ErrorContains(t, err, "carriage return")
+}
+
 func TestASpecSurvivesTheTrip(t *testing.T) {
 	spec := &forecast.Spec{Ahead: 3, Quantiles: []float64{0.1}, Settings: forecast.Settings{
 		Likelihood: gp.NegativeBinomial(2), Bounds: &gp.Bounds{Low: 0.1, High: math.Inf(1)}, Effort: forecast.Quick,

@@ -60,6 +60,9 @@ func readBlocks(ctx context.Context, r io.Reader, key string, o frame.Options, u
 	}
 	text := bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(named.NewDecoder())), headBytes)
 	head, _ := text.Peek(headBytes) // an error comes again with the rows
+	if bytes.Count(head, []byte("\r")) > 1 && !bytes.Contains(head, []byte("\n")) {
+		return fault.Errorf(gp.ErrData, "%s ends its lines with a carriage return alone, as old Macs did: save it as plain CSV", o.Source)
+	}
 	for _, delimiter := range cmp.Or(strings.Trim(string(o.Delimiter), "\x00"), ",;\t|") {
 		if _, err := findHeader(records(bytes.NewReader(head), delimiter), key); err == nil {
 			o.Encoding, o.Delimiter = "", delimiter
