@@ -98,7 +98,8 @@ func (c *censoring) step(ctx context.Context) anderson.Map {
 	confine := func(far, near []float64) {
 		keepPositive(sites{precision: far[:count], shift: far[count:]}, sites{precision: near[:count], shift: near[count:]})
 	}
-	return anderson.Map{Apply: apply, Confine: confine, Damping: 1}
+	// With little noise, a site's precision is a million units, and rounding alone moves it by more than one.
+	return anderson.Map{Apply: apply, Confine: confine, Damping: 1, Relative: true}
 }
 
 func (c *censoring) evidence() latent.Evidence { return c.total }

@@ -21,6 +21,8 @@ const (
 	// Rounding sets a floor under the residual. One that is this small, and has
 	// not fallen for that many rounds, has reached it.
 	nearlySettled, patience = 1e-4, 6
+	// Where the noise is a billionth of the variance the floor is higher, and a longer wait must show it.
+	longPatience = 40
 	// A solve in a sequence may end at the coarsest residual, if its last round changed the
 	// objective by only this share. Fifteen fits of labels, outliers and varying noise then took
 	// 36% fewer rounds, and 8% more steps to the same maxima.
@@ -45,6 +47,8 @@ type Map struct {
 	Sequence *Sequence
 	// Check, unless nil, has the last word on the x that g was last applied to.
 	Check func(x []float64) error
+	// Relative measures the residual of an entry beyond ±1 as a share of that entry.
+	Relative bool
 	// Coasts lets Solve end one step beyond that x, if the residual there should be within tolerance.
 	Coasts bool
 }
@@ -75,7 +79,10 @@ func (m Map) Solve(x []float64, tolerance float64) error {
 		}
 		vecmath.Axpy(it.residual, x, -1)
 		var size float64
-		for _, v := range it.residual {
+		for i, v := range it.residual {
+			if m.Relative {
+				v /= max(1, math.Abs(x[i]))
+			}
 			if v = math.Abs(v); v > size || math.IsNaN(v) {
 				size = v
 			}
@@ -84,7 +91,7 @@ func (m Map) Solve(x []float64, tolerance float64) error {
 		if size < 0.9*smallest {
 			smallest, stalled = size, 0
 		}
-		atFloor := (size < nearlySettled && stalled >= patience) || (size < coarsest && m.Ascent && it.damping < shortest)
+		atFloor := (size < nearlySettled && stalled >= patience) || (size < coarsest && (stalled >= longPatience || m.Ascent && it.damping < shortest))
 		if size <= tolerance || it.servesSequence(size, objective) || atFloor {
 			return it.finish(objective, false)
 		}

@@ -73,3 +73,17 @@ func TestAnAscentEndsWhereRoundingHidesItsGain(t *testing.T) {
 	require.NoError(t, m.Solve(x, 1e-9))
 	assert.InDeltaSlice(t, []float64{0, 0, 0}, x, 0.06)
 }
+
+func TestALargeEntrySettlesWithinItsRounding(t *testing.T) {
+	round := 0.0
+	m := Map{Damping: 1, Apply: func(_, next []float64) (float64, error) {
+		round++
+		next[0] = 1e6 * (1 + 1e-3*math.Sin(round*round))
+		return 0, nil
+	}}
+	assert.ErrorIs(t, m.Solve([]float64{1}, 1e-12), ErrUnsettled)
+	m.Relative = true
+	x := []float64{1}
+	assert.NoError(t, m.Solve(x, 1e-12))
+	assert.InEpsilon(t, 1e6, x[0], 0.01)
+}
