@@ -26,6 +26,9 @@ func (p *profile) layout() (layout, error) {
 	if at, count := p.namedHeader(); count > 0 && len(p.sample[at].fields) >= p.used() {
 		return p.layoutBelow(at), nil
 	}
+	if at := p.wordsHeader(); at >= 0 {
+		return p.layoutBelow(at), nil
+	}
 	top := slices.IndexFunc(p.sample, func(r record) bool { return r.filled() > 0 })
 	if top < 0 || len(p.kinds) == 0 {
 		return layout{}, errNoRows

@@ -81,6 +81,9 @@ func sniffDelimiter(ctx context.Context, l *lines, o Options) (rune, error) {
 		p := survey(rows, form{Options: o})
 		_, names := p.namedHeader()
 		score := int64(names)<<32 + int64(p.valueBytes*p.plausibility()) // known names outweigh all else
+		if p.wordsHeader() >= 0 {
+			score++
+		}
 		if err != nil && p.valueBytes == 0 && bestScore == 0 && o.Delimiter > 0 {
 			best = o.Delimiter
 		}
