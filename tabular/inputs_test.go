@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -116,5 +117,24 @@ func TestTwoCodesAreLabels(t *testing.T) {
 		assert.InDeltaSlice(t, []float64{0, 1}, must(fit(t, data, nil).Predict(t.Context(), at)).Mean, 0.1)
 		measured := fit(t, data, &tabular.Spec{Likelihood: "gaussian"})
 		assert.InDelta(t, codes[0], must(measured.Predict(t.Context(), at)).Mean[0], 0.25)
+	}
+}
+
+func TestAPowerLawIsFittedOnLogarithms(t *testing.T) {
+	m := fit(t, simulate(t, 39, "body,brain", 45, func(_ int, rng *rand.Rand) []any {
+		body := math.Exp(3 * rng.NormFloat64())
+		return []any{body, 8 * math.Pow(body, 0.75) * math.Exp(0.7*rng.NormFloat64())}
+	}), nil)
+	at := must(m.Predict(t.Context(), read(t, "body\n0.01\n1\n81\n")))
+	for i, median := range []float64{0.253, 8, 216} {
+		assert.InDelta(t, math.Log(median), math.Log(at.Quantile(i, 0.5)), 0.55) // three standard errors of a fitted line, at its ends
+	}
+}
+
+func TestASurveyOfWordsAloneIsATable(t *testing.T) {
+	for _, separator := range []string{",", ";", "\t"} {
+		text := "Survey of members\nfarms,budget,party\n" + strings.Repeat("yes,no,left\nno,no,right\nyes,yes,left\nno,,right\n", 5)
+		m := fit(t, read(t, strings.ReplaceAll(text, ",", separator)), &tabular.Spec{Y: []string{"party"}})
+		assert.Equal(t, []string{"farms", "budget"}, m.Report.Inputs)
 	}
 }

@@ -148,7 +148,7 @@ func (c *chooser) choose(ctx context.Context, m gp.Model) {
 	if c.table != nil {
 		best = c.chooseForTable(ctx, scales)
 	} else {
-		best = c.chooseForField(ctx, scales[0])
+		best = c.chooseForField(ctx, scales)
 	}
 	c.step()
 	c.inferBounds(plain, best)

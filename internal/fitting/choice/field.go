@@ -52,14 +52,24 @@ func fieldDrafts(ctx context.Context, base gp.Model, on *sample, expression stri
 	return []draft{d}
 }
 
-// chooseForField looks for seasons, a direction, or inputs that crowd at one end.
-func (c *chooser) chooseForField(ctx context.Context, plain *trial) average {
+// chooseForField looks for seasons, a direction, or inputs that crowd at one end. The first of the scales is the best so far.
+func (c *chooser) chooseForField(ctx context.Context, scales []*trial) average {
+	plain := scales[0]
 	best := c.trySeasons(ctx, plain)
 	if best == plain {
 		best = c.tryDirection(ctx, plain)
 	}
 	if best == plain {
 		best = c.tryLogarithms(ctx, plain)
+	}
+	for _, t := range scales[1:] { // a power law is simple only when both sides are logarithms
+		if best == plain && scaleName(t.model.Transform) == logScale {
+			if both := c.tryLogarithms(ctx, t); both.worth() > plain.worth()+margin && both != t {
+				best = both
+			} else {
+				c.forget(Kernel)
+			}
+		}
 	}
 	if best != plain && c.OpenScale { // the scale may only have stood in for what the kernel now has
 		linear := best.observing(best.sample.Data, func(m *gp.Model) { m.Transform = gp.NoTransform })
