@@ -63,7 +63,7 @@ func (c *candidate) assemble(noise logNormal, l *lessons, isStudied bool) {
 	terms, variance := c.terms, c.variance
 	add := func(id termID, position int, b optimize.Belief) {
 		c.names = append(c.names, parameterID{id, position})
-		if l != nil && b.Spread > 0 && (isStudied || id.role == seasonRole) {
+		if l != nil && b.Spread > 0 && (isStudied || id.role.isSeasonal()) {
 			b.Median *= math.Exp(l.Offsets[c.priorName(len(c.beliefs))])
 		}
 		c.beliefs = append(c.beliefs, b)
@@ -96,6 +96,9 @@ func (c *candidate) assemble(noise logNormal, l *lessons, isStudied bool) {
 		belief := optimize.Belief{Median: p.Value, Spread: 2}
 		if c.hasRate {
 			belief.Spread = countShapeSpread
+			if l != nil {
+				belief.Spread = learnedShapeSpread
+			}
 		}
 		if p.Kind == kernels.Variance {
 			belief = optimize.Belief{Median: noise.median * variance, Spread: noise.spread, Scaled: true}

@@ -28,7 +28,8 @@ func (v *survey) choices() (choices []gp.Warning) {
 		say(optimize.ChoseBounds, "between %v and %v (%v lifts that)", s.bounds.Low, s.bounds.High, noBounds)
 	}
 	if launched := sinceLaunch(s.history); float64(len(launched.Times)) < worthSaying*float64(len(s.history.Times)) && s.start >= launched.Times[0] {
-		say(fault.Reading, "launched at %s, so the zeros before are left out", s.history.format(launched.Times[0]))
+		firstSale := launched.Times[slices.IndexFunc(launched.Values, func(v float64) bool { return v != 0 })]
+		say(fault.Reading, "launched at %s, so the run of zeros before is left out", s.history.format(firstSale))
 	}
 	if slices.ContainsFunc(s.inputs, func(in input) bool { return in.kind == closedInput }) {
 		say(fault.Reading, "0 at the times that are always closed, or have been lately")

@@ -25,7 +25,8 @@ func countZeros(values []float64) (zeros int) {
 	return zeros
 }
 
-// sinceLaunch returns s from its first value that is not 0, if the zeros before are too many for the later rows.
+// sinceLaunch returns s without the zeros at its start, if they are too many for the later rows. It keeps as many
+// as usually come before a sale: a sparse series that began with one would seem to sell more than it does.
 func sinceLaunch(s Series) Series {
 	// A false launch costs only a few rows, and a missed one bends the trend. Chosen on car parts, among 0.0001, this and 1.
 	const unlikely = 0.02
@@ -34,10 +35,12 @@ func sinceLaunch(s Series) Series {
 		return s
 	}
 	later := s.Values[first:]
-	if math.Pow(zeroShare(countZeros(later), len(later)), float64(first)) > unlikely {
+	zeros := countZeros(later)
+	if math.Pow(zeroShare(zeros, len(later)), float64(first)) > unlikely {
 		return s
 	}
-	return s.rows(indices(first, len(s.Values)))
+	usualWait := int(math.Round(float64(zeros) / float64(len(later)-zeros)))
+	return s.rows(indices(max(0, first-usualWait), len(s.Values)))
 }
 
 // withoutClosures leaves out the hours, weekdays and dates that are always closed, or have been

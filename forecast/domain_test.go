@@ -174,3 +174,10 @@ func TestSalesThatComeByChanceGetTheirRateOnAverage(t *testing.T) {
 	assert.InDelta(t, 0.75, mean, 0.12)
 	assert.InDelta(t, 8, upper, 1.5)
 }
+
+func TestTheFirstSaleDoesNotRaiseTheRate(t *testing.T) {
+	sale := func(i int) float64 { return map[bool]float64{true: 3}[i >= 31 && i%4 == 3] }
+	late := ahead(t, exactly(40, month, sale), 1, nil)
+	sinceItCouldSell := ahead(t, exactly(12, month, func(i int) float64 { return sale(28 + i) }), 1, nil)
+	assert.InEpsilon(t, sinceItCouldSell.Mean[0], late.Mean[0], 0.12)
+}

@@ -31,15 +31,18 @@ type Model struct {
 	// Choices say what the values were taken to be, and Warnings what is in doubt.
 	Choices, Warnings []gp.Warning
 
-	structure structure
-	members   []member
-	future    Series
+	structure  structure
+	members    []member
+	future     Series
+	resolution resolution
 }
 
 // Forecast is the distribution of the values at some times.
 type Forecast struct {
 	Times []float64
 	*gp.Marginals
+
+	resolution resolution
 }
 
 // Fit returns the model of a series.
@@ -56,7 +59,7 @@ func Fit(ctx context.Context, series Series, settings *Settings) (*Model, error)
 	if err != nil {
 		return nil, err
 	}
-	m.structure = v.final
+	m.structure, m.resolution = v.final, v.resolution()
 	if m.members, err = v.members(ctx); err != nil {
 		return nil, err
 	}
@@ -132,5 +135,5 @@ func (m *Model) at(ctx context.Context, rows Series) (*Forecast, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Forecast{rows.Times, marginals}, nil
+	return &Forecast{rows.Times, marginals, m.resolution}, nil
 }

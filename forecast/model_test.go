@@ -225,3 +225,62 @@ func TestNoiseThatGrowsAsTheRootChoosesThatScale(t *testing.T) {
 	assert.InEpsilonSlice(t, []float64{14 * 14, 18 * 18}, band(f, 3), 0.1)
 	assert.InDeltaSlice(t, []float64{2, 6}, []float64{math.Sqrt(band(f, 9)[0]), math.Sqrt(band(f, 9)[1])}, 0.5)
 }
+
+func TestCoarselyRoundedValuesGetQuantilesThatTheyCanTake(t *testing.T) {
+	for _, step := range []float64{0.1, 100} {
+		truth := func(i int) float64 { return step * math.Round(150+20*wave(i, 12)+0.03*float64(i)) }
+		next := ahead(t, exactly(120, month, truth), 12, nil)
+		hits := 0
+		for i := range next.Times {
+			lower, upper := next.Interval(i, 0.95)
+			for _, v := range append(next.Quantiles(i, []float64{0.3}), lower, upper) {
+				assert.InDelta(t, math.Round(v/step), v/step, 1e-9)
+			}
+			if math.Abs(next.Quantile(i, 0.5)-truth(120+i)) < 1e-9 {
+				hits++
+			}
+		}
+		assert.GreaterOrEqual(t, hits, 8)
+	}
+
+	noisy := simulate(120, month, sales, 5, 1)
+	for i, v := range noisy.Values {
+		noisy.Values[i] = math.Round(v)
+	}
+	next := ahead(t, noisy, 1, nil)
+	assert.Equal(t, next.Marginals.Quantile(0, 0.5), next.Quantile(0, 0.5))
+}
+
+func TestASpellOfWideDailySwingsFades(t *testing.T) {
+	const days, runs = 28, 4
+	var atFirst, later float64
+	for seed := range uint64(runs) {
+		swings := simulate(24*days, hour, func(int) float64 { return 0 }, 0.7, seed).Values
+		for i := 1; i < len(swings); i++ {
+			swings[i] += 0.97 * swings[i-1]
+		}
+		for i := range 24 {
+			swings[24*(days-1)+i] += (6 - swings[24*(days-1)+i]) * min(1, float64(i)/12)
+		}
+		load := func(i int) float64 { return 100 + (20+swings[i])*wave(i, 24) }
+		next := ahead(t, simulate(24*days, hour, load, 0.3, runs+seed), 24*7, &forecast.Settings{Horizon: 48})
+		swing := func(d int) float64 { return (next.Mean[24*d+6] - next.Mean[24*d+18]) / 2 }
+		atFirst, later = atFirst+swing(0)/runs, later+(swing(3)+swing(4)+swing(5))/3/runs
+	}
+	assert.Greater(t, atFirst, 22.0)
+	assert.InDelta(t, 20, later, 2)
+}
+
+func TestALongHorizonSettlesTheSlowTerms(t *testing.T) {
+	const days = 2000
+	steps := simulate(2*days, day, func(int) float64 { return 0 }, 1, 2).Values
+	var level, memory float64
+	s := exactly(days, day, func(i int) float64 {
+		level, memory = level+0.03*steps[i], 0.8*memory+steps[days+i]
+		return level + memory
+	})
+	inAYear := func(effort forecast.Effort) float64 {
+		return ahead(t, s, 365, &forecast.Settings{Horizon: 365, Effort: effort}).Mean[364]
+	}
+	assert.InDelta(t, inAYear(forecast.Thorough), inAYear(forecast.Normal), 0.04)
+}

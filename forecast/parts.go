@@ -46,7 +46,7 @@ func decompose(ctx context.Context, c *candidate, rows Series, inputs []input) (
 	}
 	for i, t := range c.terms {
 		switch t.role {
-		case memoryRole:
+		case memoryRole, spellRole:
 			continue
 		case walkRole:
 			d.walk = means[i]

@@ -43,10 +43,14 @@ const (
 	walkRole
 	memoryRole
 	seasonRole
+	spellRole
 	shiftRole
 	effectRole
 	noiseRole
 )
+
+// isSeasonal reports whether a term of that role is a part of a season, with the period as its key.
+func (r role) isSeasonal() bool { return r == seasonRole || r == spellRole }
 
 // termID tells a term from the others, in every model of a series.
 type termID struct {
@@ -106,14 +110,9 @@ func (p priors) terms(c calendar, seasons []season) (terms []term) {
 			termID: termID{seasonRole, s.Period}, kernel: kernels.Product(kernels.Matern12(), cycle),
 			size: size, shape: []logNormal{p.driftLength.times(s.Period), p.decay},
 		})
-		// Many finely sampled cycles can show that their shape changes steadily, as that of a day does through the year.
-		const many, broadHarmonics = 20, 4
+		const many = 20
 		if i == 0 && s.Period > many*c.step && c.span() > many*s.Period && s.Period != monthLength && s.Name != "yearly" {
-			broad, _ := kernels.Fix(kernels.Seasonal(broadHarmonics, 1, s.Period), "period")
-			all = append(all, term{
-				termID: termID{seasonRole, -s.Period}, kernel: kernels.Product(kernels.Matern32(), broad),
-				size: p.season.times(seasonFactor), shape: []logNormal{{many * s.Period, 1.5}, p.decay},
-			})
+			all = append(all, p.changesOfShape(s.Period, seasonFactor)...)
 		}
 	}
 	for _, t := range all {
@@ -122,4 +121,18 @@ func (p priors) terms(c calendar, seasons []season) (terms []term) {
 		}
 	}
 	return terms
+}
+
+// changesOfShape returns the further terms of a season with many finely sampled cycles. They can show that its broad
+// shape changes steadily, as that of a day does through the year, or for a few cycles only, as in a spell of hot weather.
+func (p priors) changesOfShape(period, factor float64) []term {
+	const harmonics = 4
+	broad, _ := kernels.Fix(kernels.Seasonal(harmonics, 1, period), "period") // it has one
+	return []term{{
+		termID: termID{seasonRole, -period}, kernel: kernels.Product(kernels.Matern32(), broad),
+		size: p.season.times(factor), shape: []logNormal{steadyChangeLength.times(period), p.decay},
+	}, {
+		termID: termID{spellRole, period}, kernel: kernels.Product(kernels.Matern12(), broad),
+		size: p.season.times(spellShare * factor), shape: []logNormal{spellLength.times(period), spellDecay},
+	}}
 }

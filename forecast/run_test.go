@@ -197,3 +197,28 @@ func TestFilesAreTakenAsTheyCome(t *testing.T) {
 		assert.InEpsilon(t, c.mean, float64(r.Series[0].Forecast[0].Mean), 0.1, name)
 	}
 }
+
+func TestACollectionsIntervalsCoverWhateverBuildsUp(t *testing.T) {
+	const count, months, horizon = 100, 60, 12
+	for name, memory := range map[string]float64{"noise": 0, "walks": 1} {
+		c, later := new(forecast.Collection), make([][]float64, count)
+		for k := range count {
+			s := simulate(months+horizon, month, func(int) float64 { return 0 }, 1, uint64(k))
+			for i := 1; i < len(s.Values); i++ {
+				s.Values[i] += memory * s.Values[i-1]
+			}
+			s.Key, later[k] = forecast.Key{{Column: "k", Value: fmt.Sprint(k)}}, s.Values[months:]
+			s.Times, s.Values = s.Times[:months], s.Values[:months]
+			c.Series = append(c.Series, s)
+		}
+		var coverage float64
+		for k, s := range must(c.Forecast(t.Context(), &forecast.Spec{Ahead: horizon})).Series {
+			for i, row := range s.Forecast {
+				if y := frame.Float(later[k][i]); row.Lower < y && y < row.Upper {
+					coverage += 1.0 / count / horizon
+				}
+			}
+		}
+		assert.InDelta(t, 0.95, coverage, 0.025, name)
+	}
+}

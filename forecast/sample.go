@@ -9,10 +9,12 @@ import (
 	"example.com/covary/gp"
 )
 
+// fewestHorizons are needed to tell how far the level wanders in one. With fewer, it is held too stiff.
+const fewestHorizons = 8
+
 // window is the number of latest rows from which parameters are estimated: those of the budget, or a few cycles of every season, and horizons.
 func (s structure) window() int {
-	const fewestCycles = 3   // six took a tenth longer on hourly series, and forecast no better over three origins
-	const fewestHorizons = 8 // fewer say too little of how far the level wanders in one, and it is then held too stiff
+	const fewestCycles = 3 // six took a tenth longer on hourly series, and forecast no better over three origins
 	rows := max(s.latest, fewestHorizons*s.horizon)
 	if len(s.seasons) == 0 {
 		return rows

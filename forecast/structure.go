@@ -23,23 +23,12 @@ type structure struct {
 	inputs  []input
 	seasons []season
 	shifts  []float64 // the time of the first row at each new level
+	// buildUp is the [pilot.buildUpShare], once the survey is over.
+	buildUp float64
 }
 
 // vague is the prior variance of a shift or an effect, as a multiple of that of the values.
 const vague = 4
-
-// widening is the factor by which variances are raised, since the parameters are taken as known and are not.
-// A collection knows more of them, and has measured how far its series' forecasts fall outside their intervals.
-func (s structure) widening() float64 {
-	const alone, perHorizon = 20.0, 1.5 // rows and horizons; chosen for the coverage at earlier origins of five collections
-	rows := len(s.rows.Times)
-	if s.lessons != nil && s.lessons.Widening > 0 {
-		// Those errors were of rows that gave the parameters, which flatters them the more, the fewer horizons the rows span.
-		_, horizon := s.pastOrigins()
-		return s.lessons.Widening * (1 + perHorizon*float64(horizon)/float64(min(rows, s.window())))
-	}
-	return 1 + min(1, alone/float64(rows))
-}
 
 // hasFewSales reports whether so few values are not 0 that Gaussian noise can tell next to nothing of them.
 func (s structure) hasFewSales() bool {
@@ -61,7 +50,9 @@ func (s structure) estimate(ctx context.Context, p priors, scale gp.Transform, s
 	if err != nil {
 		return nil, err
 	}
-	tolerance := s.tolerance * max(1, float64(len(sample.Y))/300)
+	// Many rows settle the quick terms at a looser tolerance. Not so the slow ones, on which a long horizon depends.
+	const settlingRows = 300
+	tolerance := s.tolerance * max(1, float64(len(sample.Y))/float64(max(settlingRows, fewestHorizons*s.horizon)))
 	if !s.isFinal && s.hasFewSales() { // the pilot has only to say whether there is a season
 		tolerance = 1
 	}

@@ -40,7 +40,7 @@ func (c *candidate) without(period float64) gp.Model {
 	m := c.model
 	var others []kernels.Kernel
 	for i, summand := range kernels.Summands(m.Kernel) {
-		if t := c.terms[i]; t.role != seasonRole || math.Abs(t.key) != period {
+		if t := c.terms[i]; !t.role.isSeasonal() || math.Abs(t.key) != period {
 			others = append(others, summand)
 		}
 	}

@@ -72,6 +72,13 @@ var counted = priors{
 // burst and burstLength are the priors of short memory in finely sampled counts, such as daily sales.
 var burst, burstLength = logNormal{0.05, 1.5}, logNormal{5, 1}
 
+// These are the priors of [priors.changesOfShape], with lengths in cycles. A longer spell would only repeat the
+// season's drift. They were chosen on earlier origins of hourly series, where a length of 1 did as well.
+var steadyChangeLength, spellLength, spellDecay = logNormal{20, 1.5}, logNormal{2, 0.5}, logNormal{3, 0.7}
+
+// spellShare is the variance of a spell over that of its season.
+const spellShare = 0.3
+
 // dying is counted with a slope. Only a fall gets one: the mean of an uncertain rise grows without limit.
 var dying = counted.with(func(p *priors) { p.slope = logNormal{1e-3, 2} })
 
@@ -98,6 +105,10 @@ func (s structure) ownPriors() (p priors, isOnly bool) {
 // countShape and countShapeSpread are the prior of the negative binomial's shape. Under a narrower one, lumps
 // of demand pass for a level that swings wildly. Under a wider one, a long run of zeros says too little of the rate.
 const countShape, countShapeSpread = 3, 1.5
+
+// learnedShapeSpread takes the place of countShapeSpread once a collection has moved the median to its own lumps.
+// It was chosen on earlier origins of car parts, among 0.6, 1 and 1.5; the least keeps the median from moving far enough.
+const learnedShapeSpread = 1
 
 func (p priors) with(change func(*priors)) priors {
 	change(&p)
