@@ -6,17 +6,20 @@ import (
 
 // widening is the factor by which variances are raised, since the parameters are taken as known and are not.
 // A collection knows more of them, and has measured how far its series' forecasts fall outside their intervals.
+// The constants were chosen for the coverage at earlier origins of five collections.
 func (s structure) widening() float64 {
-	const alone = 20.0 // rows; chosen for the coverage at earlier origins of five collections
+	const alone = 20.0 // rows
 	rows := len(s.rows.Times)
 	if s.lessons == nil || s.lessons.Widening == 0 {
 		return 1 + min(1, alone/float64(rows))
 	}
 	// Those errors were of rows that gave the parameters, which flatters them the more, the fewer horizons the rows span.
-	// That holds above all for what builds up over a horizon, as every row tells of the noise. Chosen as alone was.
-	const ofNoise, ofBuildUp = 0.75, 2.5
+	// That holds above all for what builds up over a horizon, as every row tells of the noise. They were also of one
+	// model, and an average of several that differ in their trends is wider already.
+	const ofNoise, ofBuildUp, byAveraging = 1, 3, 0.2
 	_, horizon := s.pastOrigins()
-	return s.lessons.Widening * (1 + (ofNoise+ofBuildUp*s.buildUp)*float64(horizon)/float64(min(rows, s.window())))
+	flattery := (ofNoise + ofBuildUp*s.buildUp) * float64(horizon) / float64(min(rows, s.window()))
+	return s.lessons.Widening * (1 + flattery - byAveraging*s.buildUp)
 }
 
 // buildUpShare returns the share of the variance at the horizon that is not yet there after one step.
