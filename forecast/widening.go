@@ -1,8 +1,6 @@
 package forecast
 
-import (
-	"context"
-)
+import "context"
 
 // widening is the factor by which variances are raised, since the parameters are taken as known and are not.
 // A collection knows more of them, and has measured how far its series' forecasts fall outside their intervals.
