@@ -33,6 +33,9 @@ func (r *roles) encode() (*encoded, error) {
 			continue
 		}
 		values, err := e.numbers(c, e.Inputs[j])
+		if err != nil && r.mayBeCodes(c) {
+			return nil, fault.Errorf(gp.ErrData, "%w; if the column holds codes, add %v", err, fault.Use("Categorical", c.Name()))
+		}
 		if err != nil {
 			return nil, err
 		}

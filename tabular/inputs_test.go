@@ -1,6 +1,7 @@
 package tabular_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -137,4 +138,29 @@ func TestASurveyOfWordsAloneIsATable(t *testing.T) {
 		m := fit(t, read(t, strings.ReplaceAll(text, ",", separator)), &tabular.Spec{Y: []string{"party"}})
 		assert.Equal(t, []string{"farms", "budget"}, m.Report.Inputs)
 	}
+}
+
+func TestAGroupWithOneValueLeavesTheOthersTheirNoise(t *testing.T) {
+	for name, value := range map[string]func(b float64, rng *rand.Rand) (flat, other float64){
+		"ratings":  func(_ float64, rng *rand.Rand) (float64, float64) { return 4, float64(1 + rng.IntN(3)) },
+		"flat fee": func(b float64, rng *rand.Rand) (float64, float64) { return 4, 2 + 3*b + 0.5*rng.NormFloat64() },
+		"top fee":  func(b float64, rng *rand.Rand) (float64, float64) { return 9, 2 + 3*b + 0.5*rng.NormFloat64() },
+	} {
+		m := fit(t, simulate(t, 40, "a,b,y", 160, func(i int, rng *rand.Rand) []any {
+			b := rng.Float64()
+			flat, other := value(b, rng)
+			return map[bool][]any{true: {1, b, flat}, false: {0, b, other}}[i%3 == 0]
+		}), nil)
+		assert.False(t, m.Predictor.Members()[0].Posterior.Model().Traits().VaryingNoise, name)
+		assert.Greater(t, m.Report.LeaveOneOut.Coverage, 0.9, name)
+	}
+}
+
+func TestACodeWithALetterAdvisesACategory(t *testing.T) {
+	data := simulate(t, 41, "subject,age,y", 90, func(i int, rng *rand.Rand) []any {
+		return []any{fmt.Sprint(200+i/3, map[bool]string{true: "a"}[i/3 == 7]), i % 3, rng.Float64()}
+	})
+	_, err := tabular.Fit(t.Context(), data, nil)
+	require.ErrorContains(t, err, `Categorical: "subject"`)
+	fit(t, data, &tabular.Spec{Categorical: []string{"subject"}})
 }

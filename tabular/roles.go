@@ -21,6 +21,7 @@ type roles struct {
 	companion *frame.Column   // of error bars or exposure; nil if there is none
 	passing   []*frame.Column // what a table of predictions repeats, after the inputs
 	labels    gp.Labels
+	isNew     bool // no model has been fitted under them yet
 }
 
 // named are the columns that a spec names.
@@ -66,7 +67,7 @@ func chooseRoles(f *frame.Frame, s *Spec, observed gp.ModelTraits) (*roles, erro
 	if free := f.Others(n.x, inputs, n.exclude); len(n.y) == 0 && observed.Labels && len(free) > 0 && free[len(free)-1].Kind() == frame.String {
 		n.y = free[len(free)-1:]
 	}
-	r := &roles{frame: f}
+	r := &roles{frame: f, isNew: true}
 	r.Choice, err = columns.Choose(f, columns.Roles{X: n.x, Y: n.y, Taken: n.companion, Excluded: n.exclude, Inputs: inputs, Words: true})
 	if err != nil {
 		return nil, err
@@ -112,6 +113,11 @@ func (r *roles) labelInputs(n named) error {
 		r.labels.Inputs, r.labels.Levels = append(r.labels.Inputs, label), append(r.labels.Levels, spellings)
 	}
 	return nil
+}
+
+// mayBeCodes reports whether a column with a cell that is no number could be given as a category to a new model.
+func (r *roles) mayBeCodes(c *frame.Column) bool {
+	return r.isNew && c.Kind() == frame.Number && !columns.Identifies(c)
 }
 
 // checkLevels refuses a category whose values mostly occur once.

@@ -77,14 +77,15 @@ func (d draft) withLengthsHeld() draft {
 // promising returns the changes to t's model for which its residuals call. Each takes a loop over
 // Gaussian problems, and so is not tried otherwise.
 func (c *chooser) promising(t *trial) (changes []change) {
-	if c.wild != nil || t.model.Likelihood != nil {
+	mostlyTied, hasSpike := c.values.Ties(c.Request.Bounds)
+	if c.wild != nil || t.model.Likelihood != nil || mostlyTied {
 		return nil
 	}
 	z := t.residuals()
 	if c.OpenLikelihood && !isSkewed(z) && gainFromTails(z) > c.tailsMargin(t) {
 		changes = append(changes, withStudent)
 	}
-	if c.OpenNoise && gainFromVarying(z, t.sample.X, t.heldOut.Mean) > c.tailsMargin(t) {
+	if c.OpenNoise && !hasSpike && gainFromVarying(z, t.sample.X, t.heldOut.Mean) > c.tailsMargin(t) {
 		changes = append(changes, func(m *gp.Model) { m.Noise = gp.VaryingNoise(m.Noise.At(nil)) })
 	}
 	return changes

@@ -39,6 +39,27 @@ func (v Values) Counts() bool {
 	return v.whole() && v.Quantile(0.1) <= small && v.last() > v[0]
 }
 
+// Ties reports whether most rows share a few values, as ratings do, and whether a value that is no bound is far commoner
+// than those beside it, as a flat fee is. Such rows can be predicted exactly, and noise that differs by row would vanish on them.
+func (v Values) Ties(b gp.Bounds) (most, spike bool) {
+	const common, fewest, many = 0.05, 3, 0.4 // a value's share and rows; and the share of all such values
+	const commoner = 5
+	distinct, counts := slices.Compact(slices.Clone(v)), map[float64]int{}
+	for _, y := range v {
+		counts[y]++
+	}
+	tied := 0
+	for i, y := range distinct {
+		if counts[y] < max(fewest, int(common*float64(len(v)))) {
+			continue
+		}
+		tied += counts[y]
+		isRare := func(other float64) bool { return other == y || commoner*counts[other] <= counts[y] }
+		spike = spike || y != b.Low && y != b.High && isRare(distinct[max(i-1, 0)]) && isRare(distinct[min(i+1, len(distinct)-1)])
+	}
+	return float64(tied) > many*float64(len(v)), spike
+}
+
 // Possible returns the bounds that were given, and for an open end any that the values may
 // have by nature: 0 below an amount, and 1 or 100 above a share that comes near it.
 func (v Values) Possible(given gp.Bounds) gp.Bounds {
