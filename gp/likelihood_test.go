@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
@@ -290,5 +291,28 @@ func TestLargerLoopsAgreeBetweenSolvers(t *testing.T) {
 		o.model.Solver, series.Solver = gp.Dense{}, gp.StateSpace{}
 		d := o.data(320, 1)
 		samePredictions(t, condition(t, series, d), condition(t, o.model, d), gp.Points(-1, 2.5), 1e-6)
+	}
+}
+
+func TestVaryingNoiseHasItsGradientOnItsFloor(t *testing.T) {
+	d := waves(60, 1, 1)
+	for i := range d.Y {
+		x := d.X.At(i, 0)
+		d.Y[i] = x + max(0, x-1.8)*math.Sin(1000*float64(i))
+	}
+	for _, typical := range []float64{0.05, 1e-4} { // under each of the two floors
+		m := gp.Model{Kernel: parse(t, "1*rbf"), Noise: gp.VaryingNoise(1), Trend: gp.ConstantTrend()}
+		e, values := must(m.Evaluator(t.Context(), d)), []float64{1, 4, typical, 20, 1}
+		_, gradient, err := e.Gradient(t.Context(), values)
+		require.NoError(t, err)
+		differences := fd.Gradient(nil, func(logs []float64) float64 {
+			moved := slices.Clone(values)
+			for i, by := range logs {
+				moved[i] *= math.Exp(by)
+			}
+			return must(e.Evidence(t.Context(), moved)).Log
+		}, make([]float64, len(values)), &fd.Settings{Formula: fd.Central, Step: 1e-3})
+		floats.Mul(gradient, values)
+		assert.InDeltaSlice(t, differences, gradient, 2e-3)
 	}
 }

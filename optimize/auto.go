@@ -93,7 +93,7 @@ func Auto(ctx context.Context, d gp.Data, spec *Spec) (*Choice, error) {
 	case a.Kernel != "":
 		err = a.fitExpression(ctx)
 	default:
-		err = a.choose(ctx)
+		err = a.chooseOrSimplify(ctx)
 	}
 	if err == nil && a.bounds != target.Open {
 		a.result.Predictor, err = gp.Within(a.result.Predictor, a.bounds)

@@ -3,6 +3,7 @@ package optimize
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"example.com/covary/gp"
@@ -11,6 +12,20 @@ import (
 	"example.com/covary/internal/fitting/choice"
 	"example.com/covary/internal/fitting/levels"
 )
+
+// chooseOrSimplify is choose, and again with even Gaussian noise if a richer kind won its trial and then could not be fitted.
+func (a *auto) chooseOrSimplify(ctx context.Context) error {
+	simpler := *a
+	err := a.choose(ctx)
+	choseNoise := slices.ContainsFunc(a.result.Reasons, func(w Warning) bool { return w.Kind == choice.Noise || w.Kind == choice.Likelihood })
+	if !errors.Is(err, gp.ErrModel) || !choseNoise {
+		return err
+	}
+	*a = simpler
+	a.KeepLikelihood, a.KeepNoise = true, true
+	a.explain(choice.Likelihood, "plain Gaussian noise, as the kind that predicted better on trial could not be fitted to all the rows")
+	return a.choose(ctx)
+}
 
 // choose finds the whole model, and conditions it on all the rows.
 func (a *auto) choose(ctx context.Context) error {

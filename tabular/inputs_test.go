@@ -140,18 +140,18 @@ func TestASurveyOfWordsAloneIsATable(t *testing.T) {
 	}
 }
 
-func TestAGroupWithOneValueLeavesTheOthersTheirNoise(t *testing.T) {
+func TestAGroupWithoutNoiseLeavesTheOthersTheirs(t *testing.T) {
 	for name, value := range map[string]func(b float64, rng *rand.Rand) (flat, other float64){
-		"ratings":  func(_ float64, rng *rand.Rand) (float64, float64) { return 4, float64(1 + rng.IntN(3)) },
-		"flat fee": func(b float64, rng *rand.Rand) (float64, float64) { return 4, 2 + 3*b + 0.5*rng.NormFloat64() },
-		"top fee":  func(b float64, rng *rand.Rand) (float64, float64) { return 9, 2 + 3*b + 0.5*rng.NormFloat64() },
+		"ratings":     func(_ float64, rng *rand.Rand) (float64, float64) { return 4, float64(1 + rng.IntN(3)) },
+		"flat fee":    func(b float64, rng *rand.Rand) (float64, float64) { return 4, 2 + 3*b + 0.5*rng.NormFloat64() },
+		"formula":     func(b float64, rng *rand.Rand) (float64, float64) { return 2 + 3*b, 2 + 3*b + 0.5*rng.NormFloat64() },
+		"far formula": func(b float64, rng *rand.Rand) (float64, float64) { return 9 + 3*b, 2 + 3*b + 0.5*rng.NormFloat64() },
 	} {
 		m := fit(t, simulate(t, 40, "a,b,y", 160, func(i int, rng *rand.Rand) []any {
 			b := rng.Float64()
 			flat, other := value(b, rng)
 			return map[bool][]any{true: {1, b, flat}, false: {0, b, other}}[i%3 == 0]
 		}), nil)
-		assert.False(t, m.Predictor.Members()[0].Posterior.Model().Traits().VaryingNoise, name)
 		assert.Greater(t, m.Report.LeaveOneOut.Coverage, 0.9, name)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/latent"
@@ -32,11 +33,14 @@ type reweighting struct {
 	fitted                    []float64
 	heavy                     likelihood.Weighted // nil without heavy tails
 	weighted                  []int               // the row of each u
+	floor                     float64             // under the factor of varying noise
+	floorIsFixed              bool                // as a variance, so that it does not move with the fitted one
 
 	// Of the last state:
 	fit, logNoise    latent.Fit
 	heldOut          latent.HeldOut // empty unless the solver resumes
 	factor, variance []float64      // exp(g), and s
+	unfloored        []float64      // how much of a change in g gets past the floor
 	byRow, byKernel  []float64      // derivatives of the Gaussian evidence
 	total            latent.Evidence
 }
@@ -49,6 +53,8 @@ func newReweighting(p Problem, w solver.Workspace) *reweighting {
 	}
 	if p.noiseDesign != nil {
 		r.noiseWorkspace = p.noiseDesign.algorithm.NewWorkspace()
+		fixed := leastOfVariance * stat.PopVariance(p.guess.Y, nil) / r.fitted[0]
+		r.floor, r.floorIsFixed = min(fixed, leastOfTypical), fixed < leastOfTypical
 	}
 	r.heavy, _ = p.Likelihood.(likelihood.Weighted)
 	r.weighted = slices.Concat(p.heavyRows(p.rows.X)...)
@@ -102,6 +108,7 @@ func (r *reweighting) setVariances(ctx context.Context, state []float64) (g []fl
 			return nil, 0, err
 		}
 		vecmath.Exp(r.factor, g, 1)
+		r.keepAboveFloor()
 	}
 	r.variance = r.unweighted()
 	for j, i := range r.weighted {
@@ -115,6 +122,17 @@ func (r *reweighting) setVariances(ctx context.Context, state []float64) (g []fl
 			r.variance[i], fault.Row(i))
 	}
 	return g, term, nil
+}
+
+// keepAboveFloor raises each factor to the 4-norm of itself and the floor, which leaves all but the tiniest as they are.
+// Where some rows have no noise at all, g would otherwise sink until rounding stops the loop.
+func (r *reweighting) keepAboveFloor() {
+	r.unfloored = r.unfloored[:0]
+	for i, factor := range r.factor {
+		ratio := r.floor / factor
+		share := 1 / (1 + ratio*ratio*ratio*ratio)
+		r.factor[i], r.unfloored = factor/math.Sqrt(math.Sqrt(share)), append(r.unfloored, share)
+	}
 }
 
 func (r *reweighting) problem() solver.Problem {
@@ -165,6 +183,7 @@ func (r *reweighting) move(next, state, g []float64) {
 	if r.noiseDesign != nil {
 		byG := r.byFitted(u)
 		floats.Mul(byG, r.fitted)
+		floats.Mul(byG, r.unfloored)
 		scoringStep(nextTargets, noiseTargets, g, byG)
 	}
 }
@@ -181,6 +200,9 @@ func (r *reweighting) gradient(ctx context.Context, state []float64) ([]float64,
 	}
 	u, _ := r.split(state)
 	byFitted := r.byFitted(u)
+	if r.floorIsFixed {
+		floats.Mul(byFitted, r.unfloored)
+	}
 	byNoise := r.noise().Gradient(r.rows.X, vecmath.Sum(byFitted), byFitted)
 	if r.noiseDesign != nil {
 		byShape, _, err := r.logNoise.Gradient(ctx, nil)

@@ -11,6 +11,10 @@ const (
 	// is found by subtracting the site's, so this leaves it about half of its digits.
 	weakestSite = 1e-7
 
+	// The floor of varying noise is the lower of these shares: of the targets' variance, and of its own typical one.
+	// With a tenth of the first, rounding stalled the loop; the second spares data that are more precise than that.
+	leastOfVariance, leastOfTypical = 1e-7, 1e-4
+
 	// largestLinkVariance is the most prior variance that a fit to counts or labels tries.
 	// Beyond it the evidence is flat and the loop is slow.
 	largestLinkVariance = 1e4
