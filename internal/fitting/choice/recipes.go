@@ -17,14 +17,14 @@ func (c *chooser) chooseForTable(ctx context.Context, scales []*trial) average {
 	if scales[0].model.Traits().Iterative {
 		rows /= 2 // the cube root of the loop's cost, about
 	}
-	on, plain := c.withExtremes(picked(c.stats, rows, c.stats.Subsample)), scales[0]
-	if len(on.Y) > len(plain.sample.Y) {
-		plain = first(fitAll(ctx, on, mostSteps, plain.draft))
+	on := c.withExtremes(picked(c.stats, rows, c.stats.Subsample))
+	if len(on.Y) <= len(scales[0].sample.Y) {
+		on = scales[0].sample
 	}
+	plain, trials := c.tryRecipes(ctx, on, scales)
 	if plain == nil {
 		return average{scales[0]}
 	}
-	trials := c.tryRecipes(ctx, plain, scales)
 	if c.stats.X.Len > manyRows {
 		c.members = (c.members + 1) / 2
 	}
@@ -36,12 +36,9 @@ func (c *chooser) chooseForTable(ctx context.Context, scales []*trial) average {
 	return best
 }
 
-// tryRecipes returns the trials that may be averaged. On many rows, the first recipe decides whether the others are worth their time.
-func (c *chooser) tryRecipes(ctx context.Context, plain *trial, scales []*trial) []*trial {
-	on, trials := plain.sample, []*trial{plain}
-	if solver := gp.TraitsOf(c.Model.Solver); c.Single || solver.Summarises || solver.Series {
-		return trials
-	}
+// tryRecipes returns the plain kernel's trial on those rows, or nil, and the trials that may be averaged.
+// On many rows, the first recipe decides whether the others are worth their time.
+func (c *chooser) tryRecipes(ctx context.Context, on *sample, scales []*trial) (plain *trial, trials []*trial) {
 	temper := on.trustInErrors() > 0.5 // otherwise y spans so much that no root will do for its logarithm
 	drafts := func(from, to int) (drafts []draft) {
 		for i, r := range recipes[from:to] {
@@ -54,17 +51,32 @@ func (c *chooser) tryRecipes(ctx context.Context, plain *trial, scales []*trial)
 		}
 		return drafts
 	}
+	solver := gp.TraitsOf(c.Model.Solver)
+	mayBeRich := !c.Single && !solver.Summarises && !solver.Series
+	hasRows := len(on.Y) >= max(fewestTableRows, c.table.dimension())
+	var opening []draft // fitted side by side
+	if on == scales[0].sample {
+		trials = []*trial{scales[0]}
+	} else {
+		opening = []draft{scales[0].draft}
+	}
 	const rowsPerInput = 5
-	if len(on.Y) < rowsPerInput*c.table.dimension() && len(c.table.numbers) > 1 {
-		trials = append(trials, fitAll(ctx, on, mostSteps, c.table.draft(tiedRecipe, plain.model, len(on.Y)))...)
+	if mayBeRich && len(on.Y) < rowsPerInput*c.table.dimension() && len(c.table.numbers) > 1 {
+		opening = append(opening, c.table.draft(tiedRecipe, scales[0].model, len(on.Y)))
 	}
-	if len(on.Y) < max(fewestTableRows, c.table.dimension()) {
-		return trials
+	if mayBeRich && hasRows {
+		opening = append(opening, drafts(0, 1)...)
 	}
-	trials = append(trials, fitAll(ctx, on, mostSteps, drafts(0, 1)...)...)
+	trials = append(trials, fitAll(ctx, on, mostSteps, opening...)...)
+	if plain = first(trials); plain == nil || !plain.plain {
+		return nil, nil
+	}
+	if !mayBeRich || !hasRows {
+		return plain, trials
+	}
 	// On few rows the others cost little, and a threshold may show only once it is stretched.
 	if last := trials[len(trials)-1]; len(on.Y) > c.screenRows && last.logEvidence < plain.logEvidence+margin/2 && stack(trials, c.members).loss() > plain.loss()-margin {
-		return trials
+		return plain, trials
 	}
 	if c.recipes > 1 {
 		c.table.stretched = c.table.stretches(ctx, trials[len(trials)-1])
@@ -74,7 +86,7 @@ func (c *chooser) tryRecipes(ctx context.Context, plain *trial, scales []*trial)
 		trials = append(trials, scales[1])
 	}
 	// The plain kernel alone may be on a log scale, and far from the data its mean would swamp the others'.
-	return slices.DeleteFunc(trials, func(t *trial) bool { return t.plain && isLogarithmic(t.model) && (temper || t.heldOut.Discrete) })
+	return plain, slices.DeleteFunc(trials, func(t *trial) bool { return t.plain && isLogarithmic(t.model) && (temper || t.heldOut.Discrete) })
 }
 
 // tempered replaces a log scale by a root. A row whose inputs contradict each other gets a wide prediction, whose

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/internal/numeric/linalg"
+	"example.com/covary/internal/numeric/parallel"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/numeric/tile"
 	"example.com/covary/internal/numeric/vecmath"
@@ -30,26 +31,24 @@ func Choose(ctx context.Context, p solver.Problem, count int) (points.Set, error
 		return points.Set{}, err
 	}
 	k, tolerance := solver.Tiled(p.Kernel), determined*slices.Max(priors)
-	column := func(dst []float64, j int) error {
-		return tile.Cross(ctx, linalg.Wrap(1, len(dst), dst), k, candidates.Slice(j, j+1), candidates)
-	}
 	rules := []func([]float64) int{floats.MaxIdx}
 	if p.X.Dim >= manyDimensions && candidates.Len > 2*count {
 		rules = append(rules, randomPivots(tolerance))
 	}
-	var chosen []int
-	least := math.Inf(1)
-	for i, rule := range rules {
+	pivots, unexplained := make([][]int, len(rules)), make([]float64, len(rules))
+	err = parallel.For(ctx, len(rules), func(ctx context.Context, i int) (err error) {
+		column := func(dst []float64, j int) error {
+			return tile.Cross(ctx, linalg.Wrap(1, len(dst), dst), k, candidates.Slice(j, j+1), candidates)
+		}
 		left := slices.Clone(priors)
-		_, pivots, err := linalg.PivotedCholeskyBy(ctx, rule, left, column, tolerance, count)
-		if err != nil {
-			return points.Set{}, err
-		}
-		if unexplained := vecmath.Sum(left); i == 0 || unexplained < least {
-			chosen, least = pivots, unexplained
-		}
+		_, pivots[i], err = linalg.PivotedCholeskyBy(ctx, rules[i], left, column, tolerance, count)
+		unexplained[i] = vecmath.Sum(left)
+		return err
+	})
+	if err != nil {
+		return points.Set{}, err
 	}
-	return candidates.Pick(fillGaps(candidates, chosen, count)), nil
+	return candidates.Pick(fillGaps(candidates, pivots[floats.MinIdx(unexplained)], count)), nil
 }
 
 // randomPivots returns a rule that draws a row with a chance in proportion to
