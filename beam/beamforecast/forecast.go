@@ -3,7 +3,6 @@ package beamforecast
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
@@ -14,8 +13,7 @@ import (
 )
 
 func init() {
-	register.DoFn5x1[context.Context, Rows, func(*[]byte) bool, func(Result), func(Problem), error](&forecastFn{})
-	register.Iter1[[]byte]()
+	register.DoFn4x1[context.Context, batch, func(Result), func(Problem), error](&forecastFn{})
 	register.Emitter1[Result]()
 }
 
@@ -31,50 +29,43 @@ func Forecast(s beam.Scope, spec *forecast.Spec, rows beam.PCollection) (results
 	}
 	series, mismatched := join(s, rows)
 	shared, doubts := learn(s, text, series)
-	results, failed := beam.ParDo2(s, &forecastFn{Spec: text}, series, beam.SideInput{Input: shared})
+	results, failed := beam.ParDo2(s, &forecastFn{Spec: text}, inBatches(s, series, shared))
 	return results, beam.Flatten(s, mismatched, doubts, failed)
 }
 
-type forecastFn struct {
-	Spec string
+type forecastFn struct{ Spec string }
 
-	spec   *forecast.Spec
-	shared *forecast.Shared
+func (f *forecastFn) ProcessElement(ctx context.Context, b batch, emit func(Result), report func(Problem)) error {
+	spec, err := decodeSpec(f.Spec)
+	if err != nil {
+		return err
+	}
+	var shared forecast.Shared
+	if err := json.Unmarshal(b.Shared, &shared); err != nil {
+		return err
+	}
+	found := make([]*forecast.Result, len(b.Series))
+	err = parallel.For(ctx, len(b.Series), func(ctx context.Context, i int) error { // Prism runs one bundle at a time
+		found[i] = forecastOne(ctx, &shared, b.Series[i].series(), spec)
+		return ctx.Err()
+	})
+	for i := 0; err == nil && i < len(found); i++ {
+		deliver(ctx, b.Series[i], found[i], spec, emit, report)
+	}
+	return err
 }
 
-// load reads the side input once, and not for each series.
-func (f *forecastFn) load(side func(*[]byte) bool) (err error) {
-	if f.shared != nil {
-		return nil
-	}
-	var text []byte
-	if !side(&text) {
-		return errors.New("what the series share has not arrived")
-	}
-	if f.spec, err = decodeSpec(f.Spec); err != nil {
-		return err
-	}
-	return json.Unmarshal(text, &f.shared)
-}
-
-func (f *forecastFn) ProcessElement(ctx context.Context, r Rows, shared func(*[]byte) bool, emit func(Result), report func(Problem)) error {
-	if err := f.load(shared); err != nil {
-		return err
-	}
-	series := r.series()
-	found := f.forecast(parallel.Serial(ctx), series) // the runner keeps the cores busy
-	if err := ctx.Err(); err != nil {
-		return err
-	}
+// deliver sends what was found of a series to the two outputs, and counts it.
+func deliver(ctx context.Context, r Rows, found *forecast.Result, spec *forecast.Spec, emit func(Result), report func(Problem)) {
 	if found.Err != nil {
 		seriesRejected.Inc(ctx, 1)
 		report(r.problem(BadSeries, found.Err.Error()))
-		return nil
+		return
 	}
-	result := Result{Key: r.Key, Header: forecast.Header(series, f.spec)}
+	result := Result{Key: r.Key, Header: forecast.Header(r.series(), spec)}
 	for _, row := range found.Forecast {
 		step := Step{Time: row.Time, Mean: float64(row.Mean), Median: float64(row.Median), Lower: float64(row.Lower), Upper: float64(row.Upper)}
-		for _, name := range result.Header[len(result.Header)-len(f.spec.Quantiles):] {
+		for _, name := range result.Header[len(result.Header)-len(spec.Quantiles):] {
 			step.Quantiles = append(step.Quantiles, float64(row.Quantiles[name]))
 		}
 		result.Steps = append(result.Steps, step)
@@ -87,15 +78,14 @@ func (f *forecastFn) ProcessElement(ctx context.Context, r Rows, shared func(*[]
 	for _, w := range found.Warnings {
 		report(r.problem(Warning, w.Message))
 	}
-	return nil
 }
 
-// forecast keeps one series in a million from ending the job, even by a fault of ours.
-func (f *forecastFn) forecast(ctx context.Context, series forecast.Series) (found *forecast.Result) {
+// forecastOne keeps one series in a million from ending the job, even by a fault of ours.
+func forecastOne(ctx context.Context, shared *forecast.Shared, series forecast.Series, spec *forecast.Spec) (found *forecast.Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			found = &forecast.Result{Err: fmt.Errorf("internal error, please report it: %v", cause)}
 		}
 	}()
-	return f.shared.Forecast(ctx, series, f.spec)
+	return shared.Forecast(ctx, series, spec)
 }
