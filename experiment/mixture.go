@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/combin"
@@ -13,6 +12,7 @@ import (
 	"example.com/covary/internal/bayesopt/domain"
 	"example.com/covary/internal/fault"
 	"example.com/covary/internal/files/safetext"
+	"example.com/covary/internal/numeric/digits"
 )
 
 // keepSums confines the space to the totals that some inputs have had in every run, as the shares of a recipe do.
@@ -82,7 +82,7 @@ func (s *study) findMixture(inputs []int) (found domain.Mixture) {
 			continue
 		}
 		slices.Sort(totals)
-		total := parseNumber(strconv.FormatFloat(totals[len(totals)/2], 'g', 7, 64))
+		total := digits.Round(totals[len(totals)/2], 7)
 		if total > 0 && (len(totals) >= manyRuns || spread == exactSum && (total == 1 || total == 100)) {
 			found, least = domain.Mixture{Shares: shares, Total: total}, spread
 		}

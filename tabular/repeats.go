@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/internal/score"
@@ -20,8 +18,13 @@ func (m *Model) warnOfRepeats(ctx context.Context) {
 		fewestDistinct = 10
 		clearLoss      = 0.3 // in mean log density: errors a third larger
 	)
-	rows, all := distinctRows(m.data.X), m.Report.LeaveOneOut
-	if len(rows) < fewestDistinct || 4*len(rows) > 3*len(m.data.Y) || all == nil || m.data.HasCensored() {
+	all := m.Report.LeaveOneOut
+	if all == nil || m.data.HasCensored() {
+		return
+	}
+	x, _ := points.View(m.data.X) // the model has checked it
+	rows := distinctRows(x)
+	if len(rows) < fewestDistinct || 4*len(rows) > 3*len(m.data.Y) {
 		return
 	}
 	distinct, err := m.data.Rows(rows)
@@ -49,17 +52,10 @@ func (m *Model) warnOfRepeats(ctx context.Context) {
 }
 
 // distinctRows returns the first row with each set of inputs, in their order.
-func distinctRows(x mat.Matrix) []int {
-	n, columns := x.Dims()
-	byInputs := func(i, j int) (order int) {
-		for d := 0; d < columns && order == 0; d++ {
-			order = cmp.Compare(x.At(i, d), x.At(j, d))
-		}
-		return order
-	}
-	rows := points.UpTo(n)
-	slices.SortStableFunc(rows, byInputs)
-	rows = slices.CompactFunc(rows, func(i, j int) bool { return byInputs(i, j) == 0 })
+func distinctRows(x points.Set) []int {
+	rows := points.UpTo(x.Len)
+	slices.SortFunc(rows, func(i, j int) int { return cmp.Or(x.Compare(i, j), cmp.Compare(i, j)) })
+	rows = slices.CompactFunc(rows, func(i, j int) bool { return x.Compare(i, j) == 0 })
 	slices.Sort(rows)
 	return rows
 }

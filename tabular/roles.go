@@ -20,6 +20,7 @@ type roles struct {
 	*columns.Choice
 	companion *frame.Column   // of error bars or exposure; nil if there is none
 	passing   []*frame.Column // what a table of predictions repeats, after the inputs
+	angles    []*frame.Column // the inputs and targets that are in degrees
 	labels    gp.Labels
 	isNew     bool // no model has been fitted under them yet
 }
@@ -78,6 +79,7 @@ func chooseRoles(f *frame.Frame, s *Spec, observed gp.ModelTraits) (*roles, erro
 			r.Notes = append(r.Notes, fault.Warn(fault.Reading, "by its name and its range, %s holds degrees on a circle", safetext.Quote(c.Name())))
 		}
 	}
+	r.angles = n.angles
 	if s.leavesTargetOpen() && len(r.Y) == 1 && columns.HoldsLabels(r.Y[0]) {
 		observed.Labels = true
 		r.Notes = append(r.Notes, fault.Warn(fault.Reading, "the two values of %s are taken for labels; %v takes them for measurements",

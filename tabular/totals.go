@@ -11,6 +11,7 @@ import (
 	"example.com/covary/frame"
 	"example.com/covary/gp"
 	"example.com/covary/internal/fault"
+	"example.com/covary/internal/fitting/diagnosis"
 	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/internal/numeric/points"
 	"example.com/covary/optimize"
@@ -62,10 +63,10 @@ func (p *Predictions) Total(ctx context.Context, q *Questions) (*frame.Frame, []
 // warnOfSetAside says so if the rows that count as outliers would change a total. Nothing
 // in the data tells a typo from a rare large claim, and only a total makes much of the difference.
 func (m *Model) warnOfSetAside() []gp.Warning {
-	const slightWeight, notable = 0.2, 0.05 // of a row; and as a share of the others' sum
+	const notable = 0.05 // as a share of the others' sum
 	var kept, aside []float64
 	for i, weight := range m.Predictor.Members()[0].Posterior.RowWeights() {
-		if weight < slightWeight {
+		if weight < diagnosis.SlightWeight {
 			aside = append(aside, m.data.Y[i])
 		} else {
 			kept = append(kept, m.data.Y[i])

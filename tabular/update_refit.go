@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"example.com/covary/gp"
-	"example.com/covary/internal/columns"
 	"example.com/covary/internal/fault"
 	"example.com/covary/optimize"
 )
@@ -36,18 +35,14 @@ type settings struct {
 }
 
 // keepSettings puts those of the spec in the labels.
-func (e *encoded) keepSettings(s *Spec) error {
+func (e *encoded) keepSettings(s *Spec) (err error) {
 	kept := settings{
 		Kernel: s.Kernel, Likelihood: s.Likelihood, Noise: s.Noise, Transform: s.Transform, Bounds: s.Bounds, Trend: s.trend(),
 		Effort: s.Effort, Marginalize: s.Marginalize, Starts: s.Starts, Seed: s.Seed,
 		Solver: s.Solver != nil, Limits: slices.ContainsFunc(e.sides, func(sides []int) bool { return sides != nil }),
 	}
-	named, err := s.find(e.frame)
-	if err != nil {
-		return err
-	}
 	for code, c := range e.Y {
-		if len(e.Y) > 1 && (slices.Contains(named.angles, c) || !s.isWritten() && columns.HoldsAngles(c)) {
+		if len(e.Y) > 1 && slices.Contains(e.angles, c) {
 			kept.Angles = append(kept.Angles, code)
 		}
 	}

@@ -41,19 +41,11 @@ func (s *Summary) HasReplicates() bool {
 // those of them where y is not the same in all.
 func (s *Summary) findCopies() (copies []Copy, sites, replicated int) {
 	y := s.Data.Y
-	byInputs := func(i, j int) int {
-		for d := range s.X.Dim {
-			if order := cmp.Compare(s.X.At(i, d), s.X.At(j, d)); order != 0 {
-				return order
-			}
-		}
-		return 0
-	}
 	rows := points.UpTo(s.X.Len)
-	slices.SortFunc(rows, func(i, j int) int { return cmp.Or(byInputs(i, j), cmp.Compare(y[i], y[j]), cmp.Compare(i, j)) })
+	slices.SortFunc(rows, func(i, j int) int { return cmp.Or(s.X.Compare(i, j), cmp.Compare(y[i], y[j]), cmp.Compare(i, j)) })
 	for len(rows) > 0 {
 		size, original := 1, rows[0]
-		for ; size < len(rows) && byInputs(rows[0], rows[size]) == 0; size++ {
+		for ; size < len(rows) && s.X.Compare(rows[0], rows[size]) == 0; size++ {
 			if y[rows[size]] == y[original] {
 				copies = append(copies, Copy{rows[size], original})
 			} else {

@@ -124,10 +124,12 @@ func (r residuals) checkKind(heldOut *gp.Marginals) []gp.Warning {
 	return nil
 }
 
+// SlightWeight is that under which a row counts as set aside: it lies some five times the noise's scale away.
+const SlightWeight = 0.2
+
 // setAside lists the rows to which Student's t gave next to no weight, the lightest first.
 func setAside(weights []float64, noun string) []gp.Warning {
-	const slight = 0.2 // a row some five times the noise's scale away
-	rows := slices.DeleteFunc(points.UpTo(len(weights)), func(i int) bool { return weights[i] >= slight })
+	rows := slices.DeleteFunc(points.UpTo(len(weights)), func(i int) bool { return weights[i] >= SlightWeight })
 	if len(rows) == 0 {
 		return nil
 	}

@@ -3,6 +3,7 @@
 package points
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -90,6 +91,16 @@ func (s Set) Point(dst []float64, i int) []float64 {
 // Slice returns the points from index from up to to, sharing their storage.
 func (s Set) Slice(from, to int) Set {
 	return Set{Len: to - from, Dim: s.Dim, Stride: s.Stride, Data: s.Data[from:]}
+}
+
+// Compare orders points i and j by their first column that differs.
+func (s Set) Compare(i, j int) int {
+	for d := range s.Dim {
+		if order := cmp.Compare(s.At(i, d), s.At(j, d)); order != 0 {
+			return order
+		}
+	}
+	return 0
 }
 
 // Pick copies the points with the given indices.
