@@ -146,8 +146,11 @@ func (s *study) isEmptyIn(c *frame.Column, state State) bool {
 func (s *study) countFilledCells() []int {
 	counts := make([]int, s.table.Len())
 	for _, c := range s.table.Columns() {
+		if s.outcomeOf(c) != nil {
+			continue
+		}
 		for row, word := range c.Words() {
-			if word != "" && s.outcomeOf(c) == nil {
+			if word != "" {
 				counts[row]++
 			}
 		}

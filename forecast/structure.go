@@ -23,7 +23,7 @@ type structure struct {
 	inputs  []input
 	seasons []season
 	shifts  []float64 // the time of the first row at each new level
-	// buildUp is the [pilot.buildUpShare], once the survey is over.
+	// buildUp is the [pilot.buildUpShare], once the survey is over, if the widening needs it.
 	buildUp float64
 }
 

@@ -56,8 +56,10 @@ func newSurvey(ctx context.Context, past Series, own Settings) (*survey, error) 
 	// A saved model has the inputs that its user supplies before those that follow from the date.
 	v.final.inputs = slices.Clone(p.inputs)
 	slices.SortStableFunc(v.final.inputs, func(a, b input) int { return min(1, len(a.rule)) - min(1, len(b.rule)) })
-	if v.final.buildUp, err = p.buildUpShare(ctx); err != nil {
-		return nil, err
+	if v.final.lessons.hasWidening() {
+		if v.final.buildUp, err = p.buildUpShare(ctx); err != nil {
+			return nil, err
+		}
 	}
 	v.final.seasons, err = p.supportedSeasons(ctx)
 	return v, err

@@ -8,7 +8,7 @@ import "context"
 func (s structure) widening() float64 {
 	const alone = 20.0 // rows
 	rows := len(s.rows.Times)
-	if s.lessons == nil || s.lessons.Widening == 0 {
+	if !s.lessons.hasWidening() {
 		return 1 + min(1, alone/float64(rows))
 	}
 	// Those errors were of rows that gave the parameters, which flatters them the more, the fewer horizons the rows span.
@@ -19,6 +19,9 @@ func (s structure) widening() float64 {
 	flattery := (ofNoise + ofBuildUp*s.buildUp) * float64(horizon) / float64(min(rows, s.window()))
 	return s.lessons.Widening * (1 + flattery - byAveraging*s.buildUp)
 }
+
+// hasWidening reports whether a collection has measured one. l may be nil.
+func (l *lessons) hasWidening() bool { return l != nil && l.Widening != 0 }
 
 // buildUpShare returns the share of the variance at the horizon that is not yet there after one step.
 func (p *pilot) buildUpShare(ctx context.Context) (float64, error) {

@@ -18,11 +18,14 @@ import (
 // most often a time, and to go beyond it is what was asked.
 func (m *Model) warnOfReach(e *encoded) []gp.Warning {
 	const margin = 0.2 // of the input's range
+	if len(m.given()) == 1 {
+		return nil
+	}
 	var worst []int
 	var warning gp.Warning
 	for j, input := range m.given() {
 		seen := m.seen(j)
-		if input.Kind != gp.NumberColumn || len(seen) == 0 || len(m.given()) == 1 {
+		if input.Kind != gp.NumberColumn || len(seen) == 0 {
 			continue
 		}
 		low, high := floats.Min(seen), floats.Max(seen)

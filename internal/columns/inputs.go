@@ -65,12 +65,11 @@ var angleName = regexp.MustCompile(`(?i)(^|[^a-z])(wind_?dir(ection)?|wdir|dir|d
 // HoldsAngles reports whether a column is named as directions are, and comes near both ends of one turn in degrees.
 func HoldsAngles(c *frame.Column) bool {
 	const leastSpan = 300
-	values := slices.DeleteFunc(c.Values(), math.IsNaN)
-	if c.Kind() != frame.Number || c.Check() != nil || len(values) == 0 || !angleName.MatchString(c.Name()) {
+	if !angleName.MatchString(c.Name()) {
 		return false
 	}
-	low, high := slices.Min(values), slices.Max(values)
-	return high-low > leastSpan && (low >= 0 && high <= 360 || low >= -180 && high <= 180)
+	low, high, found := numberRange(c)
+	return found && high-low > leastSpan && (low >= 0 && high <= 360 || low >= -180 && high <= 180)
 }
 
 // Marker returns the number that stands for a missing value in a column, or 0: one
@@ -117,10 +116,20 @@ func arePrices(values []float64) bool {
 // HoldsLabels reports whether a dozen numbers or more are all −1 and 1, or all 1 and 2, as two labels are often coded.
 func HoldsLabels(c *frame.Column) bool {
 	const fewest = 12
-	if levels, filled := Levels(c); c.Kind() != frame.Number || c.Check() != nil || levels != 2 || filled < fewest {
+	low, high, found := numberRange(c)
+	areCodes := low == -1 && high == 1 || low == 1 && high == 2
+	if !found || !areCodes {
 		return false
 	}
+	levels, filled := Levels(c) // slow on a long column, and so asked last
+	return levels == 2 && filled >= fewest
+}
+
+// numberRange returns the least and the greatest value of a column of numbers that has some, and no bad cell.
+func numberRange(c *frame.Column) (low, high float64, found bool) {
 	values := slices.DeleteFunc(c.Values(), math.IsNaN)
-	low, high := slices.Min(values), slices.Max(values)
-	return low == -1 && high == 1 || low == 1 && high == 2
+	if c.Kind() != frame.Number || c.Check() != nil || len(values) == 0 {
+		return 0, 0, false
+	}
+	return slices.Min(values), slices.Max(values), true
 }
