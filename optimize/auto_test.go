@@ -2,9 +2,11 @@ package optimize_test
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,6 +17,7 @@ import (
 
 	"example.com/covary/gp"
 	"example.com/covary/internal/numeric/parallel"
+	"example.com/covary/kernels"
 	"example.com/covary/optimize"
 )
 
@@ -173,6 +176,52 @@ func TestATimeGetsItsSeason(t *testing.T) {
 		ahead := must(auto(t, d, nil).Predictor.Mean(t.Context(), gp.Points(107, 110)))
 		assert.InDeltaSlice(t, []float64{truth(107), truth(110)}, ahead, 1.5)
 	}
+}
+
+// waves returns rows of a sine with that period and noise of sd 1, at times that stray by up to jitter from whole numbers.
+func waves(rows int, period, jitter float64) (times, y []float64) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for i := range rows {
+		time := float64(i) + jitter*(2*rng.Float64()-1)
+		times, y = append(times, time), append(y, 3*math.Sin(2*math.Pi*time/period)+rng.NormFloat64())
+	}
+	return times, y
+}
+
+func TestAnUnsteadyClockHidesNoSeason(t *testing.T) {
+	const period = 12.4
+	for name, jitter := range map[string]float64{"jitter": 0.35, "a repeated time": 0} {
+		times, y := waves(200, period, jitter)
+		times[100] = times[99]
+		ahead := must(auto(t, gp.Series(times, y), nil).Predictor.Mean(t.Context(), gp.Points(20.25*period, 20.75*period)))
+		assert.InDeltaSlice(t, []float64{3, -3}, ahead, 0.5, name)
+	}
+}
+
+func TestAPeriodIsWholeOnlyIfTheRowsAgree(t *testing.T) {
+	for period, whole := range map[float64]bool{12: true, 12.08: false} {
+		c := auto(t, gp.Series(waves(300, period, 0)), nil)
+		assert.Equal(t, whole, strings.Contains(fmt.Sprint(c.Fit.Posterior.Model().Kernel), "fixed(12)"), period)
+		ahead := must(c.Predictor.Mean(t.Context(), gp.Points(30*period, 30.25*period)))
+		assert.InDeltaSlice(t, []float64{0, 3}, ahead, 0.6, period)
+	}
+}
+
+func TestALongSeriesGetsAPlainSeasonAndKeepsItsNoise(t *testing.T) {
+	c := auto(t, gp.Series(waves(40_000, 12.42, 0)), nil)
+	assert.Regexp(t, `^\S+matern52\S+ \+ \S+(cosine\(|harmonics=2, \S+ )period=12\.4\S+$`, c.Fit.Posterior.Model().Kernel)
+	at := must(c.Predictor.Predict(t.Context(), gp.Points(20_000.5)))
+	assert.InDelta(t, 1, at.ObservedVar[0], 0.05)
+	assert.Less(t, at.LatentVar[0], 0.01)
+}
+
+func TestModeIsNotHeldUpByAPeriod(t *testing.T) {
+	times, y := waves(1000, 3.3, 0)
+	floats.AddConst(3.3e5, times[500:]) // over so many cycles, the evidence is far more sensitive to the period than to the rest
+	m := gp.Model{Kernel: kernels.Scale(100, kernels.Cosine(3.3)), Noise: gp.NoiseVariance(1)}
+	beliefs := []optimize.Belief{{Median: 1, Spread: 3}, {Median: 3.3, Spread: 0.01}, {Median: 1, Spread: 3}}
+	peak := must(optimize.Mode(t.Context(), m, gp.Series(times, y), beliefs, nil))
+	assert.InEpsilon(t, 4.5, peak.Model.Params()[0].Value, 0.5, "half the square of the amplitude")
 }
 
 func TestAMapGetsItsDirection(t *testing.T) {

@@ -38,7 +38,7 @@ func (m *Model) assess(ctx context.Context, spec *Spec, choice *optimize.Choice)
 	if choice.Search != nil {
 		r.Tried, r.Interrupted = choice.Search.Tried, choice.Search.Interrupted
 	}
-	if err := m.checkResiduals(ctx); err != nil {
+	if err := m.checkResiduals(ctx, spec); err != nil {
 		return err
 	}
 	if m.held != nil {
@@ -58,14 +58,14 @@ func (r *Report) warn(kind gp.WarningKind, format string, args ...any) {
 }
 
 // checkResiduals predicts each row from the others, and reports what that shows.
-func (m *Model) checkResiduals(ctx context.Context) (err error) {
+func (m *Model) checkResiduals(ctx context.Context, spec *Spec) (err error) {
 	r, d := m.Report, m.fitted
 	if m.residuals, err = m.Predictor.LeaveOneOut(ctx); err != nil {
 		r.warn(NoScore, "there is no leave-one-out score: %v", d.locate(err, 0))
 		return ctx.Err()
 	}
 	r.addScores(m.residuals, d.Data, leftOut)
-	m.warnOfSeason()
+	m.warnOfSeason(spec)
 	m.warnOfRepeats(ctx)
 	if traitsOf(m.Predictor).VaryingNoise {
 		r.Findings = append(r.Findings, m.noiseRange())
@@ -96,13 +96,13 @@ func (m *Model) noiseRange() gp.Warning {
 }
 
 // warnOfSeason says if a fit on one input has missed a season.
-func (m *Model) warnOfSeason() {
+func (m *Model) warnOfSeason(spec *Spec) {
 	if len(m.Inputs) != 1 || isCategory(m.Inputs[0]) || traitsOf(m.Predictor).Labels {
 		return
 	}
 	z := func(i int) float64 { return m.residuals.Z(i, m.data.Y[i]) }
 	season, found := seasons.InResiduals(mat.Col(nil, 0, m.data.X), m.data.Y, z, m.Inputs[0].Kind == gp.DateColumn)
-	if !found {
+	if !found || !spec.isWritten() && m.hasPeriod(season.Period) { // the choice has already tried what would be advised
 		return
 	}
 	period := digits.Text(season.Period, 6)
@@ -111,6 +111,14 @@ func (m *Model) warnOfSeason() {
 	}
 	m.Report.warn(MissedSeason, "the residuals hold a %s season, so predictions beyond the data will miss it: "+
 		"forecast the series instead, or add seasonal(period=%s) to the kernel", cmp.Or(season.Name, "regular"), period)
+}
+
+// hasPeriod reports whether the kernel has that period, as nearly as a spectrum can tell.
+func (m *Model) hasPeriod(period float64) bool {
+	const nearly = 0.01
+	return slices.ContainsFunc(m.Predictor.Members()[0].Posterior.Model().Params(), func(p kernels.Param) bool {
+		return p.Kind == kernels.Period && math.Abs(p.Value/period-1) < nearly
+	})
 }
 
 // explain describes the parts of a kernel that the caller wrote or had searched for, and suggests a better scale.

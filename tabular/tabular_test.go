@@ -247,3 +247,14 @@ func TestNewValuesOnABoundAreCensoredLikeTheOld(t *testing.T) {
 	updated := must(m.Update(t.Context(), read(t, "x,rain\n1.1,0\n8.1,3\n"), nil))
 	assert.Equal(t, []gp.Censoring{gp.Below, gp.Measured}, updated.Predictor.Data().Censored[60:])
 }
+
+func TestNoAdviceToAddASeasonThatWasChosen(t *testing.T) {
+	// The times stray in step with the season, which leaves a pattern in the residuals.
+	data := simulate(t, 1, "t,y", 10_000, func(i int, _ *rand.Rand) []any {
+		time := 0.1*float64(i) + 0.04*math.Sin(float64(i))
+		return []any{time, math.Sin(time) + 0.1*math.Sin(1000*float64(i))}
+	})
+	m := fit(t, data, nil)
+	assert.Contains(t, fmt.Sprint(m.Report.Choices), "-long season")
+	assert.NotContains(t, kinds(m.Report.Warnings), tabular.MissedSeason)
+}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/covary/gp"
+	"example.com/covary/internal/fitting/hyper"
 	"example.com/covary/internal/fitting/lbfgs"
 	"example.com/covary/kernels"
 )
@@ -127,6 +128,13 @@ func newLogPosterior(ctx context.Context, m gp.Model, d gp.Data, beliefs []Belie
 		unit := min(b.Spread, 10*overall) / 2
 		if param.Kind.Signed() {
 			unit = b.Spread * min(1, 10*overall) / 2
+		}
+		if param.Kind == kernels.Period { // in the unit of the others it would be so stiff that no step could be taken
+			space, err := hyper.Of(ctx, m, d, nil)
+			if err != nil {
+				return nil, err
+			}
+			unit = min(unit, overall/space.Sensitivity(i, param.Value))
 		}
 		p.free, p.units, p.spreads = append(p.free, i), append(p.units, unit), append(p.spreads, b.Spread)
 	}

@@ -25,7 +25,7 @@ func (c *chooser) conclude(ctx context.Context, best average) {
 		}
 		c.Members = append(c.Members, Member{m, weight})
 	}
-	c.Warm = c.table != nil || c.Members[0].Model.Traits().Iterative
+	c.Warm = c.Warm || c.table != nil || c.Members[0].Model.Traits().Iterative
 	order := []gp.WarningKind{Likelihood, Scale, Noise, Bounds, Kernel}
 	slices.SortStableFunc(c.Reasons, func(a, b gp.Warning) int {
 		return cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind))

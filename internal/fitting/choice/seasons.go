@@ -14,12 +14,14 @@ import (
 	"example.com/covary/internal/fitting/seasons"
 	"example.com/covary/internal/numeric/digits"
 	"example.com/covary/internal/numeric/points"
+	"example.com/covary/kernels"
 )
 
 // season is one that an input may have.
 type season struct {
 	seasons.Season
 	column, harmonics int
+	steps             float64 // in a cycle
 	// known says that the period is the calendar's, or a whole number of steps.
 	known bool
 }
@@ -35,6 +37,9 @@ func (s season) expression(inputs int) string {
 		period = "fixed(" + period + ")"
 	}
 	kernel := fmt.Sprintf("seasonal(harmonics=%d, period=%s)", s.harmonics, period)
+	if s.harmonics == 1 { // its decay would mean nothing
+		kernel = fmt.Sprintf("cosine(period=%s)", period)
+	}
 	if inputs > 1 {
 		return fmt.Sprintf("select(%d, %s)", s.column, kernel)
 	}
@@ -50,7 +55,7 @@ func (c *chooser) trySeasons(ctx context.Context, plain *trial) *trial {
 		if c.table != nil {
 			next = c.withSeason(ctx, best, s)
 		} else {
-			next = c.richer(ctx, best, best.name+" + "+s.expression(len(c.stats.Columns)))
+			next = c.addSeason(ctx, best, &s)
 		}
 		if next != best {
 			best, names = next, append(names, s.String())
@@ -61,8 +66,37 @@ func (c *chooser) trySeasons(ctx context.Context, plain *trial) *trial {
 	}
 	if len(c.stats.Columns) == 1 {
 		best = c.richer(ctx, best, best.name+" + matern32")
+		c.Warm = c.stats.X.Len >= manyRows // restarts would take most of the time, on a sample that shows no more
 	}
 	c.explain(Kernel, "%s, which beat a smooth curve alone: %s", strings.Join(names, " and "), versus(average{best}, plain))
+	return best
+}
+
+// addSeason gives a field's kernel a season, if the evidence pays for it, and otherwise returns t. It sets s to what it took.
+func (c *chooser) addSeason(ctx context.Context, t *trial, s *season) *trial {
+	const manyCycles, slightLoss = 30, 1 // in the sample; and in nats
+	with := func(s season) *trial { return c.richer(ctx, t, t.name+" + "+s.expression(len(c.stats.Columns))) }
+	best := with(*s)
+	if s.known && s.Name == "" { // a period that only lies near a whole number of steps would drift out of phase
+		free := *s
+		free.known = false
+		if other := with(free); other.worth() > best.worth()+margin {
+			params := kernels.Params(other.model.Kernel)
+			best, s.known, s.Period = other, false, params[len(params)-1].Value
+		}
+	}
+	if best == t || c.stats.X.Len < manyRows || float64(len(t.sample.Y)) < manyCycles*s.steps {
+		return best
+	}
+	// On a long series each harmonic costs seconds, and those that many cycles do not show add next to nothing.
+	needed, fewer := best.logEvidence-slightLoss, *s
+	for fewer.harmonics /= 3; fewer.harmonics > 0; fewer.harmonics /= 3 {
+		other := with(fewer)
+		if other.logEvidence < needed {
+			break
+		}
+		best, s.harmonics = other, fewer.harmonics
+	}
 	return best
 }
 
@@ -78,7 +112,7 @@ func (c *chooser) withSeason(ctx context.Context, t *trial, s season) *trial {
 	return next
 }
 
-// possibleSeasons returns those of the first input that is a date, or of a lone input that goes by even steps.
+// possibleSeasons returns those of the first input that is a date, or of a lone input that goes by nearly even steps.
 func (c *chooser) possibleSeasons() (possible []season) {
 	const mostRows, mostHarmonics = 20_000, 10
 	labels := c.stats.Data.Labels.Inputs
@@ -95,7 +129,7 @@ func (c *chooser) possibleSeasons() (possible []season) {
 	}
 	step := seasons.Step(distinct)
 	found, ofCalendar := seasons.OfCalendar(distinct, isDate)
-	if !ofCalendar && c.stats.Columns[0].Gap >= step/2 && len(distinct) == len(times) {
+	if !ofCalendar && mostlyApart(times, step/2) {
 		values := points.Pick(c.stats.Residual, order[:min(len(order), mostRows)])
 		found = seasons.OfSpectrum(times[:len(values)], values)
 	}
@@ -103,7 +137,19 @@ func (c *chooser) possibleSeasons() (possible []season) {
 		steps := s.Period / step
 		// Scattered dates show finer detail than their typical step does.
 		harmonics := int(max(1, min(s.Period/c.stats.Columns[column].Gap/seasons.ShortestCycle, mostHarmonics)))
-		possible = append(possible, season{s, column, harmonics, s.Name != "" || math.Abs(steps-math.Round(steps)) <= 1e-9})
+		possible = append(possible, season{s, column, harmonics, steps, s.Name != "" || math.Abs(steps-math.Round(steps)) <= 1e-9})
 	}
 	return possible
+}
+
+// mostlyApart reports whether nine in ten of some sorted times follow the one before by gap or more. A clock's
+// do, though it may jitter or repeat itself; the settings of an experiment, scattered or replicated, do not.
+func mostlyApart(times []float64, gap float64) bool {
+	crowded := 0
+	for i, t := range times[1:] {
+		if t-times[i] < gap {
+			crowded++
+		}
+	}
+	return 10*crowded < len(times)
 }

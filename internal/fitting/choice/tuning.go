@@ -21,7 +21,8 @@ var efforts = []effort{{400, 1000, 4, 4}, {300, 500, 1, 1}, {800, 2000, 5, 5}}
 const (
 	// fewestRows are needed to choose anything, and fewestTableRows to try the richer kernels.
 	fewestRows, fewestTableRows = 12, 40
-	// manyRows make conditioning most of the time, so that an average gets half as many members.
+	// manyRows make conditioning most of the time, so that an average gets half as many members,
+	// and a season no more harmonics than it needs.
 	manyRows = 10_000
 
 	// tolerance is the gain in log posterior that is not worth a step. A tenth of it costs half as much
