@@ -50,5 +50,6 @@ measure() {
 cube 4000 | measure "cube, 4,000 rows" --kernel matern52
 cube 100000 | measure "cube, 100,000 rows" --kernel matern52
 series 1000000 | measure "series, 1,000,000 rows"
+series 1000000 | measure "series, 1,000,000 rows, matern52" --kernel matern52
 series 50000 | measure "series, 50,000 rows, matern32 + periodic" --kernel 'matern32 + periodic'
 measure "CO2, auto" --kernel auto <internal/files/co2/co2-monthly.csv

@@ -65,8 +65,10 @@ func (c *chooser) trySeasons(ctx context.Context, plain *trial) *trial {
 		return plain
 	}
 	if len(c.stats.Columns) == 1 {
-		best = c.richer(ctx, best, best.name+" + matern32")
-		c.Warm = c.stats.X.Len >= manyRows // restarts would take most of the time, on a sample that shows no more
+		seasonal := best
+		best = c.richer(ctx, seasonal, seasonal.name+" + matern32")
+		// Restarts would take most of a long series' time. They gain only where two curves can divide the work in several ways.
+		c.Warm = c.stats.X.Len >= manyRows && best == seasonal
 	}
 	c.explain(Kernel, "%s, which beat a smooth curve alone: %s", strings.Join(names, " and "), versus(average{best}, plain))
 	return best
