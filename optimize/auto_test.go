@@ -207,6 +207,18 @@ func TestAPeriodIsWholeOnlyIfTheRowsAgree(t *testing.T) {
 	}
 }
 
+func TestAChangeOfShapeIsNotTakenForAnotherPeriod(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	times, y := floats.Span(make([]float64, 240), 0, 239), make([]float64, 240)
+	for i, time := range times {
+		phase := 0.4 * math.Tanh((time-120)/15) // it moves once, and stays
+		y[i] = 3*math.Sin(2*math.Pi*time/12+phase) + 0.3*rng.NormFloat64()
+	}
+	c := auto(t, gp.Series(times, y), nil)
+	assert.Contains(t, fmt.Sprint(c.Fit.Posterior.Model().Kernel), "fixed(12)")
+	assert.InDelta(t, 3*math.Sin(0.4), must(c.Predictor.Mean(t.Context(), gp.Points(252)))[0], 0.4)
+}
+
 func TestALongSeriesGetsAPlainSeasonAndKeepsItsNoise(t *testing.T) {
 	c := auto(t, gp.Series(waves(40_000, 12.42, 0)), nil)
 	assert.Regexp(t, `^\S+matern52\S+ \+ \S+(cosine\(|harmonics=2, \S+ )period=12\.4\S+$`, c.Fit.Posterior.Model().Kernel)

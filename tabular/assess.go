@@ -102,7 +102,11 @@ func (m *Model) warnOfSeason(spec *Spec) {
 	}
 	z := func(i int) float64 { return m.residuals.Z(i, m.data.Y[i]) }
 	season, found := seasons.InResiduals(mat.Col(nil, 0, m.data.X), m.data.Y, z, m.Inputs[0].Kind == gp.DateColumn)
-	if !found || !spec.isWritten() && m.hasPeriod(season.Period) { // the choice has already tried what would be advised
+	if !found {
+		return
+	}
+	if !spec.isWritten() && m.hasPeriod(season.Period) {
+		m.Report.warn(MissedSeason, "the residuals still repeat with the season, as they do if its shape drifts: forecast the series instead")
 		return
 	}
 	period := digits.Text(season.Period, 6)

@@ -249,12 +249,11 @@ func TestNewValuesOnABoundAreCensoredLikeTheOld(t *testing.T) {
 }
 
 func TestNoAdviceToAddASeasonThatWasChosen(t *testing.T) {
-	// The times stray in step with the season, which leaves a pattern in the residuals.
-	data := simulate(t, 1, "t,y", 10_000, func(i int, _ *rand.Rand) []any {
-		time := 0.1*float64(i) + 0.04*math.Sin(float64(i))
-		return []any{time, math.Sin(time) + 0.1*math.Sin(1000*float64(i))}
+	growing := simulate(t, 1, "t,y", 240, func(i int, rng *rand.Rand) []any {
+		return []any{i, (2+float64(i)/200)*math.Sin(2*math.Pi*float64(i)/4) + 0.2*rng.NormFloat64()}
 	})
-	m := fit(t, data, nil)
-	assert.Contains(t, fmt.Sprint(m.Report.Choices), "-long season")
-	assert.NotContains(t, kinds(m.Report.Warnings), tabular.MissedSeason)
+	m := fit(t, growing, nil)
+	assert.Contains(t, fmt.Sprint(m.Report.Choices), "4-long season")
+	assert.Contains(t, kinds(m.Report.Warnings), tabular.MissedSeason)
+	assert.NotContains(t, fmt.Sprint(m.Report.Warnings), "add seasonal")
 }

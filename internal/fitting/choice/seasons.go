@@ -24,6 +24,8 @@ type season struct {
 	steps             float64 // in a cycle
 	// known says that the period is the calendar's, or a whole number of steps.
 	known bool
+	// drifts says that its shape changes slowly.
+	drifts bool
 }
 
 func (s season) String() string {
@@ -39,6 +41,9 @@ func (s season) expression(inputs int) string {
 	kernel := fmt.Sprintf("seasonal(harmonics=%d, period=%s)", s.harmonics, period)
 	if s.harmonics == 1 { // its decay would mean nothing
 		kernel = fmt.Sprintf("cosine(period=%s)", period)
+	}
+	if s.drifts {
+		kernel = "matern32*" + kernel
 	}
 	if inputs > 1 {
 		return fmt.Sprintf("select(%d, %s)", s.column, kernel)
@@ -76,28 +81,48 @@ func (c *chooser) trySeasons(ctx context.Context, plain *trial) *trial {
 
 // addSeason gives a field's kernel a season, if the evidence pays for it, and otherwise returns t. It sets s to what it took.
 func (c *chooser) addSeason(ctx context.Context, t *trial, s *season) *trial {
-	const manyCycles, slightLoss = 30, 1 // in the sample; and in nats
 	with := func(s season) *trial { return c.richer(ctx, t, t.name+" + "+s.expression(len(c.stats.Columns))) }
 	best := with(*s)
-	if s.known && s.Name == "" { // a period that only lies near a whole number of steps would drift out of phase
-		free := *s
-		free.known = false
-		if other := with(free); other.worth() > best.worth()+margin {
-			params := kernels.Params(other.model.Kernel)
-			best, s.known, s.Period = other, false, params[len(params)-1].Value
-		}
+	if s.known && s.Name == "" {
+		best = loosenPeriod(best, s, with)
 	}
-	if best == t || c.stats.X.Len < manyRows || float64(len(t.sample.Y)) < manyCycles*s.steps {
+	if best == t || c.stats.X.Len < manyRows {
 		return best
 	}
-	// On a long series each harmonic costs seconds, and those that many cycles do not show add next to nothing.
-	needed, fewer := best.logEvidence-slightLoss, *s
-	for fewer.harmonics /= 3; fewer.harmonics > 0; fewer.harmonics /= 3 {
-		other := with(fewer)
-		if other.logEvidence < needed {
+	return dropHarmonics(best, *s, with)
+}
+
+// loosenPeriod returns the trial of a whole period, unless the season slips out of phase under it. Then
+// either the period only lies near a whole number of steps, or the shape drifts; the evidence says which.
+func loosenPeriod(whole *trial, s *season, with func(season) *trial) *trial {
+	free, drifting := *s, *s
+	free.known, drifting.drifts = false, true
+	byPeriod := with(free)
+	if byPeriod.worth() <= whole.worth()+margin {
+		return whole
+	}
+	if byDrift := with(drifting); byDrift.worth()+margin > byPeriod.worth() {
+		*s = drifting
+		return byDrift
+	}
+	params := kernels.Params(byPeriod.model.Kernel)
+	s.known, s.Period = false, params[len(params)-1].Value
+	return byPeriod
+}
+
+// dropHarmonics takes out those that many cycles do not show. They add next to nothing, and on a long series each costs seconds.
+func dropHarmonics(best *trial, s season, with func(season) *trial) *trial {
+	const manyCycles, slightLoss = 30, 1 // in the sample; and in nats
+	if float64(len(best.sample.Y)) < manyCycles*s.steps {
+		return best
+	}
+	needed := best.logEvidence - slightLoss
+	for s.harmonics /= 3; s.harmonics > 0; s.harmonics /= 3 {
+		fewer := with(s)
+		if fewer.logEvidence < needed {
 			break
 		}
-		best, s.harmonics = other, fewer.harmonics
+		best = fewer
 	}
 	return best
 }
@@ -139,7 +164,8 @@ func (c *chooser) possibleSeasons() (possible []season) {
 		steps := s.Period / step
 		// Scattered dates show finer detail than their typical step does.
 		harmonics := int(max(1, min(s.Period/c.stats.Columns[column].Gap/seasons.ShortestCycle, mostHarmonics)))
-		possible = append(possible, season{s, column, harmonics, steps, s.Name != "" || math.Abs(steps-math.Round(steps)) <= 1e-9})
+		known := s.Name != "" || math.Abs(steps-math.Round(steps)) <= 1e-9
+		possible = append(possible, season{Season: s, column: column, harmonics: harmonics, steps: steps, known: known})
 	}
 	return possible
 }
